@@ -28,7 +28,7 @@ type Grant struct {
 	Role string `json:"role"`
 	// Source is the mapping that confers the role: "group:NAME" or "email:ADDRESS".
 	Source string `json:"source"`
-	// Unverified marks a grant that rests on stale groups.
+	// Unverified marks a grant that rests on a group or an address that the provider must confirm again.
 	Unverified bool `json:"unverified"`
 }
 

@@ -10,9 +10,6 @@ import (
 	"github.com/riverqueue/river/rivermigrate"
 )
 
-// InGo lists the migrations that are not SQL files. Their numbers are taken.
-func InGo() []*goose.Migration { return []*goose.Migration{riverSchema(4, 8)} }
-
 // riverSchema brings the job queue's tables to one version, so that upgrading the library changes no schema
 // unasked. River runs its own transactions, and resumes where it was cut off.
 func riverSchema(number int64, riverVersion int) *goose.Migration {

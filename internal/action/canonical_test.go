@@ -44,14 +44,39 @@ func TestCanonical(t *testing.T) {
 		`[-0, -0.0, 0e99999999999999999999]`:                    `[0,0,0]`,
 		`[1e21, 1e20, 0.0000001, 0.000001, 5e-324]`:             `[1e+21,100000000000000000000,1e-7,0.000001,5e-324]`,
 		`[9007199254740993, 9007199254740992.0]`:                `[9007199254740993,9007199254740992]`,
-		`[0.10000000000000001, 1e400, 1e-400, 1e999999999]`:     `[0.10000000000000001,1e400,1e-400,1e999999999]`,
-		`1e18446744073709551618`:                                `1e18446744073709551618`,
+		`[0.10000000000000001, 1e400, 1e-400, 1e999999999]`:     `[0.10000000000000001,1e+400,1e-400,1e+999999999]`,
+		`1e18446744073709551618`:                                `1e+18446744073709551618`,
 		"0." + strings.Repeat("0", 200_000) + "1e200001":        `1`,
 		`"\u0041\/\u000a\u001F<\u2028"`:                         "\"A/\\n\\u001f<\u2028\"",
 		`{"\uFB33":1,"\ud83d\ude00":2,"a":3,"":4}`:              "{\"\":4,\"a\":3,\"😀\":2,\"\uFB33\":1}",
 		deepest: deepest,
 	} {
 		assert.Equal(t, action.JSON(want), canonical(t, raw))
+	}
+}
+
+func TestEachNumberHasOneSpelling(t *testing.T) {
+	t.Parallel()
+	nines, zeros := strings.Repeat("9", 100_000), strings.Repeat("0", 100_000)
+	for want, spellings := range map[string][]string{
+		"1234567890123456789":            {"1234567890123456789.0", "1.234567890123456789E18", "12345678901234567890e-1"},
+		"-1234567890123456789000":        {"-1234567890123456789e3", "-0.1234567890123456789e+022"},
+		"123456789012345678901234567890": {"1.2345678901234567890123456789e29"},
+		"0.10000000000000001":            {"0.100000000000000010", "1.0000000000000001e-1"},
+		"0.0000012345678901234567891":    {"1.2345678901234567891e-6"},
+		"1.2345678901234567891e-7":       {"0.00000012345678901234567891"},
+		"12345678901.234567891":          {"12345678901234567891e-9"},
+		"1.5e+400":                       {"15E399", "0.15e0401", "15" + zeros[:399]},
+		"1e+4294967296":                  {"10e4294967295", "0.01e4294967298"},
+		"1e+" + nines:                    {"0.1e1" + zeros, "10e" + nines[1:] + "8"},
+		"1e+1" + zeros:                   {"10e" + nines, "1e+0001" + zeros},
+		"-2.5e-1" + zeros:                {"-0.25e-" + nines},
+		"1e-" + nines:                    {"10e-1" + zeros},
+		nines:                            {nines + ".000", "0." + nines + "e100000"},
+	} {
+		for _, spelling := range append(spellings, want) {
+			assert.Truef(t, canonical(t, spelling) == action.JSON(want), "%.60s is spelled %.60s", spelling, canonical(t, spelling))
+		}
 	}
 }
 
@@ -145,9 +170,8 @@ func TestAgreesWithRFC8785WhereNothingRounds(t *testing.T) {
 	})
 }
 
-// meaning decodes with the standard library, independently of the code under test. Numbers become exact fractions;
-// rounded says that some number is one that the canonical form keeps as written.
-func meaning(t *testing.T, raw []byte) (value any, rounded bool) {
+// meaning decodes with the standard library, independently of the code under test. Numbers become exact fractions.
+func meaning(t *testing.T, raw []byte) (value any) {
 	t.Helper()
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber()
@@ -157,9 +181,6 @@ func meaning(t *testing.T, raw []byte) (value any, rounded bool) {
 		switch value := value.(type) {
 		case json.Number:
 			fraction, _ := new(big.Rat).SetString(string(value))
-			double, _ := fraction.Float64()
-			shortest, finite := new(big.Rat).SetString(fmt.Sprint(double))
-			rounded = rounded || !finite || shortest.Cmp(fraction) != 0
 			return json.Number(fraction.String())
 		case []any:
 			for i := range value {
@@ -172,8 +193,7 @@ func meaning(t *testing.T, raw []byte) (value any, rounded bool) {
 		}
 		return value
 	}
-	value = exact(value)
-	return value, rounded
+	return exact(value)
 }
 
 func FuzzHash(f *testing.F) {
@@ -187,7 +207,6 @@ func FuzzHash(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b []byte) {
 		var hashes []string
 		var values []any
-		anyRounded := false
 		for _, raw := range [][]byte{a, b} {
 			text, err := action.Canonical(raw)
 			if err != nil {
@@ -198,15 +217,13 @@ func FuzzHash(f *testing.F) {
 			if pastTheOracle.Match(raw) {
 				return
 			}
-			value, rounded := meaning(t, raw)
-			kept, _ := meaning(t, []byte(text))
-			require.Equal(t, value, kept)
+			value := meaning(t, raw)
+			require.Equal(t, value, meaning(t, []byte(text)))
 			hashes, values = append(hashes, action.OperationHash("p", "t", text)), append(values, value)
-			anyRounded = anyRounded || rounded
 		}
 		if !reflect.DeepEqual(values[0], values[1]) {
 			require.NotEqual(t, hashes[0], hashes[1])
-		} else if !anyRounded {
+		} else {
 			require.Equal(t, hashes[0], hashes[1])
 		}
 	})
@@ -225,15 +242,7 @@ func FuzzNumberSpellings(f *testing.F) {
 		if negative {
 			shifted = "-" + shifted
 		}
-		value, rounded := meaning(t, []byte(plain))
-		for _, raw := range []string{plain, shifted} {
-			kept, _ := meaning(t, []byte(canonical(t, raw)))
-			require.Equal(t, value, kept, raw)
-		}
-		if rounded {
-			require.Equal(t, action.JSON(shifted), canonical(t, shifted))
-		} else {
-			require.Equal(t, canonical(t, plain), canonical(t, shifted))
-		}
+		require.Equal(t, meaning(t, []byte(plain)), meaning(t, []byte(canonical(t, plain))))
+		require.Equal(t, canonical(t, plain), canonical(t, shifted))
 	})
 }

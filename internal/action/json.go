@@ -10,14 +10,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// JSON is canonical JSON text, so equal texts mean equal values. The reverse holds too, except for the spellings of
-// a number that a double would round. The empty string means absent.
+// JSON is canonical JSON text: two texts are equal exactly when their values are. The empty string means absent.
 type JSON string
 
 const null = "null"
 
-// Canonical returns raw in RFC 8785 form, except that a number whose decimal value that form would change is kept
-// as written. Its errors are problems that name the cause.
+// Canonical returns raw in RFC 8785 form, except that a number which that form would round keeps every digit.
+// Its errors are problems that name the cause.
 func Canonical(raw []byte) (JSON, error) {
 	root, err := parse(string(raw))
 	if err != nil {

@@ -4,13 +4,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/shopspring/decimal"
 )
 
 const (
-	// Any decimal of up to 15 digits survives a double, and no double needs more than 17.
-	safeDigits   = 15
+	// No double needs more digits than this.
 	doubleDigits = 17
 	// Arithmetic on decimals costs more than their length and exponent, so both are bounded. Every double fits.
 	maxDecimalScale = 400
@@ -31,10 +29,8 @@ func readNumber(text string) number {
 	if rest, negative := strings.CutPrefix(text, "-"); negative {
 		n.sign, text = "-", rest
 	}
-	if at := strings.IndexAny(text, "eE"); at >= 0 {
-		n.exponent, _ = strconv.ParseInt(text[at+1:], 10, 32)
-		text = text[:at]
-	}
+	text, exponent := cutExponent(text)
+	n.exponent, _ = strconv.ParseInt(exponent, 10, 32)
 	whole, fraction, _ := strings.Cut(text, ".")
 	padded := strings.TrimLeft(whole+fraction, "0")
 	if padded == "" {
@@ -43,6 +39,13 @@ func readNumber(text string) number {
 	n.digits = strings.TrimRight(padded, "0")
 	n.exponent += int64(len(padded) - len(n.digits) - len(fraction))
 	return n
+}
+
+func cutExponent(text string) (mantissa, exponent string) {
+	if at := strings.IndexAny(text, "eE"); at >= 0 {
+		return text[:at], text[at+1:]
+	}
+	return text, "0"
 }
 
 func (n number) String() string {
@@ -56,16 +59,6 @@ func (n number) double() (float64, bool) {
 	}
 	value, err := strconv.ParseFloat(n.String(), 64)
 	return value, err == nil && readNumber(strconv.FormatFloat(value, 'e', -1, 64)) == n
-}
-
-func appendNumber(out []byte, text string) []byte {
-	if len(text) <= safeDigits && text != "-0" && !strings.ContainsAny(text, ".eE") {
-		return append(out, text...)
-	}
-	if value, exact := readNumber(text).double(); exact {
-		return jsontext.AppendFloat(out, value, 64)
-	}
-	return append(out, text...)
 }
 
 func (j JSON) isNumber() bool { return j != "" && (j[0] == '-' || j[0] >= '0' && j[0] <= '9') }

@@ -36,7 +36,7 @@ func TestAt(t *testing.T) {
 func TestMask(t *testing.T) {
 	t.Parallel()
 	for _, tc := range [][3]string{
-		{`{"Card_Number":"4111","card_number":{"a":1},"n":1e400}`, "/card_number", `{"Card_Number":#,"card_number":#,"n":1e400}`},
+		{`{"Card_Number":"4111","card_number":{"a":1},"n":1e+400}`, "/card_number", `{"Card_Number":#,"card_number":#,"n":1e+400}`},
 		{`{"cards":[{"n":1,"x":2},{"N":3},4]}`, "/Cards/*/n", `{"cards":[{"n":#,"x":2},{"N":#},4]}`},
 		{`{"a":[1,2],"b/c":3}`, "/a/1 /b~1c", `{"a":[1,#],"b/c":#}`},
 		{`{"a":{"b":1}}`, "/a/b /a", `{"a":#}`},

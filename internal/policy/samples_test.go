@@ -22,7 +22,7 @@ tests:
 		require.NoError(t, err)
 		require.Equal(t, policy.Call{
 			Client: "desk", ClientProfile: "desk", Tool: "pay",
-			Arguments: `{"7":"no","Yes":true,"big":1e999,"id":9007199254740993,"list":[{},[]," a,"],"none":null,"on":"2026-09-14","text":"100","whole":100}`,
+			Arguments: `{"7":"no","Yes":true,"big":1e+999,"id":9007199254740993,"list":[{},[]," a,"],"none":null,"on":"2026-09-14","text":"100","whole":100}`,
 		}, samples[0].Call)
 		require.Equal(t, "allow", samples[0].Expect)
 	}

@@ -24,7 +24,7 @@ const beyondWait = 10 * time.Second
 type ClaudeCode struct {
 	gateway.Settings
 	Deadline    time.Duration `env:"PORTAL_HOOK_DEADLINE" help:"Block the call if there is no answer by then. Keep it under the hook's timeout. The default is the wait plus 10s."`
-	KeepPrompts bool          `env:"PORTAL_HOOK_KEEP_PROMPTS" help:"Leave calls that a rule allows to Claude Code's own permission prompts."`
+	KeepPrompts bool          `env:"PORTAL_HOOK_KEEP_PROMPTS" help:"Has no effect: a call that a rule allows always meets Claude Code's own permission prompts."`
 }
 
 type answer struct {
@@ -39,7 +39,7 @@ type answer struct {
 func (h ClaudeCode) Decide(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) int {
 	release, err := h.authorizeInTime(ctx, stdin)
 	if err == nil {
-		err = h.allow(stdout, release)
+		err = allow(stdout, release)
 	}
 	if err != nil {
 		_, _ = fmt.Fprintln(stderr, gateway.Explain(err))
@@ -84,16 +84,14 @@ func (h ClaudeCode) authorize(ctx context.Context, stdin io.Reader) (client.Verd
 	return release, err
 }
 
-func (h ClaudeCode) allow(stdout io.Writer, release client.Verdict) error {
+// allow answers only for a call that a person approved. An "allow" answer skips Claude Code's own prompts and refusals,
+// so a call that a rule allowed gets no answer, and Claude Code decides as it would without the hook.
+func allow(stdout io.Writer, release client.Verdict) error {
+	if release.ApprovalID == "" {
+		return nil
+	}
 	var allowed answer
 	allowed.Output.Event, allowed.Output.Decision = preToolUse, "allow"
-	switch {
-	case release.ApprovalID != "":
-		allowed.Output.Reason = "Approved in Countersign: " + release.ApprovalID
-	case h.KeepPrompts:
-		return nil
-	default:
-		allowed.Output.Reason = fmt.Sprintf("Allowed by Countersign's policy, version %d", release.PolicyVersion)
-	}
+	allowed.Output.Reason = "Approved in Countersign: " + release.ApprovalID
 	return json.NewEncoder(stdout).Encode(allowed)
 }

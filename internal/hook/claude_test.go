@@ -56,6 +56,11 @@ func (a agent) allowed(result portaltest.Result) (reason string) {
 	return answer["hookSpecificOutput"]["permissionDecisionReason"]
 }
 
+func (a agent) leftToTheAgent(result portaltest.Result) {
+	a.t.Helper()
+	require.Equal(a.t, portaltest.Result{}, result)
+}
+
 func (a agent) blocked(result portaltest.Result, why string) {
 	a.t.Helper()
 	require.Equal(a.t, 2, result.Code, "%s: %s", why, result.Stderr)
@@ -98,11 +103,13 @@ func TestAnotherToolsDescriptionIsPartOfTheCall(t *testing.T) {
 	require.NotEqual(t, id, a.pending(event("/app", "mcp__tracker__create_issue", `{"description":"Break it"}`)))
 }
 
-func TestAnAllowedCallCanBeLeftToClaudeCodesPrompts(t *testing.T) {
+func TestAnAllowedCallIsLeftToClaudeCodesPrompts(t *testing.T) {
 	t.Parallel()
 	a, _, _ := start(t)
-	require.Contains(t, a.allowed(a.hook(read)), "policy")
-	require.Equal(t, portaltest.Result{}, a.hook(read, "--keep-prompts"))
+	outsideTheProject := event("/app", "Read", `{"file_path":"/etc/passwd"}`)
+	a.leftToTheAgent(a.hook(outsideTheProject))
+	a.leftToTheAgent(a.hook(outsideTheProject, "--keep-prompts"))
+	a.leftToTheAgent(a.hook(outsideTheProject, "--keep-prompts=false"))
 }
 
 func TestADecisionDuringTheWaitReleasesTheCall(t *testing.T) {
@@ -128,7 +135,7 @@ func TestADecisionDuringTheWaitReleasesTheCall(t *testing.T) {
 func TestEveryFailureBlocks(t *testing.T) {
 	t.Parallel()
 	a, portal, _ := start(t)
-	a.allowed(a.hook(read))
+	a.leftToTheAgent(a.hook(read))
 	for input, why := range map[string]string{
 		"":                 "not a PreToolUse event",
 		read[:len(read)-1]: "not a PreToolUse event",

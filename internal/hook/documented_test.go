@@ -41,7 +41,7 @@ func TestTheDocumentedSetUpLetsOnePersonApproveTheirOwnAgent(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(block(`\{\s+"hooks"`)), &settings))
 	command, a := settings.Hooks["PreToolUse"][0].Hooks[0].Command, agent{t: t}
 
-	a.allowed(shell(command, read, installed))
+	a.leftToTheAgent(shell(command, read, installed))
 	push := event("/app", "Bash", `{"command":"git push"}`)
 	portal.Person("you").Approve(a.awaited(shell(command, push, installed)))
 	a.allowed(shell(command, push, installed))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/visible"
 )
 
 type serveCommand struct {
@@ -19,7 +20,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	options := &slog.HandlerOptions{Level: c.LogLevel}
 	log := slog.New(slog.NewTextHandler(os.Stderr, options))
 	if c.LogJSON {
-		log = slog.New(slog.NewJSONHandler(os.Stderr, options))
+		log = slog.New(slog.NewJSONHandler(visible.JSONWriter{To: os.Stderr}, options))
 	}
 	if os.Getenv("GOGC") == "" {
 		boundGarbage()

@@ -7,7 +7,6 @@ import (
 	"io"
 	"strings"
 	"time"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/countersign-portal/countersign/client"
@@ -75,23 +74,10 @@ func (p *page) section(title string, rows [][]string) {
 
 // json writes hidden characters as JSON's own escapes, which leaves the value the same.
 func (p *page) json(value any) error {
-	var plain strings.Builder
-	encoder := json.NewEncoder(&plain)
+	encoder := json.NewEncoder(visible.JSONWriter{To: &p.text})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	for _, r := range plain.String() {
-		if r <= '~' || visible.Line(string(r)) == string(r) {
-			p.text.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&p.text, `\u%04x`, unit)
-		}
-	}
-	return nil
+	return encoder.Encode(value)
 }
 
 func stamp(t time.Time) string {

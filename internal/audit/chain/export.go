@@ -33,11 +33,15 @@ type line struct {
 // Export writes the sealed events as JSON lines, as they are stored and without checking them, and returns the last.
 func Export(ctx context.Context, db *database.DB, to io.Writer) (last Pin, err error) {
 	buffered := bufio.NewWriterSize(to, 64<<10)
-	// A payload that has been tampered with must still come out, as evidence.
-	encoder := jsontext.NewEncoder(buffered, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	_, err = walk(ctx, db, func(e *Entry, isLast bool) error {
 		last = Pin{e.Seq, e.Hash}
-		return json.MarshalEncode(encoder, &line{Version: exportVersion, Entry: *e, End: isLast})
+		// A payload that has been tampered with must still come out, as evidence.
+		text, err := json.Marshal(&line{Version: exportVersion, Entry: *e, End: isLast},
+			jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+		if err == nil {
+			_, err = buffered.Write(append(visible.JSON(text), '\n'))
+		}
+		return err
 	})
 	return last, errors.Join(err, buffered.Flush())
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -53,10 +52,15 @@ func TestAFileIsWrittenOnlyAfterApprovalAndOnce(t *testing.T) {
 func TestAClientThatGivesUpHasNothingRunUntilItRetries(t *testing.T) {
 	t.Parallel()
 	w, c, path, write := filesystem(t)
-	// Opened beforehand, so that the test does not depend on how much a busy machine gets done in five seconds.
-	id := w.agent.Open(strings.Replace(write, `"name"`, `"tool"`, 1))
-	c.start("callTool", write, 5*time.Second)
-	require.Contains(t, c.until(isAnswer).Error, "timed out")
+	var opened []client.Approval
+	// A busy machine may not get as far as opening the request before the client gives up.
+	for tries := 0; len(opened) == 0 && tries < 10; tries++ {
+		c.start("callTool", write, 2*time.Second)
+		require.Contains(t, c.until(isAnswer).Error, "timed out")
+		opened = portaltest.Decode[client.ApprovalList](w.agent.Get("/api/v1/approvals")).Items
+	}
+	require.Len(t, opened, 1)
+	id := opened[0].ApprovalID
 	// The proxy reads in order, so it has heard the cancellation by the time that this is answered.
 	c.do("ping", `{}`)
 	w.dana.Approve(id)

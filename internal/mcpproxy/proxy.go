@@ -35,8 +35,16 @@ type Settings struct {
 type proxy struct {
 	Settings
 	portal   *client.Client
-	upstream mcp.Transport
+	upstream upstream
+	// identity tells the upstream from any other server.
+	identity string
 	log      *slog.Logger
+}
+
+// upstream is the way to the server that the proxy gates.
+type upstream interface {
+	mcp.Transport
+	settings() upstreamSettings
 }
 
 // Run serves until ctx ends or, on stdio, until the client or the server does.
@@ -62,6 +70,7 @@ func Run(ctx context.Context, settings Settings, log *slog.Logger) (err error) {
 	if err != nil {
 		return err
 	}
+	p.identity = p.upstream.settings().identity(p.ClientKey)
 	if p.Listen != "" {
 		return p.serveHTTP(ctx)
 	}

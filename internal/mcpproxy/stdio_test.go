@@ -38,13 +38,17 @@ func (w *world) overWire(flags ...string) *wire {
 	c := &wire{t: w.t, record: filepath.Join(w.t.TempDir(), "received")}
 	require.NoError(w.t, os.WriteFile(c.record, nil, 0o600))
 	c.cmd = w.command(append(flags, "--", "sh", "testdata/server.sh", c.record)...)
+	return c.start()
+}
+
+func (c *wire) start() *wire {
 	output, stdout := io.Pipe()
-	c.cmd.Stdout, c.cmd.Stderr, c.messages = stdout, w.t.Output(), decodeAll[message](output)
+	c.cmd.Stdout, c.cmd.Stderr, c.messages = stdout, c.t.Output(), decodeAll[message](output)
 	var err error
 	c.input, err = c.cmd.StdinPipe()
-	require.NoError(w.t, err)
-	require.NoError(w.t, c.cmd.Start())
-	w.t.Cleanup(func() { c.hangUp(); _ = stdout.Close() })
+	require.NoError(c.t, err)
+	require.NoError(c.t, c.cmd.Start())
+	c.t.Cleanup(func() { c.hangUp(); _ = stdout.Close() })
 	return c
 }
 
@@ -228,4 +232,24 @@ func TestABadSettingIsNamed(t *testing.T) {
 		require.NotContains(t, result.Stderr, "hunter2")
 		require.Empty(t, result.Stdout)
 	}
+}
+
+func TestAnApprovalFitsOnlyItsOwnServer(t *testing.T) {
+	t.Parallel()
+	w, record := newWorld(t, readsRun), filepath.Join(t.TempDir(), "received")
+	call := func(database string, extraArgs ...string) string {
+		cmd := w.command(append([]string{"--wait=0", "--", "sh", "testdata/server.sh", record}, extraArgs...)...)
+		cmd.Env = append(cmd.Env, "DATABASE="+database)
+		c := (&wire{t: t, cmd: cmd}).start()
+		defer c.hangUp()
+		c.send(toolCall(1, "query", `{}`))
+		return c.text()
+	}
+	staging := w.dana.Approve(approvalIn(t, call("staging")))
+	require.Regexp(t, `^sh#[0-9a-f]{16}$`, staging.ToolVersion)
+	require.NotEqual(t, staging.ApprovalID, approvalIn(t, call("production")))
+	require.NotEqual(t, staging.ApprovalID, approvalIn(t, call("staging", "--replica")))
+	require.NoFileExists(t, record)
+	require.NotContains(t, call("staging"), "Access denied")
+	require.Equal(t, client.Succeeded, w.outcome(staging.ApprovalID))
 }

@@ -22,7 +22,7 @@ func (s *session) callTool(r *request) *jsonrpc.Response {
 		return &jsonrpc.Response{ID: r.ID, Error: &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}}
 	}
 	r.Params = encode(params)
-	release, err := s.authorize(r, client.Call{Tool: params.text("name"), Arguments: judgedArguments(params), RunID: s.RunID})
+	release, err := s.authorize(r, client.Call{Tool: params.text("name"), ToolVersion: s.identity, Arguments: judgedArguments(params), RunID: s.RunID})
 	if err != nil {
 		return r.toolError(gateway.Explain(err))
 	}

@@ -20,7 +20,7 @@ linters:
   settings:
     depguard:
       # Imports run one way. Each rule keeps a layer from the ones below it:
-      #   cmd > demo, app > web, notify > gate > identity, store > audit, database > approval > policy > action
+      #   cmd > demo, app > web, notify > gate > identity, store > audit, database > approval > policy > mask > action
       rules:
         tests-only:
           list-mode: lax
@@ -65,7 +65,7 @@ linters:
         pure:
           list-mode: lax
           files:
-            - "${base-path}/internal/{action,policy,approval,visible}/**"
+            - "${base-path}/internal/{action,mask,policy,approval,visible}/**"
             - "!$test"
           deny:
             - { pkg: github.com/countersign-portal/countersign, desc: this package is pure }
@@ -77,6 +77,7 @@ linters:
             - { pkg: github.com/danielgtaylor/huma, desc: this package is pure }
           allow:
             - github.com/countersign-portal/countersign/internal/action
+            - github.com/countersign-portal/countersign/internal/mask
             - github.com/countersign-portal/countersign/internal/policy
             - github.com/countersign-portal/countersign/internal/approval
             - github.com/countersign-portal/countersign/internal/visible
@@ -120,6 +121,7 @@ linters:
           allow:
             - github.com/countersign-portal/countersign/client
             - github.com/countersign-portal/countersign/internal/action
+            - github.com/countersign-portal/countersign/internal/mask
             - github.com/countersign-portal/countersign/internal/policy
             - github.com/countersign-portal/countersign/internal/approval
             - github.com/countersign-portal/countersign/internal/visible

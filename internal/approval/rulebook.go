@@ -110,7 +110,7 @@ func (a *Approval) Reroute(book Rulebook, people Authorities, now time.Time) {
 		terms.Redact = redact
 		if a.Kind == Single {
 			rule := book.Policy.Asking(book.Rule(&a.Request, a.Action).Rule)
-			terms.Title = visible.Line(rule.Title(a.policyCall(a.masked(redact))))
+			terms.Title = visible.Line(rule.Title(a.policyCall(a.withoutListed(redact))))
 		}
 	}
 	a.Terms = terms

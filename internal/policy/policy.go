@@ -5,6 +5,8 @@ package policy
 import (
 	"fmt"
 	"slices"
+
+	"github.com/countersign-portal/countersign/internal/mask"
 )
 
 // Initial is the policy of a new install.
@@ -74,7 +76,7 @@ func (p *Policy) describeTwin(call Call) string {
 		secrets = append(secrets, rule.Redact...)
 	}
 	if pointer, found := call.Arguments.Mask(union(secrets, nil)).CaseTwin(); found {
-		return fmt.Sprintf("%s, at %.100q", cause, pointer)
+		return fmt.Sprintf("%s, at %.100q", cause, mask.Text(pointer))
 	}
 	return cause
 }

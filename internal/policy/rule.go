@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/action"
+	"github.com/countersign-portal/countersign/internal/mask"
 )
 
 // Effect is what a rule does with the calls that it matches.
@@ -110,7 +111,7 @@ const maxTitleLength = 300
 func (r *Rule) Title(call Call) string {
 	title := call.Tool
 	if r.title != nil {
-		call.Arguments, call.Preconditions = call.Arguments.Mask(r.Redact), call.Preconditions.Mask(r.Redact)
+		call.Arguments, call.Preconditions = mask.JSON(call.Arguments.Mask(r.Redact)), mask.JSON(call.Preconditions.Mask(r.Redact))
 		if text := r.title.text(&evaluation{call: call}); text != "" {
 			title = text
 		}

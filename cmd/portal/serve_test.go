@@ -27,7 +27,7 @@ func TestABadSettingStopsTheStartWithALineNamingIt(t *testing.T) {
 	for _, setting := range []string{
 		"PORTAL_LISTEN=8080", "PORTAL_LISTEN=" + portal.Address, "PORTAL_URL=approvals.example.com", "PORTAL_URL=https://example.com/portal",
 		"PORTAL_DATABASE_URL=postgres://me:" + password + "@127.0.0.1:port/db", "PORTAL_SECRET_KEY=" + password, "PORTAL_SECRET_KEY=",
-		"PORTAL_OLD_SECRET_KEYS=" + password, "PORTAL_SECRET_KEY_FILE=/dev/null", "PORTAL_OLD_SECRET_KEYS_FILE=missing",
+		"PORTAL_OLD_SECRET_KEYS=" + password, "PORTAL_SCIM_TOKEN=" + password, "PORTAL_SECRET_KEY_FILE=/dev/null", "PORTAL_OLD_SECRET_KEYS_FILE=missing",
 		"PORTAL_OIDC_ISSUER=", "PORTAL_OIDC_CLIENT_ID= ", "PORTAL_OIDC_TRUST_EMAIL=perhaps", "PORTAL_ADMINS=dana",
 		"PORTAL_AUTHORITY_MAX_AGE=5", "PORTAL_AUTHORITY_MAX_AGE=-1m", "PORTAL_MAX_PENDING=lots", "PORTAL_MAX_PENDING=0",
 		"PORTAL_INTERNAL_LISTEN=8081", "PORTAL_INTERNAL_LISTEN=" + portal.Address, "PORTAL_TRUSTED_PROXIES=proxy", "PORTAL_RATE_LIMIT=0", "PORTAL_LOG_LEVEL=loud",

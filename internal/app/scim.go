@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -9,7 +10,8 @@ import (
 	"github.com/countersign-portal/countersign/web/scim"
 )
 
-const soundTokenLength = 32
+// Whoever guesses the token can put anyone in any group.
+const minSCIMTokenLength = 32
 
 // SCIM lets a directory push people and groups.
 type SCIM struct {
@@ -20,15 +22,15 @@ func (s *SCIM) check() error {
 	if s.SCIMToken = strings.TrimSpace(s.SCIMToken); strings.ContainsFunc(s.SCIMToken, unicode.IsSpace) {
 		return badSetting("PORTAL_SCIM_TOKEN", "give the token alone, without \"Bearer\" or any space")
 	}
+	if s.SCIMToken != "" && len(s.SCIMToken) < minSCIMTokenLength {
+		return badSetting("PORTAL_SCIM_TOKEN", fmt.Sprintf("it needs at least %d characters; `openssl rand -hex 32` makes a good one", minSCIMTokenLength))
+	}
 	return nil
 }
 
 func (a *App) assembleSCIM(settings Settings, e *echo.Echo) error {
 	if settings.SCIMToken == "" {
 		return nil
-	}
-	if len(settings.SCIMToken) < soundTokenLength {
-		a.log.Warn("PORTAL_SCIM_TOKEN is short, and whoever guesses it can put anyone in any group; `openssl rand -hex 32` makes a good one")
 	}
 	return scim.Register(e, scim.Config{URL: a.URL, Token: settings.SCIMToken, Directory: a.Directory, Log: a.log})
 }

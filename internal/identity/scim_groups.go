@@ -61,8 +61,11 @@ const (
 		INSERT INTO scim_members AS m SELECT $1, id, true FROM scim_users WHERE id = ANY ($2)
 		ON CONFLICT (group_id, user_id) DO UPDATE SET departed = true WHERE NOT m.departed RETURNING user_id)` + changedNames
 	removeOthers = `WITH changed AS (
-		UPDATE scim_members SET departed = true WHERE group_id = $1 AND user_id IN (
-			SELECT user_id FROM scim_members WHERE group_id = $1 AND NOT departed EXCEPT SELECT unnest($2::uuid[])) RETURNING user_id)` + changedNames
+		INSERT INTO scim_members AS m SELECT $1::uuid, user_id, true FROM (
+			SELECT user_id FROM scim_members WHERE group_id = $1 AND NOT departed UNION ` + claimants + ` EXCEPT SELECT unnest($2::uuid[])) left_out
+		ON CONFLICT (group_id, user_id) DO UPDATE SET departed = true WHERE NOT m.departed RETURNING user_id)` + changedNames
+	// claimants is the users whose sign-in claims the group, whether or not they were ever pushed as members.
+	claimants    = `SELECT p.scim_user_id FROM scim_groups g JOIN people p ON p.groups && g.known_as WHERE g.id = $1 AND p.scim_user_id IS NOT NULL`
 	changedNames = ` SELECT user_name FROM changed JOIN scim_users ON id = user_id ORDER BY 1`
 )
 
@@ -93,6 +96,13 @@ func (d *Directory) Groups(ctx context.Context, search Search, withMembers bool)
 // CreateGroup adds a group, and returns its ID.
 func (d *Directory) CreateGroup(ctx context.Context, edit GroupEdit) (id string, err error) {
 	id = uuid.NewString()
+	// Directories create a group empty and fill it afterwards, so its first list takes nobody out.
+	edit.Steps = slices.Clone(edit.Steps)
+	for i, step := range edit.Steps {
+		if step.Kind == ReplaceMembers {
+			edit.Steps[i].Kind = AddMembers
+		}
+	}
 	return id, d.push(ctx, func(tx *database.Tx) error {
 		tx.Defer(`INSERT INTO scim_groups (id, display_name, external_id, known_as) VALUES ($1, '', '', '{}')`, id)
 		return d.editGroup(tx, Group{Pushed: Pushed{ID: id}}, edit, GroupPushed)
@@ -118,9 +128,7 @@ func (d *Directory) DeleteGroup(ctx context.Context, id string) error {
 			return err
 		}
 		tx.Defer(`UPDATE scim_groups SET deleted = true, modified_at = portal_now() WHERE id = $1`, group.ID)
-		// A sign-in may claim the group for a user who was never pushed as its member.
-		tx.Defer(`INSERT INTO scim_members SELECT DISTINCT g.id, p.scim_user_id, true FROM scim_groups g JOIN people p ON p.groups && g.known_as
-			WHERE g.id = $1 AND p.scim_user_id IS NOT NULL ON CONFLICT DO NOTHING`, group.ID)
+		tx.Defer(`INSERT INTO scim_members SELECT DISTINCT $1::uuid, scim_user_id, true FROM (`+claimants+`) claimed ON CONFLICT DO NOTHING`, group.ID)
 		return d.emit(tx, GroupDeleted, byDirectory, group.details())
 	})
 }

@@ -41,7 +41,7 @@ type Person struct {
 type HeldRole struct {
 	Role       string `json:"role"`
 	Source     string `json:"source" doc:"group:NAME or email:ADDRESS."`
-	Unverified bool   `json:"unverified" doc:"The group must be confirmed with the sign-in provider before it is relied on."`
+	Unverified bool   `json:"unverified" doc:"The group or address must be confirmed with the sign-in provider before it is relied on."`
 }
 
 // Profile is a person, and what was last said about them.

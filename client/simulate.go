@@ -12,12 +12,14 @@ type Shift string
 const (
 	ShiftAllowed       Shift = "allowed"
 	ShiftGranted       Shift = "granted"
-	ShiftRestored      Shift = "restored"
 	ShiftStale         Shift = "stale"
 	ShiftRefused       Shift = "refused"
 	ShiftDenied        Shift = "denied"
 	ShiftNeedsApproval Shift = "needs_approval"
 	ShiftRerouted      Shift = "rerouted"
+
+	// Deprecated: no forecast has this shift, because a grant that a policy breaks goes stale for good.
+	ShiftRestored Shift = "restored"
 )
 
 // Simulation is what publishing a draft would change.

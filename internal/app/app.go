@@ -107,5 +107,6 @@ func (a *App) shutDown() error {
 	}
 	a.stopWorkers()
 	a.running.Wait()
+	a.Directory.Close()
 	return errors.Join(err, a.DB.Close())
 }

@@ -45,7 +45,7 @@ type OIDC struct {
 	Scopes        []string `env:"PORTAL_OIDC_SCOPES" help:"Scopes to ask for. By default, they are chosen from those that the provider lists."`
 	GroupsClaim   string   `env:"PORTAL_OIDC_GROUPS_CLAIM" default:"groups" help:"The claim that holds a person's groups."`
 	TrustEmail    bool     `env:"PORTAL_OIDC_TRUST_EMAIL" help:"Count every email address as verified."`
-	PromptConsent bool     `env:"PORTAL_OIDC_PROMPT_CONSENT" help:"Send prompt=consent, for a provider that gives no refresh token without it."`
+	PromptConsent bool     `env:"PORTAL_OIDC_PROMPT_CONSENT" help:"Send prompt=consent at every sign-in, and not only when the provider has withheld the refresh token."`
 }
 
 // Keyring derives the keys.

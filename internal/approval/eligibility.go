@@ -18,7 +18,7 @@ func (a *Approval) Admit(person Authority, verdict Verdict, channel policy.Chann
 	case verdict != Deny && !a.Terms.Allows(channel):
 		return nil, problem.New(problem.NotEligible, "The policy does not allow this request to be approved through %s.", channel)
 	case slices.ContainsFunc(grants, func(g Grant) bool { return g.Unverified && !verifiedAs(grants, g.Role) }):
-		return nil, problem.New(problem.AuthorityUnverified, "Your groups could not be confirmed with your sign-in provider. Sign in again.")
+		return nil, problem.New(problem.AuthorityUnverified, "Your roles could not be confirmed with your sign-in provider. Sign in again.")
 	}
 	return slices.DeleteFunc(grants, func(g Grant) bool { return g.Unverified }), nil
 }

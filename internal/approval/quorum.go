@@ -34,7 +34,7 @@ func (a *Approval) seatGrants(person Authority) []Grant {
 	case person.Suspended:
 		return nil
 	case person.Is(a.OnBehalfOf):
-		return []Grant{{Role: policy.RequesterRole, Source: "on_behalf_of"}}
+		return []Grant{{Role: policy.RequesterRole, Source: "on_behalf_of", Unverified: person.GroupsStale}}
 	case person.MayBe(a.OnBehalfOf):
 		return nil
 	default:

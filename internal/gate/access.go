@@ -40,6 +40,8 @@ func (g *Gate) asReader(ctx context.Context, caller identity.Caller) identity.Ca
 	if !caller.Session {
 		person := *caller.Person
 		person.Grants = slices.DeleteFunc(slices.Clone(person.Grants), func(grant approval.Grant) bool { return grant.Unverified })
+		// The requests made for them are theirs only on the provider's word too.
+		person.EmailVerified = false
 		caller.Person = &person
 	}
 	return caller

@@ -10,6 +10,7 @@ import (
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
 const (
@@ -89,4 +90,36 @@ func TestOnlyApproversWhoStillHoldTheirRoleMakeTheQuorum(t *testing.T) {
 	require.Equal(t, client.StatusGranted, d.lead.Approve(short).Status)
 	d.Advance(pastMaxAge)
 	d.agent.Consume(refundOf(1)).Released()
+}
+
+func TestAnAddressIsConfirmedWithTheProviderAsAGroupIs(t *testing.T) {
+	for name, c := range map[string]struct{ seat, members string }{
+		"a role by address": {"finance", inRun},
+		"the requester":     {"requester", forDana},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := openDesk(t, refundRule("require: [{role: "+c.seat+"}], decide_within: 1h, use_within: 1h"))
+			_, err := d.Directory.AddMapping(t.Context(), identity.CommandLine, identity.Mapping{Role: "finance", Email: "dana@example.com"})
+			require.NoError(t, err)
+			call := func(amount int) string { return refundOf(amount, c.members) }
+			dana := d.Person("dana")
+			byToken := d.Nobody()
+			byToken.Bearer = portaltest.Decode[client.IssuedToken](dana.Post("/api/v1/tokens", `{"name":"t"}`).Want(http.StatusCreated)).Token
+			granted, pending := d.agent.Open(call(1)), d.agent.Open(call(2))
+			d.Advance(pastMaxAge)
+			byToken.Approval(pending)
+			d.Advance(pastMaxAge)
+			dana.Approve(granted)
+
+			d.Provider.RevokeRefreshTokens("dana")
+			d.Advance(pastMaxAge)
+			d.agent.Consume(call(1)).Problem(http.StatusServiceUnavailable, client.CodeAuthorityUnverified)
+			dana.Decide(pending, client.Approve, "").Problem(http.StatusServiceUnavailable, client.CodeAuthorityUnverified)
+			byToken.Get("/api/v1/approvals/" + pending).Want(http.StatusNotFound)
+			require.Empty(t, listedFor(byToken, ""))
+
+			d.Person("dana")
+			d.agent.Consume(call(1)).Released()
+		})
+	}
 }

@@ -49,6 +49,7 @@ func New(ctx context.Context, db *database.DB, events *audit.Log, directory *ide
 	}
 	g := &Gate{db: db, events: events, directory: directory, config: config, waiters: newWaiters()}
 	g.lastBook.Store(&approval.Rulebook{})
+	directory.GuardChanges(g.endGrantsBrokenBy)
 	return g, nil
 }
 
@@ -56,6 +57,11 @@ func New(ctx context.Context, db *database.DB, events *audit.Log, directory *ide
 func (g *Gate) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	running.Go(func() { g.db.Listen(ctx, g.config.Log, store.DecidedChannel, g.waiters.wakeAll, g.waiters.wake) })
+	running.Go(func() {
+		if err := g.EndBrokenGrants(ctx); err != nil && ctx.Err() == nil {
+			g.config.Log.Warn("could not judge every live grant; each is still judged at its release", "error", err)
+		}
+	})
 	g.sweepUntilDone(ctx)
 	running.Wait()
 }

@@ -40,7 +40,7 @@ func (g *Gate) refresh(ctx context.Context, personIDs []string) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return problem.New(problem.AuthorityUnverified, "An approver's groups could not be confirmed. Nothing was spent; try again.")
+	return problem.New(problem.AuthorityUnverified, "An approver's roles could not be confirmed. Nothing was spent; try again.")
 }
 
 // freshSince is the age up to which groups count once they have been read again for a request that began at

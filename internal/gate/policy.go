@@ -50,8 +50,9 @@ func (g *Gate) PolicyPair(ctx context.Context, caller identity.Caller, from, to 
 	return before, after, err
 }
 
-// Publish makes source the policy and re-routes pending requests. Admins only. If replaces is not 0, it must be
-// the current version, or the problem is VersionConflict. A bad policy's error also unwraps to policy.Errors.
+// Publish makes source the policy, ends the grants that it breaks and re-routes pending requests. Admins only.
+// If replaces is not 0, it must be the current version, or the problem is VersionConflict.
+// A bad policy's error also unwraps to policy.Errors.
 func (g *Gate) Publish(ctx context.Context, caller identity.Caller, source []byte, replaces int) (version int, err error) {
 	return g.publish(ctx, caller, source, replaces, map[string]string{})
 }
@@ -73,10 +74,12 @@ func (g *Gate) publish(ctx context.Context, caller identity.Caller, source []byt
 		return 0, err
 	}
 	details["sha256"] = fmt.Sprintf("%x", sha256.Sum256(source))
-	if _, err := compileDraft(source); err != nil {
+	compiled, err := compileDraft(source)
+	if err != nil {
 		return 0, err
 	}
-	err = g.transact(ctx, func(tx *database.Tx) error {
+	// This has no time limit of its own, so that no number of grants can keep a policy from being published.
+	err = g.db.Transact(ctx, func(tx *database.Tx) error {
 		if err := tx.HoldReleases(); err != nil {
 			return err
 		}
@@ -90,10 +93,14 @@ func (g *Gate) publish(ctx context.Context, caller identity.Caller, source []byt
 		}
 		version = current.Version + 1
 		out := g.ledger(tx, caller.Actor())
+		out.emit(audit.PolicyPublished, audit.Payload{PolicyVersion: version, Details: details})
+		// This comes before the insert, or a version that may yet be rolled back could be cached as the one in force.
+		if err := g.endGrantsBrokenUnder(tx, approval.Rulebook{Version: version, Policy: compiled}); err != nil {
+			return err
+		}
 		if err := store.InsertPolicy(tx, &store.Policy{Version: version, Source: string(source), PublishedBy: out.actor.Name}); err != nil {
 			return err
 		}
-		out.emit(audit.PolicyPublished, audit.Payload{PolicyVersion: version, Details: details})
 		return out.err
 	})
 	if err != nil {

@@ -99,7 +99,6 @@ func TestTheOrderOfJudgement(t *testing.T) {
 	call := refundOf(100, inRun, `"idempotency_key":"k"`)
 	elsewhere := func(n int) string { return amended(call, fmt.Sprintf(`"run_id":"other_%d"`, n)) }
 	d.granted(call)
-	d.granted(elsewhere(1))
 	toDeny, unsure := d.agent.Open(elsewhere(2)), d.released(refundOf(100)).ExecutionID
 	reportAs(d.agent, unsure, client.Unknown).Want(http.StatusOK)
 	d.agent.Check(call).Refused(client.CodeOutcomeUnknown)
@@ -113,7 +112,7 @@ func TestTheOrderOfJudgement(t *testing.T) {
 	d.Publish(refundRule(byLead))
 	liftAs(d.lead, toDeny).Want(http.StatusOK)
 	reportAs(d.agent, unsure, client.Failed).Want(http.StatusOK)
-	d.agent.Consume(elsewhere(1)).Released()
+	d.released(elsewhere(1))
 	d.Publish(refundRule("effect: deny"))
 	d.agent.Check(call).Refused(client.CodeAlreadyConsumed)
 

@@ -38,7 +38,7 @@ func powersOf(caller identity.Caller, a *approval.Approval, deciders approval.Au
 	}
 	// Deciding reads stale groups again, so they are taken at their word here.
 	person := *caller.Person
-	person.Grants = slices.Clone(person.Grants)
+	person.GroupsStale, person.Grants = false, slices.Clone(person.Grants)
 	for i := range person.Grants {
 		person.Grants[i].Unverified = false
 	}

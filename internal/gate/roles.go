@@ -42,7 +42,7 @@ type Removal struct {
 	Losing []approval.Authority
 	// Understaffed is the rules that would have more empty seats than now.
 	Understaffed []Staffing
-	// Voided is the grants that could be released now, and then could not.
+	// Voided is the grants that would go stale.
 	Voided []OpenShift
 	// Partial says that a limit was reached before every grant had been looked at.
 	Partial bool
@@ -123,10 +123,8 @@ func (g *Gate) ForecastRemoval(ctx context.Context, caller identity.Caller, mapp
 		for id, person := range a.Deciders {
 			deciders[id] = withoutMapping(person, mapping)
 		}
-		if after := a.Obstacle(book, deciders, a.Now); after != nil && after.Code == approval.AuthorityRevoked {
-			if before := a.Obstacle(book, a.Deciders, a.Now); before == nil || !before.Stale {
-				removal.Voided = append(removal.Voided, obstructed(after).of(a.Approval))
-			}
+		if obstacle := a.Obstacle(book, deciders, a.Now); obstacle != nil {
+			removal.Voided = append(removal.Voided, obstructed(obstacle).of(a.Approval))
 		}
 		seen++
 		removal.Partial = seen == maxForecast || time.Now().After(stopAt)

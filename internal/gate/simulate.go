@@ -39,8 +39,6 @@ const (
 	NowStale   Shift = "stale"
 	// NowGranted is a pending request whose votes would be enough.
 	NowGranted Shift = "granted"
-	// NowRestored is a grant that the current policy would refuse, and the draft would release.
-	NowRestored Shift = "restored"
 )
 
 // Simulation is what publishing a draft would change. It holds no call's arguments.
@@ -156,4 +154,4 @@ func shiftOfCall(before, after approval.Treatment) Shift {
 func byConcern(a, b Shift) int { return slices.Index(Shifts, a) - slices.Index(Shifts, b) }
 
 // Shifts lists every change, with those that let more through first.
-var Shifts = []Shift{NowAllowed, NowGranted, NowRestored, NowStale, NowRefused, NowDenied, NowNeedsApproval, NowRerouted}
+var Shifts = []Shift{NowAllowed, NowGranted, NowStale, NowRefused, NowDenied, NowNeedsApproval, NowRerouted}

@@ -117,21 +117,14 @@ func fallsBack(t approval.Terms) bool {
 }
 
 func (r *replay) grant(a store.Judgeable) OpenShift {
-	switch before, after := a.Obstacle(r.current, a.Deciders, a.Now), a.Obstacle(r.draft, a.Deciders, a.Now); {
-	case before != nil && after == nil:
-		return OpenShift{Shift: NowRestored, Detail: "It could be released again. Today it would be refused: " + before.Cause}
-	case after == nil || before != nil && before.Code == after.Code:
-		return OpenShift{}
-	default:
-		return obstructed(after)
-	}
+	return obstructed(a.Obstacle(r.draft, a.Deciders, a.Now))
 }
 
-func obstructed(by *approval.Obstacle) OpenShift {
-	if by.Stale {
-		return OpenShift{Shift: NowStale, Code: by.Code, Detail: by.Cause}
+func obstructed(by *approval.Refusal) OpenShift {
+	if by == nil {
+		return OpenShift{}
 	}
-	return OpenShift{Shift: NowRefused, Code: by.Code, Detail: by.Cause}
+	return OpenShift{Shift: NowStale, Code: by.Code, Detail: by.Cause}
 }
 
 func (r *replay) result() Simulation {

@@ -19,10 +19,7 @@ func (d *Directory) administer(ctx context.Context, caller Caller, thing, id str
 		return err
 	}
 	return d.db.Transact(ctx, func(tx *database.Tx) error {
-		if err := tx.HoldReleases(); err != nil {
-			return err
-		}
-		return change(tx, parsed)
+		return d.changeAuthority(tx, func() error { return change(tx, parsed) })
 	})
 }
 

@@ -124,7 +124,7 @@ func (d *Directory) CallerOf(ctx context.Context, personID string) (Caller, erro
 
 type standing struct {
 	approval.Authority
-	// adminOutright rests on an address or the directory, and adminByClaim on groups that can go stale.
+	// adminOutright rests on the directory, and adminByClaim on the provider's word on an address or a group, which can go stale.
 	adminOutright, adminByClaim bool
 }
 
@@ -139,7 +139,7 @@ func isUnverifiedAuditor(grant approval.Grant) bool {
 
 // standingColumns reads a standing from standingTables. $2 to $4 are the maximum age, and the admins' addresses and groups.
 const (
-	standingColumns = `authority_of(p.id, $2), (p.verified_email = ANY ($3) OR admin.from_directory) IS TRUE, admin.from_directory IS FALSE`
+	standingColumns = `authority_of(p.id, $2), admin.from_directory IS TRUE, (p.verified_email = ANY ($3) OR NOT admin.from_directory) IS TRUE`
 	standingTables  = `people p, LATERAL (SELECT bool_or(from_directory) AS from_directory FROM groups_of(p) g WHERE g.name = ANY ($4)) admin`
 )
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/approval"
@@ -62,6 +63,11 @@ type Directory struct {
 	adminGroups []string
 	maxAge      time.Duration
 	log         *slog.Logger
+	guard       ChangeGuard
+	// refreshing counts the refreshes under way, which give up once abandoned is done.
+	refreshing sync.WaitGroup
+	abandoned  context.Context
+	abandon    context.CancelFunc
 }
 
 // NewDirectory makes no network call, so the gate starts while the provider is down.
@@ -73,6 +79,7 @@ func NewDirectory(db *database.DB, log *audit.Log, keys *secret.Keyring, config 
 		maxAge:   cmp.Or(config.AuthorityMaxAge, defaultMaxAge),
 		log:      cmp.Or(config.Log, slog.Default()),
 	}
+	d.abandoned, d.abandon = context.WithCancel(context.Background())
 	for _, admin := range config.Admins {
 		admin = strings.TrimSpace(admin)
 		if kind, group, ok := strings.Cut(admin, ":"); ok && strings.EqualFold(kind, "group") {

@@ -96,7 +96,7 @@ func (d *Directory) CommonGroups(ctx context.Context, caller Caller) (groups []s
 	return groups, err
 }
 
-// RemoveMapping takes the role away at once. Only an admin may.
+// RemoveMapping takes the role away at once, and with it the grants that needed it. Only an admin may.
 func (d *Directory) RemoveMapping(ctx context.Context, caller Caller, id string) error {
 	return d.administer(ctx, caller, "role mapping", id, func(tx *database.Tx, id string) error {
 		var mapping Mapping

@@ -20,13 +20,17 @@ import (
 const (
 	refreshTokenPurpose secret.Purpose = "refresh token"
 
-	// askTimeout bounds all of one refresh's calls to the provider, and saveTimeout the writing of its result.
-	askTimeout  = 8 * time.Second
+	// askTimeout bounds all of one refresh's calls to the provider. It is far longer than any caller waits, because
+	// the provider may have replaced the token, and a late answer holds the only good copy.
+	askTimeout = time.Minute
+	// saveTimeout bounds each write of the lease or the token.
 	saveTimeout = 5 * time.Second
-	// A lease outlasts its holder's work, because a provider may revoke a refresh token that is presented twice.
-	leaseLifetime = askTimeout + 2*saveTimeout
-	// Others wait this long for the holder's result.
-	waitTimeout  = askTimeout + time.Second
+	// recordTimeout bounds recording what the provider said, which may have many grants to end.
+	recordTimeout = 10 * time.Minute
+	// A lease outlasts its holder's use of the token, because a provider may revoke one that is presented twice.
+	leaseLifetime = askTimeout + 3*saveTimeout
+	// A caller waits this long for a refresh, its own or another's, and so does Close.
+	waitTimeout  = 6 * time.Second
 	waitInterval = 25 * time.Millisecond
 )
 
@@ -49,73 +53,104 @@ type lease struct {
 	before                facts
 }
 
-// Refresh reads a person's groups from the provider again, if they are stale. It returns nil once they are fresh,
-// and problem.AuthorityUnverified if they cannot be read. Call it outside any transaction.
+// Refresh reads a person's groups and address from the provider again, if they are stale. It returns nil once they are
+// fresh, and problem.AuthorityUnverified if they cannot be read in time. Call it outside any transaction.
 func (d *Directory) Refresh(ctx context.Context, personID string) error {
 	id, err := parseID("person", personID)
 	if err != nil {
 		return err
 	}
-	// From the moment the provider may replace the token, giving up would lose the only good copy.
-	cause, err := d.refreshIfFree(context.WithoutCancel(ctx), id)
-	if err != nil {
-		return err
+	giveUp := time.Now().Add(waitTimeout)
+	// The refresh goes on when its caller has left.
+	finished := make(chan refreshResult, 1)
+	d.refreshing.Go(func() { finished <- d.refreshIfFree(context.WithoutCancel(ctx), id) })
+	var result refreshResult
+	select {
+	case result = <-finished:
+	case <-time.After(waitTimeout):
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	person, err := d.awaitRefresh(ctx, id)
+	if result.fault != nil {
+		return result.fault
+	}
+	person, err := d.awaitRefresh(ctx, id, giveUp)
 	switch {
 	case err != nil || !person.stale:
 		return err
-	case errors.Is(cause, errGroupsWithheld):
+	case errors.Is(result.cause, errGroupsWithheld):
 		return problem.New(problem.AuthorityUnverified, "The groups of %s could not be confirmed. %s Then ask them to sign in again.",
 			person.name, GroupsWithheldAdvice)
 	default:
 		return problem.New(problem.AuthorityUnverified,
-			"The groups of %s could not be confirmed with the sign-in provider. Ask them to sign in to Countersign again, then retry.", person.name)
+			"The roles of %s could not be confirmed with the sign-in provider. Ask them to sign in to Countersign again, then retry.", person.name)
 	}
 }
 
+// Close gives the refreshes that are under way a little time to finish. Call it once nothing else uses the directory.
+func (d *Directory) Close() {
+	defer time.AfterFunc(waitTimeout, d.abandon).Stop()
+	d.refreshing.Wait()
+}
+
+// refreshResult holds the provider's failure in cause, and ours in fault.
+type refreshResult struct{ cause, fault error }
+
 // refreshIfFree does the refresh unless none is needed, none is possible, or another is under way.
-// The first error is the provider's failure, and the second is ours.
-func (d *Directory) refreshIfFree(ctx context.Context, personID string) (cause, fault error) {
-	asking, cancel := context.WithTimeout(ctx, askTimeout)
+func (d *Directory) refreshIfFree(ctx context.Context, personID string) refreshResult {
+	held, err := d.takeLease(ctx, personID)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return refreshResult{}
+	}
+	if err != nil {
+		return refreshResult{fault: fmt.Errorf("lease a refresh: %w", err)}
+	}
+	profile, nextToken, cause := d.ask(ctx, held)
+	var fault error
+	// The token is saved apart from the groups, so that no wait for a lock can cost us it.
+	if nextToken != "" || errors.Is(cause, provider.ErrRefused) {
+		fault = d.save(ctx, `UPDATE people SET refresh_token = $3 WHERE id = $1 AND refresh_token = $2`,
+			personID, held.sealedToken, d.sealRefreshToken(personID, nextToken))
+	}
+	if cause == nil && fault == nil {
+		fault = d.recordRefreshed(ctx, held, profile)
+	}
+	err = d.save(ctx, `UPDATE people SET refresh_lease = NULL, refresh_lease_until = NULL WHERE id = $1 AND refresh_lease = $2`, personID, held.id)
+	if fault = cmp.Or(fault, err); fault != nil {
+		fault = fmt.Errorf("save a refresh: %w", fault)
+	}
+	if failure := errors.Join(cause, fault); failure != nil {
+		d.log.WarnContext(ctx, "groups could not be refreshed", "person_id", personID, "error", failure)
+	}
+	return refreshResult{cause: cause, fault: fault}
+}
+
+// takeLease returns pgx.ErrNoRows if there is no refresh to do.
+func (d *Directory) takeLease(ctx context.Context, personID string) (lease, error) {
+	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 	defer cancel()
 	held := lease{id: uuid.NewString(), personID: personID}
 	// The revision is read twice so that, after waiting for the row, we do not repeat a refresh that just finished.
-	err := d.db.Pool().QueryRow(asking, `UPDATE people SET refresh_lease = $2, refresh_lease_until = portal_now() + $3::interval
+	err := d.db.Pool().QueryRow(ctx, `UPDATE people SET refresh_lease = $2, refresh_lease_until = portal_now() + $3::interval
 		WHERE id = $1 AND issuer = $4 AND refresh_token IS NOT NULL
 			AND (refresh_lease IS NULL OR refresh_lease_until <= portal_now())
 			AND revision = (SELECT revision FROM people WHERE id = $1 AND (authority_of(id, $5) ->> 'groups_stale')::boolean)
 		RETURNING subject, revision, refresh_token, `+factColumns, personID, held.id, leaseLifetime, d.issuer, d.maxAge).
 		Scan(&held.subject, &held.revision, &held.sealedToken, &held.before.email, &held.before.verifiedEmail, &held.before.groups)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, fmt.Errorf("lease a refresh: %w", err)
-	}
-	profile, nextToken, cause := d.ask(asking, held)
-	saving, cancel := context.WithTimeout(ctx, saveTimeout)
+	return held, err
+}
+
+func (d *Directory) save(ctx context.Context, statement string, args ...any) error {
+	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 	defer cancel()
-	if cause != nil {
-		d.log.WarnContext(ctx, "groups could not be refreshed", "person_id", personID, "error", cause)
-	}
-	// The token is saved apart from the groups, so that no wait for a lock can cost us it.
-	if nextToken != "" || errors.Is(cause, provider.ErrRefused) {
-		_, fault = d.db.Pool().Exec(saving, `UPDATE people SET refresh_token = $3 WHERE id = $1 AND refresh_token = $2`,
-			personID, held.sealedToken, d.sealRefreshToken(personID, nextToken))
-	}
-	if cause == nil && fault == nil {
-		fault = d.db.Transact(saving, func(tx *database.Tx) error { return d.saveRefreshed(tx, held, profile) })
-	}
-	_, err = d.db.Pool().Exec(saving, `UPDATE people SET refresh_lease = NULL, refresh_lease_until = NULL
-		WHERE id = $1 AND refresh_lease = $2`, personID, held.id)
-	if fault = cmp.Or(fault, err); fault != nil {
-		return cause, fmt.Errorf("save a refresh: %w", fault)
-	}
-	return cause, nil
+	_, err := d.db.Pool().Exec(ctx, statement, args...)
+	return err
 }
 
 func (d *Directory) ask(ctx context.Context, held lease) (provider.Profile, string, error) {
+	ctx, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
+	defer context.AfterFunc(d.abandoned, cancel)()
 	token, err := d.keys.Decrypt(refreshTokenPurpose, held.sealedToken, held.personID)
 	if err != nil {
 		return provider.Profile{}, "", fmt.Errorf("read the refresh token: %w", err)
@@ -127,18 +162,26 @@ func (d *Directory) ask(ctx context.Context, held lease) (provider.Profile, stri
 	return profile, nextToken, err
 }
 
-// saveRefreshed writes nothing if the person has changed since the lease was taken: that change is the newer.
-func (d *Directory) saveRefreshed(tx *database.Tx, held lease, profile provider.Profile) error {
+func (d *Directory) recordRefreshed(ctx context.Context, held lease, profile provider.Profile) error {
 	if profile.Email == "" {
 		// A refresh may say less than a sign-in did. Silence about the address does not withdraw it.
 		profile.Email, profile.EmailVerified = held.before.email, held.before.verifiedEmail != ""
 	}
-	told := factsOf(profile)
-	if len(told.changesFrom(held.before)) > 0 {
-		if err := tx.HoldReleases(); err != nil {
-			return err
+	ctx, cancel := context.WithTimeout(ctx, recordTimeout)
+	defer cancel()
+	defer context.AfterFunc(d.abandoned, cancel)()
+	return d.db.Transact(ctx, func(tx *database.Tx) error {
+		save := func() error { return d.saveRefreshed(tx, held, profile) }
+		if len(factsOf(profile).changesFrom(held.before)) == 0 {
+			return save()
 		}
-	}
+		return d.changeAuthority(tx, save)
+	})
+}
+
+// saveRefreshed writes nothing if the person has changed since the lease was taken: that change is the newer.
+func (d *Directory) saveRefreshed(tx *database.Tx, held lease, profile provider.Profile) error {
+	told := factsOf(profile)
 	current := tx.Query().Exec(`SELECT FROM people WHERE id = ? AND revision = ? FOR NO KEY UPDATE`, held.personID, held.revision)
 	if current.Error != nil || current.RowsAffected == 0 {
 		return current.Error
@@ -156,8 +199,7 @@ type freshness struct {
 }
 
 // awaitRefresh returns once the groups are fresh, nobody is refreshing them, or the wait has been too long.
-func (d *Directory) awaitRefresh(ctx context.Context, personID string) (freshness, error) {
-	giveUp := time.Now().Add(waitTimeout)
+func (d *Directory) awaitRefresh(ctx context.Context, personID string, giveUp time.Time) (freshness, error) {
 	for {
 		var (
 			person freshness

@@ -95,7 +95,7 @@ func TestReplicasShareOneRefresh(t *testing.T) {
 
 func TestAnOutageLosesNothing(t *testing.T) {
 	t.Parallel()
-	for name, outage := range map[string]idp.Behaviour{"down": {Down: true}, "hanging": {Stalled: true}} {
+	for name, outage := range map[string]idp.Behaviour{"down": {Down: true}, "hanging": {Stalled: true}, "late": {LateAnswers: true}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			site, dana := signedIn(t)
@@ -105,6 +105,9 @@ func TestAnOutageLosesNothing(t *testing.T) {
 			assert.Equal(t, unverifiedLead, grants(t, site, dana))
 			site.Provider.SetBehaviour(idp.Behaviour{})
 			require.NoError(t, site.Refresh(t.Context(), dana))
+			goStale(t, site)
+			require.NoError(t, site.Refresh(t.Context(), dana))
+			assert.Equal(t, 2, site.Provider.Refreshes("dana"))
 		})
 	}
 }
@@ -185,6 +188,24 @@ func TestWithoutARefreshTokenGroupsLastAsLongAsTheSession(t *testing.T) {
 	identitytest.RequireProblem(t, problem.AuthorityUnverified, site.Refresh(t.Context(), dana))
 }
 
+func TestSignInAsksForConsentOnceAndOnlyWhereItCouldHelp(t *testing.T) {
+	t.Parallel()
+	site := identitytest.Start(t)
+	promptWith := func(behaviour idp.Behaviour) string {
+		site.Provider.SetBehaviour(behaviour)
+		site.SignIn("dana")
+		return site.Provider.LastAuthorizeQuery().Get("prompt")
+	}
+	assert.Equal(t, "consent", promptWith(idp.Behaviour{NoRefreshTokens: true}))
+	assert.Equal(t, 1, site.Events(identity.SignedIn))
+	assert.Empty(t, promptWith(idp.Behaviour{}))
+	assert.Empty(t, promptWith(idp.Behaviour{NoRefreshTokens: true}), "the last token is still held")
+
+	_, err := site.DB.Pool().Exec(t.Context(), `UPDATE people SET refresh_token = 'unreadable'`)
+	require.NoError(t, err)
+	assert.Equal(t, "consent", promptWith(idp.Behaviour{NoRefreshTokens: true}))
+}
+
 func TestRefreshTokensFollowTheSecretKey(t *testing.T) {
 	t.Parallel()
 	site, dana := signedIn(t)
@@ -213,9 +234,11 @@ func TestPrivilegesOnStaleGroupsAreVerifiedOrWithheld(t *testing.T) {
 			require.NoError(t, err)
 			return caller.SeesAll()
 		}
-		assert.Equal(t, site == byEmail, seesAll(idp.Behaviour{Down: true}))
+		assert.False(t, seesAll(idp.Behaviour{Down: true}))
 		assert.True(t, seesAll(idp.Behaviour{}))
 		site.Provider.SetGroups("dana")
 		assert.Equal(t, site == byEmail, seesAll(idp.Behaviour{}))
+		site.Provider.RevokeRefreshTokens("dana")
+		assert.False(t, seesAll(idp.Behaviour{}))
 	}
 }

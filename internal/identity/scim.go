@@ -130,10 +130,7 @@ var duplicates = map[string]string{
 // sign-ins and other pushes.
 func (d *Directory) push(ctx context.Context, change func(*database.Tx) error) error {
 	err := d.db.Transact(ctx, func(tx *database.Tx) error {
-		if err := tx.HoldReleases(); err != nil {
-			return err
-		}
-		return change(tx)
+		return d.changeAuthority(tx, func() error { return change(tx) })
 	})
 	if failed, ok := errors.AsType[*pgconn.PgError](err); ok && failed.Code == "23505" && duplicates[failed.ConstraintName] != "" {
 		return problem.New(problem.Conflict, "%s", duplicates[failed.ConstraintName])

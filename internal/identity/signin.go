@@ -35,8 +35,10 @@ type SignInReturn struct {
 	Session string
 }
 
-// SignIn is a finished sign-in.
+// SignIn is a finished sign-in, unless Again is set.
 type SignIn struct {
+	// Again is a second trip to the provider, to ask for the consent that a refresh token needs. Nobody is signed in yet.
+	Again         *SignInStart
 	Session, Next string
 	// GroupsWithheld says that the provider would not list the person's groups, so they hold no role through one.
 	GroupsWithheld bool
@@ -47,14 +49,18 @@ func (d *Directory) BeginSignIn(ctx context.Context, next string) (SignInStart, 
 	if d.issuer == "" {
 		return SignInStart{}, problem.New(problem.Unavailable, "Sign-in is not set up. The portal's operator must set PORTAL_OIDC_ISSUER.")
 	}
-	attempt := provider.Attempt{State: secret.Random(), Nonce: secret.Random(), Verifier: secret.Random()}
+	return d.beginSignIn(ctx, next, false)
+}
+
+func (d *Directory) beginSignIn(ctx context.Context, next string, consent bool) (SignInStart, error) {
+	attempt := provider.Attempt{State: secret.Random(), Nonce: secret.Random(), Verifier: secret.Random(), Consent: consent}
 	url, err := d.provider.AuthorizationURL(ctx, attempt)
 	if err != nil {
 		return SignInStart{}, d.signInFailed(ctx, err)
 	}
-	_, err = d.db.Pool().Exec(ctx, `INSERT INTO sign_ins (state_hash, verifier_hash, nonce, next_path, expires_at)
-		VALUES ($1, $2, $3, $4, portal_now() + $5::interval)`,
-		secret.Hash(attempt.State), secret.Hash(attempt.Verifier), attempt.Nonce, next, SignInLifetime)
+	_, err = d.db.Pool().Exec(ctx, `INSERT INTO sign_ins (state_hash, verifier_hash, nonce, next_path, consent, expires_at)
+		VALUES ($1, $2, $3, $4, $5, portal_now() + $6::interval)`,
+		secret.Hash(attempt.State), secret.Hash(attempt.Verifier), attempt.Nonce, next, consent, SignInLifetime)
 	if err != nil {
 		return SignInStart{}, fmt.Errorf("begin a sign-in: %w", err)
 	}
@@ -66,8 +72,8 @@ func (d *Directory) FinishSignIn(ctx context.Context, returned SignInReturn) (Si
 	attempt := provider.Attempt{State: returned.State, Verifier: returned.Verifier}
 	signIn := SignIn{Session: secret.Random()}
 	err := d.db.Pool().QueryRow(ctx, `DELETE FROM sign_ins
-		WHERE state_hash = $1 AND verifier_hash = $2 AND expires_at > portal_now() RETURNING nonce, next_path`,
-		secret.Hash(attempt.State), secret.Hash(attempt.Verifier)).Scan(&attempt.Nonce, &signIn.Next)
+		WHERE state_hash = $1 AND verifier_hash = $2 AND expires_at > portal_now() RETURNING nonce, next_path, consent`,
+		secret.Hash(attempt.State), secret.Hash(attempt.Verifier)).Scan(&attempt.Nonce, &signIn.Next, &attempt.Consent)
 	if err != nil {
 		return SignIn{}, missingAs(ErrSignInLapsed, err)
 	}
@@ -75,9 +81,24 @@ func (d *Directory) FinishSignIn(ctx context.Context, returned SignInReturn) (Si
 	if err != nil {
 		return SignIn{}, d.signInFailed(ctx, err)
 	}
+	if refreshToken == "" && d.provider.ConsentMayHelp(attempt) {
+		held, err := d.holdsRefreshToken(ctx, profile.Subject)
+		if err != nil {
+			return SignIn{}, err
+		}
+		if !held {
+			again, err := d.beginSignIn(ctx, signIn.Next, true)
+			return SignIn{Again: &again}, err
+		}
+	}
 	signIn.GroupsWithheld = profile.GroupsWithheld
 	err = d.db.Transact(ctx, func(tx *database.Tx) error {
-		personID, err := d.admit(tx, profile, refreshToken)
+		var personID string
+		// Whether this takes authority away shows only under the row's lock, and releases must be held before that.
+		err := d.changeAuthority(tx, func() (err error) {
+			personID, err = d.admit(tx, profile, refreshToken)
+			return err
+		})
 		if err != nil {
 			return err
 		}
@@ -92,12 +113,23 @@ func (d *Directory) FinishSignIn(ctx context.Context, returned SignInReturn) (Si
 	return signIn, nil
 }
 
+// holdsRefreshToken reports whether an earlier sign-in left a token that can be read and has not been refused.
+func (d *Directory) holdsRefreshToken(ctx context.Context, subject string) (bool, error) {
+	var person struct {
+		ID           string
+		RefreshToken []byte
+	}
+	found := d.db.Query(ctx).Table("people").Select("id, refresh_token").
+		Where("issuer = ? AND subject = ? AND refresh_token IS NOT NULL", d.issuer, subject).Scan(&person)
+	if found.Error != nil || found.RowsAffected == 0 {
+		return false, found.Error
+	}
+	_, unreadable := d.keys.Decrypt(refreshTokenPurpose, person.RefreshToken, person.ID)
+	return unreadable == nil, nil
+}
+
 // admit finds or creates the person, and brings them up to date.
 func (d *Directory) admit(tx *database.Tx, profile provider.Profile, refreshToken string) (string, error) {
-	// Whether this takes authority away shows only under the row's lock, and this lock must come first.
-	if err := tx.HoldReleases(); err != nil {
-		return "", err
-	}
 	var (
 		personID string
 		before   facts

@@ -74,7 +74,7 @@ func (r Recipient) HoldsRoleIn(a *approval.Approval) bool { return len(r.grantsN
 // Confirmed reports whether this person may be sent a request's details. Someone who has left may keep their groups
 // here, and their mailbox or Slack account, long after the provider stops answering for them.
 func (r Recipient) Confirmed(a *approval.Approval) bool {
-	return r.Is(a.OnBehalfOf) || slices.ContainsFunc(r.grantsNamedBy(a), func(g approval.Grant) bool { return !g.Unverified })
+	return r.Is(a.OnBehalfOf) && !r.GroupsStale || slices.ContainsFunc(r.grantsNamedBy(a), func(g approval.Grant) bool { return !g.Unverified })
 }
 
 func (r Recipient) grantsNamedBy(a *approval.Approval) []approval.Grant {
@@ -86,8 +86,7 @@ func (r Recipient) grantsNamedBy(a *approval.Approval) []approval.Grant {
 // stay Unverified. Someone unknown or suspended comes back Suspended, wanting nothing.
 func (h *Hub) Person(ctx context.Context, id string) (Recipient, error) {
 	found, err := h.people(ctx, `p.id = $2`, id)
-	restsOnStaleGroups := len(found) == 1 && slices.ContainsFunc(found[0].Grants, func(g approval.Grant) bool { return g.Unverified })
-	if restsOnStaleGroups && h.config.Directory.Refresh(ctx, id) == nil {
+	if len(found) == 1 && found[0].GroupsStale && !found[0].Suspended && h.config.Directory.Refresh(ctx, id) == nil {
 		found, err = h.people(ctx, `p.id = $2`, id)
 	}
 	if len(found) == 0 {

@@ -149,9 +149,11 @@ func Overdue(ctx context.Context, db *database.DB, limit int) (ids []string, err
 	return ids, err
 }
 
+const awaitsRouting = "status = 'pending' AND policy_version < " + currentPolicyVersion
+
 // Unrouted lists pending approvals that have yet to meet the current policy.
 func Unrouted(ctx context.Context, db *database.DB, limit int) (ids []string, err error) {
-	err = db.Query(ctx).Table("approvals").Where("status = 'pending' AND policy_version < "+currentPolicyVersion).
+	err = db.Query(ctx).Table("approvals").Where(awaitsRouting).
 		Order("policy_version").Limit(limit).Pluck("id", &ids).Error
 	return ids, err
 }

@@ -80,6 +80,10 @@ func (h *Handler) login(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	return h.sendToProvider(c, start)
+}
+
+func (h *Handler) sendToProvider(c echo.Context, start identity.SignInStart) error {
 	h.cookies.dropOldSignIns(c)
 	h.cookies.set(c, signInCookie(start.State), start.Verifier, identity.SignInLifetime)
 	return c.Redirect(http.StatusFound, start.URL)
@@ -101,6 +105,9 @@ func (h *Handler) callback(c echo.Context) error {
 	signIn, err := h.directory.FinishSignIn(c.Request().Context(), returned)
 	if err != nil {
 		return err
+	}
+	if signIn.Again != nil {
+		return h.sendToProvider(c, *signIn.Again)
 	}
 	h.cookies.set(c, sessionCookie, signIn.Session, identity.SessionLifetime)
 	if signIn.GroupsWithheld {

@@ -57,7 +57,12 @@ func (c certified) signIn() portaltest.Caller {
 }
 
 func TestSignInAndRefreshAgainstACertifiedProvider(t *testing.T) {
-	c := startCertified(t, true)
+	for name, promptConsent := range map[string]bool{"by default": false, "always asking for consent": true} {
+		t.Run(name, func(t *testing.T) { signInAndRefresh(t, startCertified(t, promptConsent)) })
+	}
+}
+
+func signInAndRefresh(t *testing.T, c certified) {
 	dana, agent := c.signIn(), c.Client("agent")
 	require.Equal(t, 1, c.Count("people WHERE verified_email = 'dana@example.com' AND refresh_token IS NOT NULL"))
 	const call = `{"tool":"pay","run_id":"r","operation_key":"%d"}`
@@ -78,7 +83,6 @@ func TestBackChannelLogoutFromACertifiedProvider(t *testing.T) {
 	c := startCertified(t, false)
 	signedIn := func(browser portaltest.Caller) bool { return browser.Get("/api/v1/approvals").Status == http.StatusOK }
 	laptop, phone := c.signIn(), c.signIn()
-	require.Equal(t, 1, c.Count("people WHERE refresh_token IS NULL"), "this provider wants prompt=consent for offline_access")
 
 	atProvider := laptop.With("Content-Type", formType).With("Accept", "text/html")
 	atProvider.URL = c.provider.URL

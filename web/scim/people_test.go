@@ -171,6 +171,36 @@ func TestDeletingAGroupEndsEvenAClaimThatWasNeverPushed(t *testing.T) {
 	w.revokedBy(w.Person("dana", "Finance"), "pay", func() { w.directory.Do(http.MethodDelete, "/Groups/"+group, "").Want(http.StatusNoContent) })
 }
 
+func TestANewListOfMembersEndsAClaimThatWasNeverPushed(t *testing.T) {
+	w := start(t)
+	danaID, fayID := w.user("dana"), w.user("fay")
+	dana, fay := w.Person("dana", "Finance"), w.Person("fay", "Finance")
+	group := w.finance(fayID)
+	w.revokedBy(dana, "left_out", func() { w.patchGroup(group, `{"op":"replace","path":"members","value":`+members(fayID)+`}`) })
+	require.False(t, w.mayApprove(w.Person("dana", "Finance"), "again"))
+	require.True(t, w.mayApprove(fay, "again"))
+	w.patchGroup(group, `{"op":"add","path":"members","value":`+members(danaID)+`}`)
+	require.True(t, w.mayApprove(dana, "back"))
+}
+
+func TestUndoingAChangeInTheDirectoryRevivesNoGrant(t *testing.T) {
+	w := start(t)
+	id := w.user("dana")
+	group := w.finance(id)
+	w.revokedBy(w.Person("dana"), "removed", func() {
+		w.patchGroup(group, `{"op":"remove","path":"members"}`)
+		w.patchGroup(group, `{"op":"add","path":"members","value":`+members(id)+`}`)
+	})
+	w.revokedBy(w.Person("dana"), "renamed", func() {
+		w.patchGroup(group, `{"op":"replace","path":"displayName","value":"Sales"}`)
+		w.patchGroup(group, `{"op":"replace","path":"displayName","value":"Finance"}`)
+	})
+	w.revokedBy(w.Person("dana"), "deactivated", func() {
+		w.patchUser(id, deactivate)
+		w.patchUser(id, reactivate)
+	})
+}
+
 func TestSlackClicksFollowTheDirectory(t *testing.T) {
 	const channel, user = "C0APPROVALS", "U0DANA"
 	slack := slacktest.Start()

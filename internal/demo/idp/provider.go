@@ -27,6 +27,7 @@ const (
 type Behaviour struct {
 	Down               bool // every endpoint answers 503
 	Stalled            bool // requests hang until the behaviour changes or the caller gives up
+	LateAnswers        bool // the token endpoint does its work at once, and answers when the behaviour changes
 	NoRefreshTokens    bool
 	NoIDTokenOnRefresh bool
 	WrongNonce         bool

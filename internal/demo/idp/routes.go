@@ -23,7 +23,7 @@ func (p *Provider) routes() http.Handler {
 	mux.HandleFunc("GET "+keysPath, func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, jose.JSONWebKeySet{Keys: []jose.JSONWebKey{p.key.Public()}})
 	})
-	mux.HandleFunc("POST "+tokenPath, p.token)
+	mux.HandleFunc("POST "+tokenPath, p.maybeLate(p.token))
 	for _, method := range []string{"GET ", "POST "} {
 		mux.HandleFunc(method+authorizePath, p.authorize)
 		mux.HandleFunc(method+userInfoPath, p.userInfo)
@@ -53,6 +53,20 @@ func (p *Provider) whenAvailable(next http.Handler) http.HandlerFunc {
 			return
 		}
 		next.ServeHTTP(w, r)
+	}
+}
+
+func (p *Provider) maybeLate(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		behaviour, changed := p.currentBehaviour()
+		// net/http keeps a short answer in its buffer until the handler returns.
+		next(w, r)
+		if behaviour.LateAnswers {
+			select {
+			case <-changed:
+			case <-r.Context().Done():
+			}
+		}
 	}
 }
 

@@ -37,14 +37,23 @@ func SignIn(ctx context.Context, browser *http.Client, loginURL, subject string)
 	if err != nil {
 		return err
 	}
-	form := url.Values{subjectField: {subject}}
-	pick, err := http.NewRequestWithContext(ctx, http.MethodPost, picker.String(), strings.NewReader(form.Encode()))
-	if err != nil {
-		return err
+	askedAgain := func(at *url.URL) bool { return at.Path == authorizePath && at.RawQuery != picker.RawQuery }
+	end, err := pick(ctx, &following, picker, subject, func(at *url.URL) bool { return at.Host != picker.Host || askedAgain(at) })
+	if err == nil && askedAgain(end) {
+		// The portal got no refresh token, and asks once more, with consent.
+		_, err = pick(ctx, &following, end, subject, func(at *url.URL) bool { return at.Host != picker.Host })
 	}
-	pick.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	_, err = visit(&following, pick, func(at *url.URL) bool { return at.Host != picker.Host })
 	return err
+}
+
+func pick(ctx context.Context, browser *http.Client, picker *url.URL, subject string, expected func(*url.URL) bool) (*url.URL, error) {
+	form := url.Values{subjectField: {subject}}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, picker.String(), strings.NewReader(form.Encode()))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	return visit(browser, request, expected)
 }
 
 func visit(browser *http.Client, request *http.Request, expected func(*url.URL) bool) (*url.URL, error) {

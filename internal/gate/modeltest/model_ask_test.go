@@ -49,11 +49,16 @@ func (w *world) ask(o operation, seen reply) reply {
 
 // find returns the approval that an operation is about, or nil.
 func (w *world) find(o operation) *approval {
+	keyed := last(w.approvals, func(a approval) bool { return a.call.run == o.call.run && a.hasKeyOf(o) })
+	final := []client.Status{client.StatusConsumed, client.StatusDenied, client.StatusCanceled}
 	switch {
+	case keyed != nil && slices.Contains(final, keyed.status):
+		// An operation key's final state outranks the approval that the call names.
+		return keyed
 	case o.approval != "":
 		return w.approval(o.approval)
 	case o.call.operationKey != "":
-		return last(w.approvals, func(a approval) bool { return a.call.run == o.call.run && a.hasKeyOf(o) })
+		return keyed
 	default:
 		return last(w.approvals, func(a approval) bool { return a.call == o.call })
 	}

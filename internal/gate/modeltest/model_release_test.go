@@ -152,20 +152,28 @@ func (w *world) failedCondition(o operation, a *approval) client.Code {
 	if o.target == 0 && (a.target != 0 || matching.needsTarget) {
 		return client.CodePreconditionMissing
 	}
+	if code := w.votesFallShort(a, matching); code != "" && a.status != client.StatusPending {
+		return code
+	}
+	if a.call.kind != client.KindScope && o.target != a.target {
+		return client.CodePreconditionChanged
+	}
+	return ""
+}
+
+// votesFallShort says why an approval's votes are not enough for a call that matches a rule, if they are not.
+func (w *world) votesFallShort(a *approval, matching rule) client.Code {
 	rules := []rule{matching}
 	if matching.effect == allow {
 		if rules = a.rules; a.askedDefault {
 			rules = []rule{w.policy.fallback}
 		}
 	}
-	granted := a.status != client.StatusPending
 	switch {
-	case granted && slices.ContainsFunc(rules, func(r rule) bool { return !r.metBy(a.votes) }):
+	case slices.ContainsFunc(rules, func(r rule) bool { return !r.metBy(a.votes) }):
 		return client.CodePolicyChanged
-	case granted && !w.agreedNow(a, rules):
+	case !w.agreedNow(a, rules):
 		return client.CodeAuthorityRevoked
-	case a.call.kind != client.KindScope && o.target != a.target:
-		return client.CodePreconditionChanged
 	}
 	return ""
 }

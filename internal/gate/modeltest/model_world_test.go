@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -78,6 +79,7 @@ func (w *world) apply(o operation, seen reply) reply {
 		w.mappings = append(slices.Clip(w.mappings), o.mapping)
 	case doUnmap:
 		w.mappings = where(w.mappings, func(m mapping) bool { return m != o.mapping })
+		w.endBrokenGrants()
 	case doAdvance:
 		w.advance(o.by)
 	}
@@ -135,6 +137,7 @@ func (w *world) advance(by time.Duration) {
 func (w *world) publish(next policy) reply {
 	w.policy = next
 	w.version++
+	w.endBrokenGrants()
 	for i := range w.approvals {
 		a := &w.approvals[i]
 		if a.status != client.StatusPending {
@@ -150,6 +153,46 @@ func (w *world) publish(next policy) reply {
 		}
 	}
 	return reply{http: http.StatusOK, version: w.version}
+}
+
+func (w *world) endBrokenGrants() {
+	for i := range w.approvals {
+		if a := &w.approvals[i]; a.status == client.StatusGranted {
+			if code := w.broken(a); code != "" {
+				a.spoil(code)
+			}
+		}
+	}
+}
+
+// broken says why something that a grant still covers could no longer be released, if it could not.
+func (w *world) broken(a *approval) client.Code {
+	if a.call.kind == client.KindScope {
+		rules := where([]rule{w.policy.small, w.policy.large}, func(r rule) bool { return r.scopes })
+		if len(rules) == 0 {
+			return client.CodePolicyChanged
+		}
+		var code client.Code
+		for _, r := range rules {
+			code = cmp.Or(code, w.votesFallShort(a, r))
+		}
+		return code
+	}
+	var code client.Code
+	for i, covered := range a.call.refunds() {
+		if a.call.kind == client.KindBatch && w.usedUp(operation{member: i + 1}, a) != "" {
+			continue
+		}
+		switch r := w.policy.ruleFor(covered); {
+		case r.effect == deny:
+			code = cmp.Or(code, client.CodePolicyDenied)
+		case r.effect == broken || r.needsTarget && a.target == 0:
+			code = cmp.Or(code, client.CodePolicyChanged)
+		default:
+			code = cmp.Or(code, w.votesFallShort(a, r))
+		}
+	}
+	return code
 }
 
 func (w *world) cancel(a *approval, person string) reply {

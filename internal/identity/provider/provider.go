@@ -33,7 +33,7 @@ type Config struct {
 	GroupsClaim string
 	// TrustEmail counts every address as verified, whatever the provider says of it.
 	TrustEmail bool
-	// PromptConsent asks for consent at each sign-in, without which a provider may withhold the refresh token.
+	// PromptConsent asks for consent at each sign-in, and not only when the refresh token was withheld.
 	PromptConsent bool
 }
 
@@ -52,7 +52,11 @@ type endpoints struct {
 }
 
 // Attempt holds the random values that tie the two halves of one sign-in together.
-type Attempt struct{ State, Nonce, Verifier string }
+type Attempt struct {
+	State, Nonce, Verifier string
+	// Consent has the provider ask for the person's consent, without which some give no refresh token.
+	Consent bool
+}
 
 // New makes no network call.
 func New(config Config, redirectURL string) *Client {
@@ -71,10 +75,19 @@ func (c *Client) AuthorizationURL(ctx context.Context, attempt Attempt) (string,
 		// Google's way to ask for a refresh token. OAuth has other providers ignore a parameter they do not know.
 		options = append(options, oauth2.AccessTypeOffline)
 	}
-	if c.config.PromptConsent {
+	if attempt.Consent || c.config.PromptConsent {
 		options = append(options, oauth2.ApprovalForce)
 	}
 	return at.oauth.AuthCodeURL(attempt.State, options...), nil
+}
+
+// ConsentMayHelp reports whether an attempt that brought no refresh token could bring one if it asked for consent.
+func (c *Client) ConsentMayHelp(attempt Attempt) bool {
+	at := c.discovered.Load()
+	if at == nil || attempt.Consent || c.config.PromptConsent {
+		return false
+	}
+	return c.config.Issuer == googleIssuer || slices.Contains(at.oauth.Scopes, oidc.ScopeOfflineAccess)
 }
 
 // Exchange finishes a sign-in. The refresh token is empty if the provider gave none.
@@ -83,7 +96,7 @@ func (c *Client) Exchange(ctx context.Context, attempt Attempt, code string) (Pr
 	if err != nil {
 		return Profile{}, "", err
 	}
-	call, cancel := c.bound(ctx)
+	call, cancel := context.WithTimeout(oidc.ClientContext(ctx, c.http), callTimeout)
 	defer cancel()
 	tokens, err := at.oauth.Exchange(call, code, oauth2.VerifierOption(attempt.Verifier))
 	if err != nil {
@@ -101,15 +114,15 @@ func (c *Client) Exchange(ctx context.Context, attempt Attempt, code string) (Pr
 }
 
 // Refresh asks about subject again. It returns the refresh token to use next, and may do so beside an error:
-// the provider can have replaced the token before a later step failed.
+// the provider can have replaced the token before a later step failed. For the same reason, only ctx limits the wait
+// for the token endpoint.
 func (c *Client) Refresh(ctx context.Context, subject, refreshToken string) (Profile, string, error) {
 	at, err := c.discover(ctx)
 	if err != nil {
 		return Profile{}, "", err
 	}
-	call, cancel := c.bound(ctx)
-	defer cancel()
-	tokens, err := at.oauth.TokenSource(call, &oauth2.Token{RefreshToken: refreshToken}).Token()
+	patient := oidc.ClientContext(ctx, &http.Client{Transport: c.http.Transport})
+	tokens, err := at.oauth.TokenSource(patient, &oauth2.Token{RefreshToken: refreshToken}).Token()
 	if err != nil {
 		return Profile{}, "", tokenError(err)
 	}
@@ -119,10 +132,6 @@ func (c *Client) Refresh(ctx context.Context, subject, refreshToken string) (Pro
 	}
 	profile, err := c.profile(ctx, at, tokens, idToken, subject)
 	return profile, tokens.RefreshToken, err
-}
-
-func (c *Client) bound(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(oidc.ClientContext(ctx, c.http), callTimeout)
 }
 
 func (c *Client) discover(ctx context.Context) (*endpoints, error) {

@@ -77,7 +77,9 @@ func Start(t *testing.T, configure ...func(*identity.Config)) *Site {
 func (s *Site) Replica(secretKey string, old ...string) *identity.Directory {
 	keys, err := secret.NewKeyring(secretKey, old...)
 	require.NoError(s.t, err)
-	return identity.NewDirectory(s.DB, &audit.Log{}, keys, s.config)
+	directory := identity.NewDirectory(s.DB, &audit.Log{}, keys, s.config)
+	s.t.Cleanup(directory.Close)
+	return directory
 }
 
 // Browser keeps cookies, and follows no redirect except while signing in.

@@ -132,7 +132,7 @@ var shifts = map[gate.Shift]struct {
 	tone  ui.Tone
 }{
 	gate.NowAllowed: {"Allowed with no approval", ui.Warn}, gate.NowGranted: {"Approved at once", ui.Warn},
-	gate.NowRestored: {"Usable again", ui.Warn}, gate.NowStale: {"Goes stale", ui.Bad},
+	gate.NowStale:   {"Goes stale", ui.Bad},
 	gate.NowRefused: {"Refused", ui.Bad}, gate.NowDenied: {"Denied", ui.Bad},
 	gate.NowNeedsApproval: {"Needs approval", ui.Info}, gate.NowRerouted: {"Re-routed", ui.Info},
 }

@@ -56,12 +56,12 @@ func TestTheForecastIsWhatPublishingThenDoes(t *testing.T) {
 	require.False(t, found.Partial)
 
 	d.Publish(draft)
-	d.agent.Consume(refund("1")).Refused(client.CodePolicyChanged)
-	d.agent.Consume(`{"approval_id":"` + batchGrant + `","action_id":"a","tool":"issue_refund","arguments":{"order":"b1","amount":1}}`).Refused(client.CodePolicyChanged)
-	d.agent.Consume(`{"approval_id":"` + scopeGrant + `","tool":"issue_refund"}`).Refused(client.CodePolicyChanged)
 	for _, id := range []string{grant, batchGrant, scopeGrant, forbidden} {
 		require.Equal(t, client.StatusStale, d.agent.Approval(id).Status)
 	}
+	d.agent.Consume(refund("1")).Refused(client.CodePolicyChanged)
+	d.agent.Consume(`{"approval_id":"` + batchGrant + `","action_id":"a","tool":"issue_refund","arguments":{"order":"b1","amount":1}}`).Refused(client.CodePolicyChanged)
+	d.agent.Consume(`{"approval_id":"` + scopeGrant + `","tool":"issue_refund"}`).Refused(client.CodePolicyChanged)
 	require.Equal(t, []client.Seat{{Role: "finance", Count: 1}}, d.agent.Approval(pending).Require)
 	require.Equal(t, halfVoted, d.agent.Consume(payout).Released().ApprovalID)
 	require.Equal(t, untouched, d.agent.Consume(`{"tool":"restart"}`).Released().ApprovalID)
@@ -88,7 +88,7 @@ func TestAReplayNamesWhatWouldRunFreelyOrFail(t *testing.T) {
 	require.Equal(t, 2, latest.Calls.Total)
 
 	d.Publish(edited("    require: [{role: lead}]\n    title", "    require: [{role: finance}]\n    title"))
-	require.Equal(t, client.ShiftRestored, shiftsByID(d.simulate(deskPolicy).OpenShifts)[second])
+	require.NotContains(t, shiftsByID(d.simulate(deskPolicy).OpenShifts), second)
 }
 
 func TestErasedCallsAreNotReplayed(t *testing.T) {

@@ -1,0 +1,70 @@
+package approval
+
+import (
+	"time"
+
+	"github.com/countersign-portal/countersign/internal/policy"
+)
+
+// EndIfBroken makes a granted approval stale if it has an Obstacle.
+func (a *Approval) EndIfBroken(book Rulebook, people Authorities, now time.Time) {
+	if obstacle := a.Obstacle(book, people, now); obstacle != nil {
+		a.spoil(obstacle, now)
+	}
+}
+
+// Obstacle says why a call that a granted approval still covers would be refused even with its target unchanged, or
+// is nil. The code is PolicyDenied, PolicyChanged or AuthorityRevoked. Groups that are due to be read again are taken
+// at their word. A batch's members must be loaded.
+func (a *Approval) Obstacle(book Rulebook, people Authorities, now time.Time) (obstacle *Refusal) {
+	switch a.Kind {
+	case Scoped:
+		obstacle = a.scopeObstacle(book, people)
+	case Batch:
+		for _, member := range a.Members {
+			if obstacle == nil && member.Status == MemberOpen {
+				obstacle = a.callObstacle(Request{Origin: a.Origin, Action: member.Action, Kind: Single}, book, people, now, member)
+			}
+		}
+	default:
+		obstacle = a.callObstacle(a.Request, book, people, now)
+	}
+	if obstacle != nil && obstacle.Code != PolicyDenied && obstacle.Code != AuthorityRevoked {
+		obstacle.Code = PolicyChanged
+	}
+	return obstacle
+}
+
+// callObstacle puts one call before the judge, on a copy of the approval.
+func (a *Approval) callObstacle(call Request, book Rulebook, people Authorities, now time.Time, members ...Member) *Refusal {
+	trial, attempt := *a, &Attempt{Request: call, Intent: Consume, ApprovalID: a.ID}
+	if trial.Members = members; len(members) > 0 {
+		attempt.ActionID = members[0].ActionID
+	}
+	refusal := Judge(attempt, Facts{Now: now, Book: book, Ruling: book.Rule(&call, call.Action), Approval: &trial, People: people}).Refusal
+	// A cap is the approval's own bound, under any policy.
+	if refusal != nil && refusal.Code == LimitExceeded {
+		return nil
+	}
+	return refusal
+}
+
+// scopeObstacle has no call to judge, so it tries each rule that a call within the scope could fall under.
+func (a *Approval) scopeObstacle(book Rulebook, people Authorities) *Refusal {
+	for _, tool := range a.Scope.Tools {
+		for _, rule := range book.Policy.ScopeRules(a.Client, a.ClientProfile, tool) {
+			if rule.Effect == policy.Deny || a.Scope.MaxRisk != "" && rule.Risk.Exceeds(a.Scope.MaxRisk) {
+				continue
+			}
+			refusal := a.PolicyHolds(book, rule)
+			if refusal == nil {
+				_, refusal = a.authorityHolds(a.routesNow(book, rule), people)
+			}
+			if refusal != nil {
+				return refusal
+			}
+		}
+	}
+	_, refusal := book.Terms(&a.Request)
+	return refusal
+}

@@ -25,6 +25,9 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	if err != nil {
 		return nil, err
 	}
+	if err := a.startEncryption(ctx, keys, settings.SecretKeyLost); err != nil {
+		return nil, err
+	}
 	db, events := a.DB.DB, &audit.Log{}
 
 	people := settings.identity()

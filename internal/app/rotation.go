@@ -7,6 +7,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
 	"github.com/countersign-portal/countersign/internal/secret"
+	"github.com/countersign-portal/countersign/internal/secret/datakey"
 	"github.com/countersign-portal/countersign/internal/secret/rekey"
 )
 
@@ -15,6 +16,10 @@ import (
 func (a *App) finishRotation(keys *secret.Keyring) {
 	said := false
 	a.every(5*time.Minute, "move stored secrets to the current key", func(ctx context.Context) error {
+		dataKeys, err := rekey.Run(ctx, a.DB.DB, keys, datakey.Wrapped)
+		if err != nil {
+			return err
+		}
 		tally, err := rekey.Run(ctx, a.DB.DB, keys, identity.RefreshTokens, webhook.Secrets)
 		if err != nil {
 			return err
@@ -24,12 +29,13 @@ func (a *App) finishRotation(keys *secret.Keyring) {
 			return err
 		}
 		switch {
-		case tally.Busy > 0:
-			a.log.Info("some stored secrets still need an old key", "moved", tally.Moved, "left", tally.Busy)
-		case tally.Moved > 0 || !said:
-			a.log.Info("nothing stored needs PORTAL_OLD_SECRET_KEYS", "moved", tally.Moved, "unreadable", tally.Unreadable)
+		case tally.Busy+dataKeys.Busy > 0:
+			a.log.Info("some stored secrets still need an old key", "moved", tally.Moved, "left", tally.Busy+dataKeys.Busy)
+		case tally.Moved+dataKeys.Moved > 0 || !said:
+			a.log.Info("nothing stored needs PORTAL_OLD_SECRET_KEYS", "moved", tally.Moved, "unreadable", tally.Unreadable,
+				"data_keys_rewrapped", dataKeys.Moved)
 		}
-		said = tally.Busy == 0
+		said = tally.Busy+dataKeys.Busy == 0
 		return nil
 	})
 }

@@ -23,6 +23,7 @@ type Settings struct {
 	Audit
 	SCIM
 	Secrets
+	SecretKeyLost   bool          `env:"PORTAL_SECRET_KEY_LOST" help:"Start although the earlier secret key is lost. Values masked so far can then not be read."`
 	OIDC            OIDC          `embed:"" prefix:"oidc-" group:"Sign-in"`
 	Admins          []string      `env:"PORTAL_ADMINS" group:"Sign-in" help:"Admins, as email addresses or group:NAME, separated by commas."`
 	AuthorityMaxAge time.Duration `env:"PORTAL_AUTHORITY_MAX_AGE" default:"5m" group:"Sign-in" help:"How long groups are relied on before the provider is asked again."`

@@ -46,7 +46,9 @@ type Approval struct {
 	// DeniedUntil is when its denial stops sticking. Lifting the denial clears it.
 	DeniedUntil *time.Time
 	// ErasedAt is when retention erased its arguments, and all that may repeat them.
-	ErasedAt    *time.Time
+	ErasedAt *time.Time
+	// Unreadable says that its masked values could not be decrypted, so it holds masks in their place.
+	Unreadable  bool
 	StaleReason problem.Code
 	// Note says why it went stale, or who canceled it and why.
 	Note string

@@ -88,8 +88,9 @@ func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now tim
 	grants, err := a.Admit(voter, vote.Verdict, vote.Channel)
 	repeat := earlier != nil && earlier.Verdict == vote.Verdict
 	switch {
-	case vote.OperationHash != "" && vote.OperationHash != a.Hash:
-		return nil, problem.New(problem.ApprovalConflict, "This decision was made about a different call.")
+	case vote.OperationHash != "" && vote.OperationHash != a.ShownHash():
+		return nil, problem.New(problem.ApprovalConflict,
+			"This decision was made about a different call, or on a page or card that is out of date. Open the request and decide there.")
 	case repeat && a.Status != Pending:
 		return nil, nil
 	case err != nil:

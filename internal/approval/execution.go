@@ -38,6 +38,7 @@ type Execution struct {
 	ClientID      string `json:"client_id"`
 	Tool          string `json:"tool"`
 	OperationHash string `json:"operation_hash"`
+	KeyedHash     string `json:"keyed_hash"`
 	OnBehalfOf    string `json:"on_behalf_of"`
 	RunID         string `json:"run_id"`
 	// TargetDigest stands for the preconditions that it was released with.

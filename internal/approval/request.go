@@ -44,6 +44,8 @@ type Action struct {
 	Preconditions action.JSON
 	// Hash is the operation hash. For a batch or a scope as a whole, it is the hash of its content.
 	Hash string
+	// KeyedHash stands in for Hash, which would confirm a guess, once a request with anything masked is stored.
+	KeyedHash string
 }
 
 // Evidence is something that the agent offers in support of a request.

@@ -99,6 +99,9 @@ func (a *Approval) NeedsRouting(version int) bool {
 // granted if the votes already cast are now enough. Its deadline stays, and nothing masked is unmasked.
 func (a *Approval) Reroute(book Rulebook, people Authorities, now time.Time) {
 	terms, refusal := book.Terms(&a.Request)
+	if a.Unreadable {
+		refusal = refuse(PolicyChanged, "Its masked values cannot be decrypted, so policy version %d cannot be applied to it.", book.Version)
+	}
 	if refusal != nil {
 		if refusal.Code != PolicyDenied {
 			refusal.Code = PolicyChanged

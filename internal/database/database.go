@@ -14,6 +14,8 @@ import (
 	"gorm.io/driver/postgres"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
+
+	"github.com/countersign-portal/countersign/internal/secret"
 )
 
 const (
@@ -31,6 +33,7 @@ type DB struct {
 	orm  *gorm.DB
 	// Reads travel apart, so that they wait for no commit.
 	reads, writes *convoy
+	dataKeys      *secret.Keyring
 }
 
 // Option changes a pool.

@@ -49,7 +49,9 @@ func (g *Gate) reroute(c change, a *approval.Approval) error {
 	before := a.Terms
 	a.Reroute(book, c.People, c.Now)
 	moved := !before.SameRouting(a.Terms) || before.Title != a.Terms.Title || !slices.Equal(before.Redact, a.Terms.Redact)
-	store.UpdateTerms(c.tx, a, moved)
+	if err := store.UpdateTerms(c.tx, a, moved); err != nil {
+		return err
+	}
 	store.SaveDecisions(c.tx, a)
 	if moved {
 		c.emitBy(byPolicy, audit.Rerouted, payloadOf(a))
@@ -95,7 +97,7 @@ func (g *Gate) modify(ctx context.Context, caller identity.Caller, id string, ho
 	if err != nil {
 		return nil, err
 	}
-	return result.Masked(), nil
+	return shownTo(caller, result), nil
 }
 
 func personID(caller identity.Caller) string {

@@ -24,6 +24,8 @@ type hearing struct {
 	ruledUnder   int
 	groupsMaxAge time.Duration
 	judgement    approval.Judgement
+	// keyedHash is the attempt's, if the judgement is recorded and anything is masked.
+	keyedHash string
 	// unrouted is an approval that must be put under the current policy before it is judged.
 	unrouted string
 	// overLimit is not the transaction's error, because an approval that went stale on the way must stay stale.

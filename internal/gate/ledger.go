@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/approval"
@@ -71,10 +72,14 @@ func (l *ledger) transitionBy(actor audit.Actor, a *approval.Approval, was appro
 }
 
 func (l *ledger) outcome(actor audit.Actor, e *approval.Execution) {
-	store.UpdateOutcome(l.tx, e)
+	masked, err := store.UpdateOutcome(l.tx, e)
+	if err != nil {
+		l.err = cmp.Or(l.err, err)
+		return
+	}
 	l.emitBy(actor, audit.OutcomeReported, audit.Payload{
 		ApprovalID: e.ApprovalID, ExecutionID: e.ID, ActionID: e.ActionID, ClientID: e.ClientID, Tool: e.Tool,
-		OperationHash: e.OperationHash, OnBehalfOf: e.OnBehalfOf, RunID: e.RunID, Status: string(e.Status), Reference: e.Reference,
+		OperationHash: e.ShownHash(), OnBehalfOf: e.OnBehalfOf, RunID: e.RunID, Status: string(e.Status), Reference: masked.Reference,
 	})
 }
 
@@ -87,7 +92,7 @@ func (l *ledger) lapseExecution(e *approval.Execution, now time.Time) {
 func payloadOfRequest(r *approval.Request) audit.Payload {
 	return audit.Payload{
 		ClientID: r.ClientID, Client: r.Client, ClientProfile: r.ClientProfile, Tool: r.Tool,
-		OperationHash: r.Hash, OnBehalfOf: r.OnBehalfOf, RunID: r.RunID,
+		OperationHash: r.ShownHash(), OnBehalfOf: r.OnBehalfOf, RunID: r.RunID,
 	}
 }
 

@@ -44,6 +44,10 @@ func (g *Gate) Report(ctx context.Context, caller identity.Caller, executionID s
 			} else if reconciling {
 				execution.Detail = "" // These are the client's words, which may repeat a secret.
 			}
+			if reconciling && out.err == nil {
+				execution, err = store.MaskedExecution(tx, execution)
+				return err
+			}
 			return out.err
 		})
 	})

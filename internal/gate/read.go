@@ -32,7 +32,7 @@ func (g *Gate) Get(ctx context.Context, caller identity.Caller, id string) (*app
 	if err := g.unlocked(ctx, func(tx *database.Tx) error { return store.LoadMembers(tx, a) }); err != nil {
 		return nil, err
 	}
-	return a.Masked(), nil
+	return shownTo(caller, a), nil
 }
 
 // Await is Get, after waiting up to wait for the approval to stop being pending.
@@ -105,7 +105,7 @@ func (g *Gate) List(ctx context.Context, caller identity.Caller, query Query) (P
 	}
 	page, err := store.List(ctx, g.db, filter)
 	for i, a := range page.Approvals {
-		page.Approvals[i] = a.Masked()
+		page.Approvals[i] = shownTo(caller, a)
 	}
 	return page, err
 }

@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"cmp"
+
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/database"
@@ -12,7 +14,10 @@ import (
 // record stores a judgement. was is the status in which facts.Approval was found.
 func (h *hearing) record(tx *database.Tx, facts approval.Facts, was approval.Status) error {
 	j, found := h.judgement, facts.Approval
-	out := h.ledger(tx, h.caller.Actor())
+	out, redact := h.ledger(tx, h.caller.Actor()), h.redact(facts.Book)
+	if err := h.keyHash(tx, redact); err != nil {
+		return err
+	}
 	if facts.Unsettled != nil && j.Release == nil {
 		out.lapseExecution(facts.Unsettled, facts.Now)
 	}
@@ -23,11 +28,11 @@ func (h *hearing) record(tx *database.Tx, facts approval.Facts, was approval.Sta
 	case j.Replayed:
 		out.emit(audit.Replayed, h.payload())
 	case j.Release != nil && j.Release.ApprovalID == "":
-		store.InsertExecution(tx, j.Release, h.attempt, nil)
+		out.err = store.InsertExecution(tx, j.Release, h.attempt, nil, redact)
 		out.emit(audit.CallAllowed, h.payload())
 	case j.Release != nil:
 		store.UpdateState(tx, found, was)
-		store.InsertExecution(tx, j.Release, h.attempt, found)
+		out.err = store.InsertExecution(tx, j.Release, h.attempt, found, redact)
 		out.emit(audit.Consumed, h.payload())
 		return out.err
 	case j.Member != nil:
@@ -62,7 +67,9 @@ func (h *hearing) open(out *ledger, facts approval.Facts) error {
 		h.overLimit = problem.New(problem.TooManyPending,
 			"This client already has %d pending requests, which is the limit. Wait for some to be decided, or cancel them.", h.config.MaxPending)
 	default:
-		store.Insert(out.tx, opened)
+		if err := store.Insert(out.tx, opened); err != nil {
+			return err
+		}
 		payload := payloadOf(opened)
 		payload.ReasonCode, payload.ExpiresAt = opened.Terms.ReasonCode, opened.ExpiresAt
 		out.emit(audit.RequireApproval, payload)
@@ -74,6 +81,7 @@ func (h *hearing) open(out *ledger, facts approval.Facts) error {
 func (h *hearing) payload() audit.Payload {
 	j := h.judgement
 	payload := payloadOfRequest(&h.attempt.Request)
+	payload.OperationHash = cmp.Or(h.keyedHash, h.attempt.Hash)
 	payload.ActionID, payload.PolicyVersion = h.attempt.ActionID, h.ruledUnder
 	if h.ruling.Rule != nil {
 		payload.Rule = h.ruling.Rule.Name

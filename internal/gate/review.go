@@ -57,7 +57,7 @@ func (g *Gate) Review(ctx context.Context, caller identity.Caller, id string, ch
 		if err != nil {
 			return err
 		}
-		review.Approval, review.Timeline = a.Masked(), around.Timeline
+		review.Approval, review.Timeline = shownTo(caller, a), around.Timeline
 		review.Powers, review.Seats = powersOf(caller, a, around.Deciders, channel, current.Now), seatsOf(caller, a, around)
 		past := history{tx: tx, caller: caller, of: a}
 		if review.Replaced, err = past.replaced(); err != nil {

@@ -71,7 +71,7 @@ func (h history) denials(ids []string) (denials []*approval.Approval, err error)
 			return nil, err
 		}
 		if denied != nil && canSee(h.caller, denied) {
-			denials = append(denials, denied.Masked())
+			denials = append(denials, shownTo(h.caller, denied))
 		}
 	}
 	return denials, nil
@@ -85,6 +85,9 @@ func (h history) releases(found []approval.Execution) (releases []approval.Execu
 		}
 		// The detail may quote a secret that only its own approval knows to mask.
 		release.Detail = ""
+		// The page tells which member was released by comparing hashes.
+		released, _ := h.of.ActionWith(release.OperationHash)
+		release.OperationHash = released.ShownHash()
 		if under == nil || !canSee(h.caller, under) {
 			if !h.judges() && !ownsCall(h.caller, release.ClientID, release.OnBehalfOf) {
 				continue

@@ -68,14 +68,19 @@ func (p *Policy) Match(call Call) (*Rule, error) {
 	return p.Default, nil
 }
 
+// Redact lists the redact pointers of every rule.
+func (p *Policy) Redact() []string {
+	var pointers []string
+	for _, rule := range p.AllRules() {
+		pointers = append(pointers, rule.Redact...)
+	}
+	return union(pointers, nil)
+}
+
 // describeTwin names the key unless some rule redacts the value that holds it.
 func (p *Policy) describeTwin(call Call) string {
 	const cause = "the arguments have two keys that differ only in letter case"
-	var secrets []string
-	for _, rule := range p.AllRules() {
-		secrets = append(secrets, rule.Redact...)
-	}
-	if pointer, found := call.Arguments.Mask(union(secrets, nil)).CaseTwin(); found {
+	if pointer, found := call.Arguments.Mask(p.Redact()).CaseTwin(); found {
 		return fmt.Sprintf("%s, at %.100q", cause, mask.Text(pointer))
 	}
 	return cause

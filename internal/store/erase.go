@@ -18,9 +18,9 @@ const (
 		FROM approvals a WHERE settled_at <= $1 AND erased_at IS NULL ORDER BY settled_at LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED`
 
 	eraseApproval = `UPDATE approvals SET erased_at = portal_now(), arguments = '', preconditions = '', prompt = '', evidence = '[]',
-		metadata = '', total_pointer = '', max_total = NULL, used_total = 0, scope = $2, terms = $3 WHERE id = $1`
+		metadata = '', encrypted = NULL, total_pointer = '', max_total = NULL, used_total = 0, scope = $2, terms = $3 WHERE id = $1`
 
-	eraseExecutions = `UPDATE executions SET erased = true, arguments = '', preconditions = '', detail = '' `
+	eraseExecutions = `UPDATE executions SET erased = true, arguments = '', preconditions = '', detail = '', encrypted = NULL `
 
 	// A stretch ends at a time rather than a row, so that releases which share a time are never parted.
 	eraseAllowed = `WITH stretch AS (
@@ -51,7 +51,7 @@ func EraseApprovals(tx *database.Tx, settledBy time.Time, limit int) (int, error
 		// The concatenation keeps the planner from starting at every word there is.
 		tx.Defer(`DELETE FROM approval_tags WHERE number = $1 AND starts_with(tag || '', $2) AND tag <> ALL ($3)`,
 			a.Number, wordTag, prefixed(wordTag, wordsOf(a)))
-		tx.Defer(`UPDATE batch_members SET arguments = '', preconditions = '' WHERE approval_id = $1`, a.ID)
+		tx.Defer(`UPDATE batch_members SET arguments = '', preconditions = '', encrypted = NULL WHERE approval_id = $1`, a.ID)
 		tx.Defer(eraseExecutions+`WHERE approval_id = $1`, a.ID)
 	}
 	return len(erased), nil

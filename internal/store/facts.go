@@ -11,7 +11,7 @@ import (
 )
 
 // queueApproval reads the attempt's approval, its deciders' authority, and whether the attempt's slot in it is taken.
-func queueApproval(batch *pgx.Batch, attempt *approval.Attempt, callKey string, groupsMaxAge time.Duration, facts *approval.Facts) {
+func queueApproval(tx *database.Tx, batch *pgx.Batch, attempt *approval.Attempt, callKey string, groupsMaxAge time.Duration, facts *approval.Facts) {
 	var s statement
 	query := `SELECT ` + approvalColumns + `,
 		(SELECT json_object_agg(person_id, authority_of(person_id, ` + s.param(groupsMaxAge) + `)) FROM decisions WHERE approval_id = a.id),
@@ -21,7 +21,7 @@ func queueApproval(batch *pgx.Batch, attempt *approval.Attempt, callKey string, 
 	batch.Queue(query, s.args...).Query(func(rows pgx.Rows) error {
 		var found approvalRow
 		_, err := pgx.ForEachRow(rows, found.fields(fromJSON(&facts.People), &facts.SlotTaken), func() error {
-			facts.Approval = found.approval()
+			facts.Approval = found.approval(tx.DataKeys())
 			return nil
 		})
 		return err
@@ -52,7 +52,7 @@ func ReadFacts(tx *database.Tx, attempt *approval.Attempt, groupsMaxAge time.Dur
 		batch.Queue(lockCall, attempt.ClientID, attempt.RunID, attempt.OperationKey, attempt.Hash)
 		query := `SELECT FROM approvals a WHERE ` + locking.attemptsApproval(attempt, callKey) + ` FOR NO KEY UPDATE`
 		batch.Queue(query, locking.args...)
-		queueApproval(&batch, attempt, callKey, groupsMaxAge, &facts)
+		queueApproval(tx, &batch, attempt, callKey, groupsMaxAge, &facts)
 	}
 	query := history.callHistory(attempt, openCallKey)
 	batch.Queue(query, history.args...).QueryRow(func(row pgx.Row) error {
@@ -62,7 +62,7 @@ func ReadFacts(tx *database.Tx, attempt *approval.Attempt, groupsMaxAge time.Dur
 	err := tx.Send(&batch)
 	if err == nil && !tx.CanLock() && (isOpen || facts.Replay != nil) {
 		var later pgx.Batch
-		queueApproval(&later, attempt, callKey, groupsMaxAge, &facts)
+		queueApproval(tx, &later, attempt, callKey, groupsMaxAge, &facts)
 		err = tx.Send(&later)
 	}
 	if err != nil {
@@ -79,11 +79,15 @@ func ReadFacts(tx *database.Tx, attempt *approval.Attempt, groupsMaxAge time.Dur
 	case facts.Approval == nil:
 		return facts, nil
 	case attempt.Intent == approval.Ask:
-		return facts, LoadMembers(tx, facts.Approval)
+		err = LoadMembers(tx, facts.Approval)
 	default:
 		// Loading only the named member keeps the cost of working through a batch linear.
-		return facts, loadMembers(tx, facts.Approval, "AND action_id = $2", attempt.ActionID)
+		err = loadMembers(tx, facts.Approval, "AND action_id = $2", attempt.ActionID)
 	}
+	if err != nil {
+		return facts, err
+	}
+	return facts, refuseUnreadable(facts)
 }
 
 // Counting is not serialized while this many more requests would fit: far more than can be in flight at once.

@@ -62,7 +62,7 @@ func List(ctx context.Context, db *database.DB, filter Filter) (Page, error) {
 		if err := rows.Scan(found.fields(fromJSON(&found.Executions))...); err != nil {
 			return Page{}, fmt.Errorf("list approvals: %w", err)
 		}
-		page.Approvals = append(page.Approvals, found.approval())
+		page.Approvals = append(page.Approvals, found.approval(db.DataKeys()))
 	}
 	return page, rows.Err()
 }

@@ -40,8 +40,25 @@ func Read(tx *database.Tx, id string) (Snapshot, error) {
 	if !exists {
 		return Snapshot{}, ErrNoApproval
 	}
-	snapshot.Approval = found.approval()
+	snapshot.Approval = found.approval(tx.DataKeys())
 	return snapshot, nil
+}
+
+// readApprovals reads the approvals that a clause on "approvals a" picks, without their executions or members.
+func readApprovals(tx *database.Tx, clause string, args ...any) (approvals []*approval.Approval, err error) {
+	var batch pgx.Batch
+	batch.Queue(`SELECT `+approvalColumns+` FROM approvals a WHERE `+clause, args...).Query(func(rows pgx.Rows) (err error) {
+		approvals, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (*approval.Approval, error) {
+			var found approvalRow
+			err := row.Scan(found.fields()...)
+			return found.approval(tx.DataKeys()), err
+		})
+		return err
+	})
+	if err := tx.Send(&batch); err != nil {
+		return nil, fmt.Errorf("read approvals: %w", err)
+	}
+	return approvals, nil
 }
 
 // Selection says which approvals to lock.
@@ -90,7 +107,7 @@ func Lock(tx *database.Tx, selection Selection) (Locked, error) {
 			locked.Approvals, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (*approval.Approval, error) {
 				var found approvalRow
 				err := row.Scan(found.fields(fromJSON(&found.Executions))...)
-				return found.approval(), err
+				return found.approval(tx.DataKeys()), err
 			})
 			return err
 		})
@@ -113,13 +130,14 @@ func loadMembers(tx *database.Tx, a *approval.Approval, narrowing string, args .
 		return nil
 	}
 	var batch pgx.Batch
-	batch.Queue(`SELECT action_id, tool, tool_version, arguments, preconditions, operation_hash, status
+	batch.Queue(`SELECT action_id, tool, tool_version, arguments, preconditions, operation_hash, keyed_hash, status, encrypted
 		FROM batch_members WHERE approval_id = $1 `+narrowing+` ORDER BY position`, append([]any{a.ID}, args...)...).
-		Query(func(rows pgx.Rows) (err error) {
-			a.Members, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (m approval.Member, err error) {
-				err = row.Scan(&m.ActionID, &m.Tool, &m.ToolVersion, &m.Arguments, &m.Preconditions, &m.Hash, &m.Status)
+		Query(func(rows pgx.Rows) error {
+			stored, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (m storedMember, err error) {
+				err = row.Scan(&m.ActionID, &m.Tool, &m.ToolVersion, &m.Arguments, &m.Preconditions, &m.Hash, &m.KeyedHash, &m.Status, &m.encrypted)
 				return m, err
 			})
+			decryptMembers(tx.DataKeys(), a, stored)
 			return err
 		})
 	return tx.Send(&batch)

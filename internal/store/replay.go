@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/hex"
 	"fmt"
 	"time"
 
@@ -17,7 +18,8 @@ type Judgeable struct {
 	Now      time.Time
 }
 
-// Scan reads up to Limit rows one at a time, since each may hold a megabyte, and locks nothing.
+// Scan reads up to Limit rows one at a time, since each may hold a megabyte. It locks nothing, and passes over
+// what cannot be decrypted.
 type Scan struct {
 	DB           *database.DB
 	Limit        int
@@ -45,7 +47,8 @@ func (s Scan) approvals(ctx context.Context, condition string, visit func(Judgea
 	ctx, cancel := context.WithCancel(ctx)
 	rows, _ := s.DB.Pool().Query(ctx, `SELECT `+approvalColumns+`, portal_now(),
 			(SELECT json_object_agg(person_id, authority_of(person_id, $2)) FROM decisions WHERE approval_id = a.id AND a.settled_at IS NULL),
-			(SELECT json_agg(ARRAY[m.action_id, m.status, m.tool, m.tool_version, m.arguments, m.preconditions, m.operation_hash] ORDER BY m.position)
+			(SELECT json_agg(ARRAY[m.action_id, m.status, m.tool, m.tool_version, m.arguments, m.preconditions, m.operation_hash,
+					encode(coalesce(m.encrypted, ''), 'hex')] ORDER BY m.position)
 				FROM batch_members m WHERE m.approval_id = a.id)
 		FROM approvals a WHERE `+condition+` ORDER BY a.number DESC LIMIT $1`, append([]any{s.Limit, s.GroupsMaxAge}, args...)...)
 	defer rows.Close()
@@ -54,17 +57,21 @@ func (s Scan) approvals(ctx context.Context, condition string, visit func(Judgea
 		var (
 			row     approvalRow
 			found   Judgeable
-			members [][7]string
+			members [][8]string
 		)
 		if err := rows.Scan(row.fields(&found.Now, fromJSON(&found.Deciders), fromJSON(&members))...); err != nil {
 			return fmt.Errorf("read approvals to judge again: %w", err)
 		}
-		for _, m := range members {
-			row.Members = append(row.Members, approval.Member{ActionID: m[0], Status: approval.MemberStatus(m[1]), Action: approval.Action{
+		stored := make([]storedMember, len(members))
+		for i, m := range members {
+			stored[i].Member = approval.Member{ActionID: m[0], Status: approval.MemberStatus(m[1]), Action: approval.Action{
 				Tool: m[2], ToolVersion: m[3], Arguments: action.JSON(m[4]), Preconditions: action.JSON(m[5]), Hash: m[6],
-			}})
+			}}
+			stored[i].encrypted, _ = hex.DecodeString(m[7]) // The database has just encoded it.
 		}
-		if found.Approval = row.approval(); !visit(found) {
+		found.Approval = row.approval(s.DB.DataKeys())
+		decryptMembers(s.DB.DataKeys(), found.Approval, stored)
+		if !found.Unreadable && !visit(found) {
 			break
 		}
 	}
@@ -73,16 +80,19 @@ func (s Scan) approvals(ctx context.Context, condition string, visit func(Judgea
 
 // Allowed visits the calls among the newest releases that a rule let through, until visit returns false.
 func (s Scan) Allowed(ctx context.Context, visit func(approval.Request) bool) error {
-	rows, _ := s.DB.Pool().Query(ctx, `SELECT c.name, e.client_profile, e.on_behalf_of, e.run_id, e.tool, e.tool_version, e.arguments, e.preconditions
+	rows, _ := s.DB.Pool().Query(ctx, `SELECT c.name, e.client_profile, e.on_behalf_of, e.run_id, e.tool, e.tool_version,
+			e.id::text, e.arguments, e.preconditions, e.encrypted
 		FROM (SELECT * FROM executions ORDER BY released_at DESC LIMIT $1) e JOIN clients c ON c.id = e.client_id
 		WHERE e.approval_id IS NULL AND NOT e.erased`, s.Limit)
 	defer rows.Close()
 	for rows.Next() {
-		r := approval.Request{Kind: approval.Single}
-		if err := rows.Scan(&r.Client, &r.ClientProfile, &r.OnBehalfOf, &r.RunID, &r.Tool, &r.ToolVersion, &r.Arguments, &r.Preconditions); err != nil {
+		r, row := approval.Request{Kind: approval.Single}, executionRow{}
+		if err := rows.Scan(&r.Client, &r.ClientProfile, &r.OnBehalfOf, &r.RunID, &row.call.Tool, &row.call.ToolVersion,
+			&row.ID, &row.call.Arguments, &row.call.Preconditions, &row.encrypted); err != nil {
 			return fmt.Errorf("read allowed calls: %w", err)
 		}
-		if !visit(r) {
+		row.decrypt(s.DB.DataKeys())
+		if r.Action = row.call; !row.unreadable && !visit(r) {
 			break
 		}
 	}

@@ -1,5 +1,5 @@
 // Package store keeps approvals, executions and policies in PostgreSQL. It checks no permission and makes no
-// judgement: the gate does both.
+// judgement: the gate does both. It stores masked values encrypted, and hands them back decrypted.
 package store
 
 import (
@@ -13,6 +13,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/secret"
 )
 
 // approvalColumns selects from "approvals a" what approvalRow.fields scans.
@@ -21,6 +22,7 @@ const approvalColumns = `a.id::text, a.number, a.kind, a.client_id::text, a.clie
 	a.observed_at, a.prompt, a.reason_code, a.evidence, a.metadata, a.ttl_seconds, a.scope, a.max_count, a.total_pointer,
 	a.max_total::text, a.member_count, coalesce(a.replaces::text, ''), a.requested_at, a.status, a.terms, a.expires_at,
 	a.decided_at, a.settled_at, a.denied_until, a.stale_reason, a.note, a.used_count, a.used_total::text, a.open_members, a.erased_at,
+	a.encrypted, a.keyed_hash,
 	(SELECT json_agg(d) FROM decisions d WHERE d.approval_id = a.id)`
 
 // ErrNoApproval is also the answer for an approval that the caller may not see.
@@ -31,6 +33,7 @@ type approvalRow struct {
 	ttlSeconds   int
 	totalPointer string
 	maxTotal     decimal.NullDecimal
+	encrypted    []byte
 }
 
 func (r *approvalRow) fields(extra ...any) []any {
@@ -40,11 +43,12 @@ func (r *approvalRow) fields(extra ...any) []any {
 		&r.ObservedAt, &r.Prompt, &r.ReasonCode, fromJSON(&r.Evidence), &r.Metadata, &r.ttlSeconds, fromJSON(&r.Scope), &r.Caps.MaxCount, &r.totalPointer,
 		&r.maxTotal, &r.MemberCount, &r.Replaces, &r.RequestedAt, &r.Status, fromJSON(&r.Terms), &r.ExpiresAt,
 		&r.DecidedAt, &r.SettledAt, &r.DeniedUntil, &r.StaleReason, &r.Note, &r.Used.Count, &r.Used.Total, &r.Used.OpenMembers,
-		&r.ErasedAt, fromJSON(&r.Decisions),
+		&r.ErasedAt, &r.encrypted, &r.KeyedHash, fromJSON(&r.Decisions),
 	}, extra...)
 }
 
-func (r *approvalRow) approval() *approval.Approval {
+func (r *approvalRow) approval(keys *secret.Keyring) *approval.Approval {
+	decryptApproval(keys, &r.Approval, r.encrypted)
 	// A denial sorts last. Setting up a sort in the database would cost every release more than this does.
 	slices.SortFunc(r.Decisions, func(a, b approval.Decision) int {
 		switch {

@@ -30,8 +30,9 @@ const (
 	maxWordBytes = 64
 )
 
+// tagsOf takes a masked approval.
 func tagsOf(a *approval.Approval) []string {
-	tags := slices.Concat(prefixed(roleTag, a.Terms.Roles()), prefixed(toolTag, a.Tools()), prefixed(wordTag, wordsOf(a.Masked())))
+	tags := slices.Concat(prefixed(roleTag, a.Terms.Roles()), prefixed(toolTag, a.Tools()), prefixed(wordTag, wordsOf(a)))
 	for _, seat := range a.Terms.Require() {
 		if seat.Role == policy.RequesterRole {
 			tags = append(tags, requesterTag+a.Beneficiary())

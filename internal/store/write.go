@@ -17,8 +17,12 @@ func guarded(status, condition string) string {
 	return "CASE WHEN " + condition + " THEN " + status + " END"
 }
 
-// Insert stores a new approval.
-func Insert(tx *database.Tx, a *approval.Approval) {
+// Insert stores a new approval. If anything in it is masked, it gives it keyed hashes.
+func Insert(tx *database.Tx, a *approval.Approval) error {
+	stored, err := encryptApproval(tx, a)
+	if err != nil {
+		return err
+	}
 	var totalPointer, maxTotal string
 	if total := a.Caps.MaxTotal; total != nil {
 		totalPointer, maxTotal = total.Pointer, total.Value.String()
@@ -27,27 +31,29 @@ func Insert(tx *database.Tx, a *approval.Approval) {
 		INSERT INTO approvals (id, kind, client_id, client_name, client_profile, on_behalf_of, run_id, operation_key,
 			idempotency_key, tool, tool_version, arguments, preconditions, operation_hash, call_key, observed_at, prompt,
 			reason_code, evidence, metadata, ttl_seconds, scope, max_count, total_pointer, max_total, member_count,
-			open_members, replaces, requested_at, status, terms, policy_version, expires_at)
+			open_members, replaces, requested_at, status, terms, policy_version, expires_at, encrypted, keyed_hash)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23,
-			$24, $25::text::numeric, $26::integer, $26::integer, $27, $28, 'pending', $29, $30, $31)
+			$24, $25::text::numeric, $26::integer, $26::integer, $27, $28, 'pending', $29, $30, $31, $33, $34)
 		RETURNING number)
 		INSERT INTO approval_tags SELECT unnest($32::text[]), number FROM opened`,
 		a.ID, string(a.Kind), a.ClientID, a.Client, a.ClientProfile, a.OnBehalfOf, a.RunID, a.OperationKey,
-		a.IdempotencyKey, a.Tool, a.ToolVersion, string(a.Arguments), string(a.Preconditions), a.Hash, a.CallKey(), a.ObservedAt, a.Prompt,
-		a.ReasonCode, toJSON(a.Evidence), a.Metadata, int(a.TTL/time.Second), toJSON(a.Scope), a.Caps.MaxCount, totalPointer, orNull(maxTotal), a.MemberCount,
-		orNull(a.Replaces), a.RequestedAt, toJSON(a.Terms), a.Terms.PolicyVersion, a.ExpiresAt, tagsOf(a))
+		a.IdempotencyKey, a.Tool, a.ToolVersion, string(stored.Arguments), string(stored.Preconditions), a.Hash, a.CallKey(), a.ObservedAt, stored.Prompt,
+		a.ReasonCode, toJSON(stored.Evidence), stored.Metadata, int(a.TTL/time.Second), toJSON(stored.Scope), a.Caps.MaxCount, totalPointer, orNull(maxTotal), a.MemberCount,
+		orNull(a.Replaces), a.RequestedAt, toJSON(stored.Terms), a.Terms.PolicyVersion, a.ExpiresAt, tagsOf(stored.Approval), stored.encrypted, a.KeyedHash)
 	if len(a.Members) == 0 {
-		return
+		return nil
 	}
-	var actionIDs, tools, versions, arguments, preconditions, hashes []string
-	for _, m := range a.Members {
+	var actionIDs, tools, versions, arguments, preconditions, hashes, keyedHashes []string
+	for i, m := range stored.Members {
 		actionIDs, tools, versions = append(actionIDs, m.ActionID), append(tools, m.Tool), append(versions, m.ToolVersion)
 		arguments, preconditions = append(arguments, string(m.Arguments)), append(preconditions, string(m.Preconditions))
-		hashes = append(hashes, m.Hash)
+		hashes, keyedHashes = append(hashes, a.Members[i].Hash), append(keyedHashes, a.Members[i].KeyedHash)
 	}
-	tx.Defer(`INSERT INTO batch_members (approval_id, action_id, tool, tool_version, arguments, preconditions, operation_hash, position)
-		SELECT $1, * FROM unnest($2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[]) WITH ORDINALITY`,
-		a.ID, actionIDs, tools, versions, arguments, preconditions, hashes)
+	tx.Defer(`INSERT INTO batch_members (approval_id, action_id, tool, tool_version, arguments, preconditions, operation_hash,
+			keyed_hash, encrypted, position)
+		SELECT $1, * FROM unnest($2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::bytea[]) WITH ORDINALITY`,
+		a.ID, actionIDs, tools, versions, arguments, preconditions, hashes, keyedHashes, stored.encryptedMembers)
+	return nil
 }
 
 // UpdateState stores the status and usage of a locked approval that was open, and wakes those who wait on it.
@@ -70,13 +76,26 @@ func UpdateState(tx *database.Tx, a *approval.Approval, was approval.Status) {
 // deniedFor takes look-alikes of an address for the address, so that one cannot get round a denial.
 func deniedFor(origin approval.Origin) string { return strings.ToLower(origin.OnBehalfOf) }
 
-// UpdateTerms stores the terms of a re-routed approval. With retag, a batch's members must be loaded.
-func UpdateTerms(tx *database.Tx, a *approval.Approval, retag bool) {
-	tx.Defer(`UPDATE approvals SET terms = $2, policy_version = $3 WHERE id = $1`, a.ID, toJSON(a.Terms), a.Terms.PolicyVersion)
+// UpdateTerms stores the terms of a re-routed approval, and encrypts what they newly mask. A batch's members must be loaded.
+func UpdateTerms(tx *database.Tx, a *approval.Approval, retag bool) error {
+	if a.Unreadable {
+		return nil // It has kept its terms, and writing would replace the originals with masks.
+	}
+	stored, err := encryptApproval(tx, a)
+	if err != nil {
+		return err
+	}
+	tx.Defer(`UPDATE approvals SET terms = $2, policy_version = $3 WHERE id = $1`, a.ID, toJSON(stored.Terms), a.Terms.PolicyVersion)
 	if retag {
 		tx.Defer(`DELETE FROM approval_tags WHERE number = $1`, a.Number)
-		tx.Defer(`INSERT INTO approval_tags SELECT unnest($2::text[]), $1`, a.Number, tagsOf(a))
+		tx.Defer(`INSERT INTO approval_tags SELECT unnest($2::text[]), $1`, a.Number, tagsOf(stored.Approval))
 	}
+	if a.KeyedHash == "" {
+		return nil
+	}
+	updateContent(tx, a, stored)
+	// Members that this transaction reads again must have their keyed hashes.
+	return tx.Flush()
 }
 
 // UpdateMember stores that an open member was released or spoiled.

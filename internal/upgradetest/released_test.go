@@ -34,14 +34,21 @@ type upgraded struct {
 	agent, lead portaltest.Caller
 }
 
+// releasedDatabase returns the URL of a database that holds the released data.
+func releasedDatabase(t *testing.T) string {
+	t.Helper()
+	url := pgtest.EmptyURL(t)
+	output, err := exec.Command(tools.Path(t, "psql"), "--quiet", "--set=ON_ERROR_STOP=1", "--file="+release+"database.sql", url).CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return url
+}
+
 func upgrade(t *testing.T, configure ...func(*app.Settings)) *upgraded {
 	t.Helper()
-	u, url := &upgraded{t: t}, pgtest.EmptyURL(t)
+	u, url := &upgraded{t: t}, releasedDatabase(t)
 	described, err := os.ReadFile(release + "record.json")
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(described, u))
-	output, err := exec.Command(tools.Path(t, "psql"), "--quiet", "--set=ON_ERROR_STOP=1", "--file="+release+"database.sql", url).CombinedOutput()
-	require.NoError(t, err, "%s", output)
 
 	db := pgtest.Connect(t, url).Query(t.Context())
 	require.NoError(t, db.Exec("ALTER SEQUENCE portal_clock_offset MINVALUE -9000000000000000000").Error)

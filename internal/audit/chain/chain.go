@@ -106,3 +106,11 @@ func Select(ctx context.Context, db *database.DB, limit int, condition string, a
 		return e, err
 	})
 }
+
+// LastSigner is the key that signed the last checkpoint. It is empty while there is none.
+func LastSigner(ctx context.Context, db *database.DB) (key Key, err error) {
+	if err = db.Pool().QueryRow(ctx, `SELECT public_key FROM chain_head`).Scan((*[]byte)(&key)); err != nil {
+		return nil, fmt.Errorf("read the key of the audit chain: %w", err)
+	}
+	return key, nil
+}

@@ -80,8 +80,12 @@ func TestRecord(t *testing.T) {
 	report := func(name, outcome string) {
 		agent.Post("/api/v1/executions/"+r.Executions[name]+"/outcome", outcome).Want(http.StatusOK)
 	}
-	refund := func(order, more string) string { return fmt.Sprintf(`{"tool":"refund","arguments":{"order":%q}%s}`, order, more) }
-	long := func(tool, number, more string) string { return fmt.Sprintf(`{"tool":%q,"arguments":{"id":%s}%s}`, tool, number, more) }
+	refund := func(order, more string) string {
+		return fmt.Sprintf(`{"tool":"refund","arguments":{"order":%q}%s}`, order, more)
+	}
+	long := func(tool, number, more string) string {
+		return fmt.Sprintf(`{"tool":%q,"arguments":{"id":%s}%s}`, tool, number, more)
+	}
 	under := func(id string) string { return fmt.Sprintf(`,"approval_id":%q`, id) }
 
 	ann := p.Approver("ann", "lead")

@@ -1,0 +1,56 @@
+package store
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/secret"
+)
+
+// A row's ordinary columns hold the masked form of its content. Where that differs from the original, the column
+// "encrypted" holds the original, bound to its table by one of these purposes and to its row by the row's key.
+const (
+	approvalContent  secret.Purpose = "approval"
+	memberContent    secret.Purpose = "batch member"
+	executionContent secret.Purpose = "execution"
+)
+
+const hashPurpose secret.Purpose = "operation hash"
+
+var errNoDataKeys = errors.New("storing a masked value needs PORTAL_SECRET_KEY")
+
+// KeyedHash stands in for the hash of a call that has anything masked. It differs by client and person, so nobody
+// can confirm a guess by making the guessed call with a key of their own.
+func KeyedHash(tx *database.Tx, origin approval.Origin, hash string) (string, error) {
+	if tx.DataKeys() == nil {
+		return "", errNoDataKeys
+	}
+	// The ID and the hash have fixed lengths, so the parts cannot run together.
+	return hex.EncodeToString(tx.DataKeys().MAC(hashPurpose, []byte(origin.ClientID+hash+origin.Beneficiary()))), nil
+}
+
+func encrypt[T any](keys *secret.Keyring, purpose secret.Purpose, row string, original T) ([]byte, error) {
+	if keys == nil {
+		return nil, errNoDataKeys
+	}
+	plain, err := json.Marshal(original)
+	if err != nil {
+		return nil, fmt.Errorf("encrypt the content of %s %s: %w", purpose, row, err)
+	}
+	return keys.Encrypt(purpose, plain, row), nil
+}
+
+// decrypt fails without keys, and for a value that was altered, moved from another row, or written under a lost key.
+func decrypt[T any](keys *secret.Keyring, purpose secret.Purpose, row string, encrypted []byte) (original T, ok bool) {
+	if keys == nil {
+		return original, false
+	}
+	plain, err := keys.Decrypt(purpose, encrypted, row)
+	ok = err == nil && json.Unmarshal(plain, &original) == nil
+	return original, ok
+}

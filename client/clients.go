@@ -26,6 +26,7 @@ type Key struct {
 	Prefix     string    `json:"prefix"`
 	Admin      bool      `json:"admin"`
 	OnBehalfOf string    `json:"on_behalf_of,omitzero"`
+	Scopes     []string  `json:"scopes,omitzero" doc:"If there are any, the key can do nothing else."`
 	Active     bool      `json:"active"`
 	CreatedAt  time.Time `json:"created_at"`
 	LastUsedAt time.Time `json:"last_used_at,omitzero" doc:"Accurate to a minute."`
@@ -35,9 +36,10 @@ type Key struct {
 
 // NewKey asks for a client key.
 type NewKey struct {
-	Client     string `json:"client" doc:"The client's name, whose case is ignored. A new name creates the client."`
-	Admin      bool   `json:"admin,omitzero" doc:"Lets the key use the admin routes. It still cannot decide."`
-	OnBehalfOf string `json:"on_behalf_of,omitzero" doc:"Fixes the on_behalf_of of every call made with the key."`
+	Client     string   `json:"client" doc:"The client's name, whose case is ignored. A new name creates the client."`
+	Admin      bool     `json:"admin,omitzero" doc:"Lets the key use the admin routes. It still cannot decide."`
+	OnBehalfOf string   `json:"on_behalf_of,omitzero" doc:"Fixes the on_behalf_of of every call made with the key."`
+	Scopes     []string `json:"scopes,omitzero" doc:"Limits the key to these, and nothing else. The one scope is metrics, which reads /metrics."`
 }
 
 // KeyRotation says how a key is replaced.
@@ -69,7 +71,7 @@ func (c *Client) RotateKey(ctx context.Context, id string, rotation KeyRotation)
 	return send[IssuedKey](ctx, c, request{method: http.MethodPost, path: "/keys/" + url.PathEscape(id) + "/rotate", body: rotation})
 }
 
-// RevokeKey ends a key at once. Admins only.
+// RevokeKey ends a key at once, and voids the open approvals that it, or a key that it replaced, asked for. Admins only.
 func (c *Client) RevokeKey(ctx context.Context, id string) error {
 	_, err := send[nothing](ctx, c, request{method: http.MethodDelete, path: "/keys/" + url.PathEscape(id)})
 	return err

@@ -77,7 +77,7 @@ type Offboarding struct {
 	Tokens   int      `json:"tokens"`
 	KeyIDs   []string `json:"key_ids" doc:"Client keys that are fixed to the person's verified address."`
 	Canceled []string `json:"canceled_approval_ids" doc:"Open approvals that were asked for on the person's behalf."`
-	Voided   []string `json:"voided_approval_ids" doc:"Other open approvals that the person approved. They go stale."`
+	Voided   []string `json:"voided_approval_ids" doc:"Other open approvals that the person approved, or that the revoked keys asked for. They go stale."`
 }
 
 func personPath(id string) string { return "/people/" + url.PathEscape(id) }

@@ -14,6 +14,7 @@ const (
 	CodePolicyDenied        Code = "policy_denied"
 	CodePolicyError         Code = "policy_error"
 	CodeAuthorityRevoked    Code = "authority_revoked"
+	CodeKeyRevoked          Code = "key_revoked"
 	CodeExpired             Code = "expired"
 	CodePreconditionChanged Code = "precondition_changed"
 	CodePreconditionMissing Code = "precondition_missing"

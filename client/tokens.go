@@ -9,7 +9,8 @@ import (
 
 // NewToken asks for a personal token.
 type NewToken struct {
-	Name string `json:"name"`
+	Name   string `json:"name"`
+	Decide bool   `json:"decide,omitzero" doc:"Lets the token approve, deny, override, lift a denial and settle an outcome."`
 }
 
 // IssuedToken holds the only copy of a personal token's secret.
@@ -17,6 +18,7 @@ type IssuedToken struct {
 	ID        string    `json:"id"`
 	Name      string    `json:"name"`
 	Token     string    `json:"token"`
+	Decide    bool      `json:"decide"`
 	ExpiresAt time.Time `json:"expires_at"`
 }
 
@@ -25,6 +27,7 @@ type Token struct {
 	ID         string    `json:"id"`
 	Name       string    `json:"name"`
 	Prefix     string    `json:"prefix"`
+	Decide     bool      `json:"decide"`
 	CreatedAt  time.Time `json:"created_at"`
 	ExpiresAt  time.Time `json:"expires_at"`
 	LastUsedAt time.Time `json:"last_used_at,omitzero"`

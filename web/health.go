@@ -7,6 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/web/auth"
 )
 
@@ -30,11 +31,16 @@ func RegisterHealth(e *echo.Echo, ready func(context.Context) error) {
 	})
 }
 
-// RegisterMetrics adds /metrics, on the internal listener if there is one.
-func RegisterMetrics(e *echo.Echo, handler http.Handler) {
+// RegisterMetrics adds /metrics, on the internal listener if there is one. Without one, it takes a key.
+func RegisterMetrics(e *echo.Echo, signIn *auth.Handler, handler http.Handler) {
 	e.GET(metricsPath, func(c echo.Context) error {
 		if auth.IsPublic(c.Request().Context()) {
 			return echo.ErrNotFound
+		}
+		if !auth.IsInternal(c.Request().Context()) {
+			if err := signIn.RequireScope(c.Request(), identity.MetricsScope); err != nil {
+				return err
+			}
 		}
 		return echo.WrapHandler(handler)(c)
 	})

@@ -18,7 +18,7 @@ import (
 )
 
 // The routes that do work for someone who has shown no credentials, by prefix.
-var openRoutes = []string{"/auth/", notify.LinkPath, "/api/openapi.json", "/api/docs", metricsPath}
+var openRoutes = []string{"/auth/", notify.LinkPath, "/api/openapi.json", "/api/docs"}
 
 // limitStrangers gives each address an allowance for each open route, and one for wrong credentials. Elsewhere,
 // good credentials are never counted, so nobody who shares an address with a gateway can shut it out.

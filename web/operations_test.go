@@ -32,7 +32,7 @@ func TestMetricsCountResultsUnderLabelsThatNoCallerChose(t *testing.T) {
 	gateway.Get("/chosen-path").Want(http.StatusNotFound)
 	gateway.Do("CHOSEN", "/api/v1/check", "").Want(http.StatusMethodNotAllowed)
 
-	text := p.Nobody().Get("/metrics").Want(http.StatusOK).Body
+	text := p.Admin.Get("/metrics").Want(http.StatusOK).Body
 	for _, line := range []string{
 		`gate_results_total{code="pending"} 2`, `gate_results_total{code="released"} 1`, `gate_results_total{code="already_consumed"} 1`,
 		`time_to_decide_seconds_bucket{status="granted",le="60"} 0`, `time_to_decide_seconds_count{status="granted"} 1`,
@@ -49,15 +49,15 @@ func TestMetricsCountResultsUnderLabelsThatNoCallerChose(t *testing.T) {
 func TestALostDatabaseLeavesTheCountersAndATraceableError(t *testing.T) {
 	t.Parallel()
 	proxy := pgtest.Proxy(t, pgtest.URL(t))
-	p := portaltest.StartOn(t, proxy.URL())
-	gateway := p.Client("gateway")
+	p := portaltest.StartOn(t, proxy.URL(), func(s *app.Settings) { s.InternalListen = "127.0.0.1:0" })
+	gateway := p.Client("gateway").At(p.InternalAddress)
 	gateway.Check(call).Refused(client.CodePending)
 	proxy.Cut()
 	defer proxy.Restore()
 
 	failed := gateway.Check(call).Problem(http.StatusServiceUnavailable, client.CodeUnavailable)
 	require.Regexp(t, `msg="request failed" .* request_id=`+failed.RequestID+"\n", p.Log.String())
-	text := p.Nobody().Get("/metrics").Want(http.StatusOK).Body
+	text := p.Nobody().At(p.InternalAddress).Get("/metrics").Want(http.StatusOK).Body
 	require.Contains(t, text, `countersign_http_request_seconds_count{route="/api/v1/check",status="503"} 1`)
 	require.NotContains(t, text, "countersign_open_approvals")
 }

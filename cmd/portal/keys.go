@@ -15,16 +15,19 @@ type keysCommand struct {
 }
 
 type createKeyCommand struct {
-	Name  string `arg:"" help:"The client's name."`
-	Admin bool   `help:"Let the key use the admin routes. It still cannot decide."`
-	For   string `placeholder:"EMAIL" help:"Fix the on_behalf_of of every call made with the key."`
+	Name  string   `arg:"" help:"The client's name."`
+	Admin bool     `help:"Let the key use the admin routes. It still cannot decide."`
+	For   string   `placeholder:"EMAIL" help:"Fix the on_behalf_of of every call made with the key."`
+	Scope []string `placeholder:"metrics" help:"Limit the key to this, and nothing else. The scope metrics reads /metrics."`
 	app.Storage
 }
 
 func (c *createKeyCommand) Run(ctx context.Context, log *slog.Logger) error {
 	return withDatabase(ctx, log, c.Storage, func(db *app.Database) error {
 		directory := identity.NewDirectory(db.DB, &audit.Log{}, nil, identity.Config{Log: log})
-		key, err := directory.CreateKey(ctx, identity.CommandLine, identity.NewKey{Client: c.Name, Admin: c.Admin, OnBehalfOf: c.For})
+		key, err := directory.CreateKey(ctx, identity.CommandLine, identity.NewKey{
+			Client: c.Name, Admin: c.Admin, OnBehalfOf: c.For, Scopes: identity.ScopesNamed(c.Scope),
+		})
 		if err == nil {
 			fmt.Println(key.Secret)
 		}

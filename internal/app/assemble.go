@@ -70,7 +70,7 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	profile.Register(e, signIn, a.Services)
 	admin.Register(e, signIn, a.Services)
 	web.RegisterHealth(e, db.Pool().Ping)
-	web.RegisterMetrics(e, counts.Handler())
+	web.RegisterMetrics(e, signIn, counts.Handler())
 	api.Register(e, signIn, a.Services)
 	a.Routes = e.Routes()
 	return e, nil

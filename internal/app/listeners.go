@@ -16,7 +16,7 @@ const readTimeout = 30 * time.Second
 
 // Listeners says where else the portal listens, and how it treats callers that it does not know.
 type Listeners struct {
-	InternalListen string   `env:"PORTAL_INTERNAL_LISTEN" help:"A second address. If it is set, client keys and /metrics work only there."`
+	InternalListen string   `env:"PORTAL_INTERNAL_LISTEN" help:"A second address. If it is set, client keys and /metrics work only there, and /metrics needs no key."`
 	TrustedProxies []string `env:"PORTAL_TRUSTED_PROXIES" help:"Addresses or CIDR ranges of proxies whose X-Forwarded-For is believed, separated by commas."`
 	RateLimit      int      `env:"PORTAL_RATE_LIMIT" default:"300" help:"Requests a minute that one address may make to a route without valid credentials."`
 }
@@ -77,10 +77,14 @@ func (l listeners) server(handler http.Handler, log *slog.Logger) *http.Server {
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: readTimeout, WriteTimeout: readTimeout + 2*gate.MaxWait,
 		IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		BaseContext: func(listener net.Listener) context.Context {
-			if len(l) > 1 && listener == l[0] {
+			switch {
+			case len(l) == 1:
+				return context.Background()
+			case listener == l[0]:
 				return auth.Public(context.Background())
+			default:
+				return auth.Internal(context.Background())
 			}
-			return context.Background()
 		},
 	}
 }

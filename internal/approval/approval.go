@@ -95,6 +95,12 @@ func (a *Approval) Void(approver string, now time.Time) {
 	a.spoil(refuse(AuthorityRevoked, "%s, who approved this request, has been offboarded.", approver), now)
 }
 
+// VoidForKey makes an open approval stale because the key that asked for it, or a later rotation of that key, has been
+// revoked. Whoever had the key may have written the request.
+func (a *Approval) VoidForKey(now time.Time) {
+	a.spoil(refuse(KeyRevoked, "The client key behind this request has been revoked."), now)
+}
+
 // DenialStands reports whether this approval's denial still refuses the call.
 func (a *Approval) DenialStands(now time.Time) bool {
 	return a.DeniedUntil != nil && now.Before(*a.DeniedUntil)

@@ -19,6 +19,7 @@ const (
 	PolicyDenied        problem.Code = "policy_denied"
 	PolicyError         problem.Code = "policy_error"
 	AuthorityRevoked    problem.Code = "authority_revoked"
+	KeyRevoked          problem.Code = "key_revoked"
 	HasExpired          problem.Code = "expired"
 	PreconditionChanged problem.Code = "precondition_changed"
 	PreconditionMissing problem.Code = "precondition_missing"
@@ -62,6 +63,7 @@ var advice = map[problem.Code]string{
 	PolicyDenied:        "Do not retry this call.",
 	PolicyError:         "Do not run the call; correct it, or have an admin correct the policy.",
 	AuthorityRevoked:    askAgain,
+	KeyRevoked:          askAgain,
 	HasExpired:          askAgain,
 	PreconditionChanged: askAgain,
 	PreconditionMissing: "Read the target's current state and send it in preconditions.",

@@ -28,8 +28,10 @@ const (
 
 // Origin is who is asking, for whom, and as part of what.
 type Origin struct {
-	ClientID      string
-	Client        string
+	ClientID string
+	Client   string
+	// KeyID is the key that asks. It is no part of the call, which any key of the client may go on with.
+	KeyID         string
 	ClientProfile string
 	OnBehalfOf    string
 	RunID         string

@@ -43,7 +43,7 @@ func failed(err error) error {
 // Portal is the flags of a command that talks to a portal.
 type Portal struct {
 	URL   string `env:"PORTAL_URL" help:"The portal's address."`
-	Token string `env:"PORTAL_TOKEN" secret:"" help:"A personal token from your profile page, or a client key. Prefer the variable, since other programs can read flags."`
+	Token string `env:"PORTAL_TOKEN" secret:"" help:"A personal token from your profile page, or a client key. To approve, deny or settle, the token must be made to decide. Prefer the variable, since other programs can read flags."`
 }
 
 func (p Portal) connect() (*client.Client, error) {

@@ -33,8 +33,8 @@ func (g *Gate) asReader(ctx context.Context, caller identity.Caller) identity.Ca
 	}
 	if g.directory.Refresh(ctx, caller.Person.PersonID) == nil {
 		if fresh, err := g.directory.CallerOf(ctx, caller.Person.PersonID); err == nil {
-			fresh.Session = caller.Session
-			return fresh
+			caller.Person, caller.Admin = fresh.Person, fresh.Admin
+			return caller
 		}
 	}
 	if !caller.Session {

@@ -36,10 +36,7 @@ type Previous struct {
 func (g *Gate) Attempt(ctx context.Context, caller identity.Caller, attempt *approval.Attempt, wait time.Duration) (*Answer, error) {
 	answer, err := g.hear(ctx, caller, attempt)
 	if err == nil && wait > 0 && answer.Refusal != nil && answer.Refusal.Code == approval.StillPending {
-		var decided bool
-		if decided, err = g.awaitDecision(ctx, answer.ApprovalID, wait); err == nil && decided {
-			answer, err = g.answerAgain(ctx, caller, attempt)
-		}
+		answer, err = g.answerAfterWait(ctx, caller, attempt, answer, wait)
 	}
 	if ctx.Err() == nil || err == nil {
 		g.config.Observer.Answered(resultCode(answer, err))
@@ -54,14 +51,20 @@ func (g *Gate) hear(ctx context.Context, caller identity.Caller, attempt *approv
 	return g.answer(ctx, caller, attempt)
 }
 
-// answerAgain follows a wait, during which the caller's key may have been revoked.
-func (g *Gate) answerAgain(ctx context.Context, caller identity.Caller, attempt *approval.Attempt) (*Answer, error) {
-	confirming, cancel := context.WithTimeout(ctx, transactionTimeout)
-	defer cancel()
-	if err := g.directory.ConfirmKey(confirming, caller.Key); err != nil {
+// answerAfterWait judges the attempt again once it is decided. If time runs out first, pending is still the answer,
+// but only for a key that still works.
+func (g *Gate) answerAfterWait(ctx context.Context, caller identity.Caller, attempt *approval.Attempt, pending *Answer, wait time.Duration) (*Answer, error) {
+	decided, err := g.awaitDecision(ctx, pending.ApprovalID, wait)
+	if err != nil {
 		return nil, err
 	}
-	return g.answer(ctx, caller, attempt)
+	if decided {
+		return g.answer(ctx, caller, attempt)
+	}
+	if _, err := g.reauthenticate(ctx, caller); err != nil {
+		return nil, err
+	}
+	return pending, nil
 }
 
 // Ask opens a request, or returns the approval that already stands for it. Only clients may call it.
@@ -89,6 +92,6 @@ func bindToClient(attempt *approval.Attempt, caller identity.Caller) error {
 		}
 		attempt.OnBehalfOf = key.OnBehalfOf
 	}
-	attempt.ClientID, attempt.Client = key.ClientID, key.ClientName
+	attempt.ClientID, attempt.Client, attempt.KeyID = key.ClientID, key.ClientName, key.ID
 	return attempt.Prepare()
 }

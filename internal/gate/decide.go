@@ -5,12 +5,33 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
+	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-var errKeysNeverDecide = problem.New(problem.NotEligible, "Only a person can decide; a client key cannot.")
+var (
+	errKeysNeverDecide   = problem.New(problem.NotEligible, "Only a person can decide; a client key cannot.")
+	errTokenCannotDecide = problem.New(problem.NotEligible,
+		`This personal token was not made to decide. Use the browser, or make a token with "Let it decide" on your profile page.`)
+)
+
+// admitToken refuses a personal token that may not vote on an approval, lift its denial or settle its outcome.
+// It admits every caller who came without one.
+func (g *Gate) admitToken(tx *database.Tx, caller identity.Caller, a *approval.Approval, policyVersion int) error {
+	if caller.Token == nil {
+		return nil
+	}
+	if !caller.Token.Decide {
+		return errTokenCannotDecide
+	}
+	book, err := g.rulebook(tx, policyVersion)
+	if err != nil {
+		return err
+	}
+	return a.AdmitToken(*caller.Person, book)
+}
 
 // Decide records a person's vote. Repeating a vote is not an error. Its problems are NotEligible,
 // AuthorityUnverified, and ApprovalDecided, whose detail says who settled the request and how.
@@ -23,6 +44,9 @@ func (g *Gate) Decide(ctx context.Context, caller identity.Caller, id string, vo
 	}
 	var settledIt bool
 	a, err := g.modify(ctx, caller, id, vote.Verdict == approval.Deny, func(c change, a *approval.Approval) error {
+		if err := g.admitToken(c.tx, caller, a, c.PolicyVersion); err != nil {
+			return err
+		}
 		was := a.Status
 		decision, err := a.Decide(vote, caller.Person.PersonID, c.People, c.Now)
 		if err != nil || was != approval.Pending {
@@ -58,6 +82,9 @@ func (g *Gate) LiftDenial(ctx context.Context, caller identity.Caller, id, reaso
 		return nil, err
 	}
 	return g.modify(ctx, caller, id, false, func(c change, a *approval.Approval) error {
+		if err := g.admitToken(c.tx, caller, a, c.PolicyVersion); err != nil {
+			return err
+		}
 		if err := a.AdmitApprover(c.People[caller.Person.PersonID]); err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ type Offboarding struct {
 	Keys []identity.NamedKey
 	// Canceled holds the IDs of open approvals that were asked for on the person's behalf.
 	Canceled []string
-	// Voided holds the IDs of the other open approvals that they approved. These go stale, so they can be asked for again.
+	// Voided holds the IDs of the other open approvals that they approved, or that Keys asked for. These go stale, so they can be asked for again.
 	Voided []string
 }
 
@@ -41,12 +41,20 @@ func (o *Offboarding) add(account identity.Leaver, canceled, voided []string) {
 	o.Voided = append(o.Voided, keep(voided, func(id string) bool { return !counted[id] })...)
 }
 
+// addVoided counts in those approvals that are not counted yet.
+func (o *Offboarding) addVoided(ids []string) { o.add(identity.Leaver{Suspended: true}, nil, ids) }
+
 // PreviewOffboarding says what Offboard would end now. Admins only.
 func (g *Gate) PreviewOffboarding(ctx context.Context, caller identity.Caller, personID string) (preview Offboarding, err error) {
 	err = g.unlocked(ctx, func(tx *database.Tx) error {
 		return g.directory.PreviewOffboarding(tx, caller, personID, func(leaver identity.Leaver) error {
 			requested, approved, err := store.OpenOfPerson(tx, leaver.ID, leaver.VerifiedEmail)
+			if err != nil {
+				return err
+			}
 			preview.add(leaver, requested, approved)
+			askedWithKeys, err := openOfKeys(tx, leaver.Keys)
+			preview.addVoided(askedWithKeys)
 			return err
 		})
 	})
@@ -74,7 +82,12 @@ func (g *Gate) Offboard(ctx context.Context, caller identity.Caller, personID st
 			a.Void(who, c.Now)
 			c.transition(a, was)
 		})
+		if err != nil {
+			return err
+		}
 		ended.add(leaver, canceled, voided)
+		askedWithKeys, err := g.voidOpenOfKeys(out, leaver.Keys)
+		ended.addVoided(askedWithKeys)
 		return err
 	})
 	if err != nil {

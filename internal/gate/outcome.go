@@ -56,6 +56,8 @@ func (g *Gate) Report(ctx context.Context, caller identity.Caller, executionID s
 
 func (g *Gate) admitReconciler(out *ledger, caller identity.Caller, execution *approval.Execution, groupsMaxAge time.Duration) error {
 	switch {
+	case caller.Token != nil && !caller.Token.Decide:
+		return errTokenCannotDecide
 	case execution.ApprovalID == "" && caller.Admin:
 		return nil
 	case execution.ApprovalID == "" || caller.Person == nil:
@@ -63,6 +65,9 @@ func (g *Gate) admitReconciler(out *ledger, caller identity.Caller, execution *a
 	}
 	c, err := g.lock(out, store.Selection{IDs: []string{execution.ApprovalID}, PersonID: personID(caller), GroupsMaxAge: groupsMaxAge})
 	if err != nil {
+		return err
+	}
+	if err := g.admitToken(c.tx, caller, c.Approvals[0], c.PolicyVersion); err != nil {
 		return err
 	}
 	return c.Approvals[0].AdmitApprover(c.People[personID(caller)])

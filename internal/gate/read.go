@@ -44,6 +44,9 @@ func (g *Gate) Await(ctx context.Context, caller identity.Caller, id string, wai
 	if _, err := g.awaitDecision(ctx, a.ID, wait); err != nil {
 		return nil, err
 	}
+	if caller, err = g.reauthenticate(ctx, caller); err != nil {
+		return nil, err
+	}
 	return g.Get(ctx, caller, id)
 }
 

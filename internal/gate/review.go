@@ -8,6 +8,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/policy"
+	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
@@ -59,6 +60,11 @@ func (g *Gate) Review(ctx context.Context, caller identity.Caller, id string, ch
 		}
 		review.Approval, review.Timeline = shownTo(caller, a), around.Timeline
 		review.Powers, review.Seats = powersOf(caller, a, around.Deciders, channel, current.Now), seatsOf(caller, a, around)
+		if err := g.admitToken(tx, caller, a, current.PolicyVersion); problem.Is(err, problem.NotEligible) {
+			review.Powers = review.Powers.withoutDeciding(a, err)
+		} else if err != nil {
+			return err
+		}
 		past := history{tx: tx, caller: caller, of: a}
 		if review.Replaced, err = past.replaced(); err != nil {
 			return err

@@ -72,6 +72,15 @@ func powersOf(caller identity.Caller, a *approval.Approval, deciders approval.Au
 	return powers
 }
 
+// withoutDeciding is what is left to a personal token that may not decide on the approval.
+func (p Powers) withoutDeciding(a *approval.Approval, why error) Powers {
+	left := Powers{Cancel: p.Cancel, WhyNot: p.WhyNot}
+	if a.Status == approval.Pending && left.WhyNot == "" {
+		left.WhyNot = why.Error()
+	}
+	return left
+}
+
 func seatsOf(caller identity.Caller, a *approval.Approval, around store.Surroundings) (seats []Seat) {
 	missing := a.Missing()
 	if a.Status == approval.Pending {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/identity"
 )
 
 // MaxWait is the longest that one request may wait for a decision.
@@ -94,6 +95,13 @@ func (g *Gate) awaitDecision(ctx context.Context, id string, wait time.Duration)
 			return false, ctx.Err()
 		}
 	}
+}
+
+// reauthenticate follows a wait, during which the caller may have lost their credential or their rights.
+func (g *Gate) reauthenticate(ctx context.Context, caller identity.Caller) (identity.Caller, error) {
+	ctx, cancel := context.WithTimeout(ctx, transactionTimeout)
+	defer cancel()
+	return g.directory.Reauthenticate(ctx, caller)
 }
 
 func (g *Gate) stillPending(ctx context.Context, id string) (pending bool, untilDeadline time.Duration, err error) {

@@ -67,10 +67,9 @@ func TestWaiting(t *testing.T) {
 		d.agent.Bearer = key.Secret
 		id := d.agent.Open(refundOf(100))
 		replies := d.waiting(replica, 1, checking)
-		require.NoError(t, d.Directory.RevokeKey(t.Context(), identity.CommandLine, key.ID))
-		d.lead.Approve(id)
+		require.NoError(t, d.Gate.RevokeKey(t.Context(), identity.CommandLine, key.ID))
 		replies()[0].Problem(http.StatusUnauthorized, client.CodeUnauthenticated)
-		d.wantStatus(id, client.StatusGranted)
+		d.wantStale(id, client.CodeKeyRevoked)
 	})
 	d.run("ends when its time or the request's is up", func(t *testing.T, d desk) {
 		d.agent.Post("/api/v1/check?wait=1", refundOf(100)).Refused(client.CodePending)

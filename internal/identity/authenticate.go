@@ -32,13 +32,15 @@ func (d *Directory) noteUse(ctx context.Context, table, id string) error {
 }
 
 const (
-	findKey = `SELECT k.id, client_id, (SELECT name FROM clients WHERE id = client_id), on_behalf_of, admin, ` + useIsNews + `
+	findKey = `SELECT k.id, client_id, (SELECT name FROM clients WHERE id = client_id), on_behalf_of, nullif(scopes, '[]'), admin, ` + useIsNews + `
 		FROM client_keys k WHERE secret_hash = $1 AND ` + keyWorks
-	findToken = `SELECT id, person_id, ` + useIsNews + ` FROM personal_tokens WHERE secret_hash = $1 AND expires_at > portal_now()`
+	findToken = `SELECT id, decide, person_id, ` + useIsNews + ` FROM personal_tokens WHERE secret_hash = $1 AND expires_at > portal_now()`
 )
 
+// ErrBadBearer refuses a client key or a personal token that does not work.
+var ErrBadBearer = problem.New(problem.Unauthenticated, "This client key or personal token is unknown, revoked or expired.")
+
 var (
-	errBadBearer = problem.New(problem.Unauthenticated, "This client key or personal token is unknown, revoked or expired.")
 	errNoSession = problem.New(problem.Unauthenticated, "Your session has ended. Sign in again.")
 	errSuspended = problem.New(problem.Unauthenticated, "This account is suspended. An admin can reinstate it.")
 
@@ -56,48 +58,78 @@ func (d *Directory) AuthenticateBearer(ctx context.Context, token string) (Calle
 	case IsClientKey(token):
 		caller := Caller{Key: &ClientKey{}}
 		err := d.db.SharedRow(ctx, findKey, secret.Hash(token)).
-			Scan(&caller.Key.ID, &caller.Key.ClientID, &caller.Key.ClientName, &caller.Key.OnBehalfOf, &caller.Admin, &unnoted)
+			Scan(&caller.Key.ID, &caller.Key.ClientID, &caller.Key.ClientName, &caller.Key.OnBehalfOf, &caller.Key.Scopes, &caller.Admin, &unnoted)
 		if err == nil && unnoted {
 			err = d.noteUse(ctx, "client_keys", caller.Key.ID)
 		}
 		if err != nil {
-			return Caller{}, missingAs(errBadBearer, err)
+			return Caller{}, missingAs(ErrBadBearer, err)
 		}
 		return caller, nil
 	case strings.HasPrefix(token, tokenPrefix):
-		var tokenID, personID string
-		err := d.db.SharedRow(ctx, findToken, secret.Hash(token)).Scan(&tokenID, &personID, &unnoted)
+		var (
+			presented PersonalToken
+			personID  string
+		)
+		err := d.db.SharedRow(ctx, findToken, secret.Hash(token)).Scan(&presented.ID, &presented.Decide, &personID, &unnoted)
 		if err == nil && unnoted {
-			err = d.noteUse(ctx, "personal_tokens", tokenID)
+			err = d.noteUse(ctx, "personal_tokens", presented.ID)
 		}
 		if err != nil {
-			return Caller{}, missingAs(errBadBearer, err)
+			return Caller{}, missingAs(ErrBadBearer, err)
 		}
-		return d.CallerOf(ctx, personID)
+		return d.callerWithToken(ctx, personID, &presented)
 	default:
-		return Caller{}, errBadBearer
+		return Caller{}, ErrBadBearer
 	}
 }
 
-// ConfirmKey refuses a key that has been revoked since it was presented.
-func (d *Directory) ConfirmKey(ctx context.Context, key *ClientKey) error {
-	if err := d.db.SharedRow(ctx, `SELECT FROM client_keys WHERE id = $1 AND `+keyWorks, key.ID).Scan(); err != nil {
-		return missingAs(errBadBearer, err)
+func (d *Directory) callerWithToken(ctx context.Context, personID string, token *PersonalToken) (Caller, error) {
+	caller, err := d.CallerOf(ctx, personID)
+	if err != nil {
+		return Caller{}, err
 	}
-	return nil
+	caller.Token = token
+	return caller, nil
+}
+
+// Reauthenticate returns the caller as they stand now, after a wait. It refuses a key, token or session that has ended.
+func (d *Directory) Reauthenticate(ctx context.Context, caller Caller) (Caller, error) {
+	switch {
+	case caller.Key != nil:
+		if err := d.db.SharedRow(ctx, `SELECT FROM client_keys WHERE id = $1 AND `+keyWorks, caller.Key.ID).Scan(); err != nil {
+			return Caller{}, missingAs(ErrBadBearer, err)
+		}
+		return caller, nil
+	case caller.Token != nil:
+		var personID string
+		err := d.db.SharedRow(ctx, `SELECT person_id FROM personal_tokens WHERE id = $1 AND expires_at > portal_now()`, caller.Token.ID).Scan(&personID)
+		if err != nil {
+			return Caller{}, missingAs(ErrBadBearer, err)
+		}
+		return d.callerWithToken(ctx, personID, caller.Token)
+	default:
+		return d.callerWithSession(ctx, []byte(caller.sessionHash))
+	}
 }
 
 // AuthenticateSession identifies the holder of a session cookie.
 func (d *Directory) AuthenticateSession(ctx context.Context, session string) (Caller, error) {
+	return d.callerWithSession(ctx, secret.Hash(session))
+}
+
+func (d *Directory) callerWithSession(ctx context.Context, hash []byte) (Caller, error) {
 	var personID string
-	err := d.db.SharedRow(ctx, `SELECT person_id FROM sessions WHERE secret_hash = $1 AND expires_at > portal_now()`,
-		secret.Hash(session)).Scan(&personID)
+	err := d.db.SharedRow(ctx, `SELECT person_id FROM sessions WHERE secret_hash = $1 AND expires_at > portal_now()`, hash).Scan(&personID)
 	if err != nil {
 		return Caller{}, missingAs(errNoSession, err)
 	}
 	caller, err := d.CallerOf(ctx, personID)
-	caller.Session = err == nil
-	return caller, err
+	if err != nil {
+		return Caller{}, err
+	}
+	caller.Session, caller.sessionHash = true, string(hash)
+	return caller, nil
 }
 
 // CallerOf is the person as they stand now; someone suspended or deactivated is problem.Unauthenticated. Admin rights and

@@ -62,7 +62,7 @@ func TestOnlyAdminsAdminister(t *testing.T) {
 	_, create := site.CreateKey(ctx, dana, identity.NewKey{Client: "c"})
 	_, clients := site.Clients(ctx, dana)
 	for _, err := range []error{
-		add, list, create, clients, site.RemoveMapping(ctx, dana, id), site.RevokeKey(ctx, dana, id), site.SetSuspended(ctx, dana, id, true),
+		add, list, create, clients, site.RemoveMapping(ctx, dana, id), site.RevokeKey(ctx, dana, id, noApprovals), site.SetSuspended(ctx, dana, id, true),
 	} {
 		identitytest.RequireProblem(t, problem.Forbidden, err)
 	}
@@ -73,7 +73,7 @@ func TestOnlyAdminsAdminister(t *testing.T) {
 func TestSuspension(t *testing.T) {
 	t.Parallel()
 	site, dana := signedIn(t)
-	token, err := site.CreateToken(t.Context(), site.SignIn("dana"), "laptop")
+	token, err := site.CreateToken(t.Context(), site.SignIn("dana"), identity.NewToken{Name: "laptop"})
 	require.NoError(t, err)
 	for range 2 {
 		require.NoError(t, site.SetSuspended(t.Context(), operator, dana, true))

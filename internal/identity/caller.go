@@ -19,6 +19,16 @@ type Caller struct {
 	Admin  bool
 	// Session says that the person came with a browser session rather than a personal token.
 	Session bool
+	// Token is set if the person came with a personal token.
+	Token *PersonalToken
+	// sessionHash finds the browser session again.
+	sessionHash string
+}
+
+// PersonalToken is a token that has been presented.
+type PersonalToken struct {
+	ID     string
+	Decide bool
 }
 
 // ClientKey is a key that has been presented, and the client that it belongs to.
@@ -28,6 +38,7 @@ type ClientKey struct {
 	ClientName string
 	// OnBehalfOf, when set, is the only on_behalf_of that this key's calls may carry.
 	OnBehalfOf string
+	Scopes     Scopes
 }
 
 // CommandLine is an operator with direct access to the database.

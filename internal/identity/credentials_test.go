@@ -8,12 +8,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/internal/testkit/identitytest"
 	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
 )
+
+func noApprovals(*database.Tx, identity.NamedKey) error { return nil }
 
 func TestClientKeys(t *testing.T) {
 	t.Parallel()
@@ -31,7 +34,7 @@ func TestClientKeys(t *testing.T) {
 	assert.Equal(t, identity.Caller{Key: key}, caller)
 
 	for range 2 {
-		require.NoError(t, site.RevokeKey(ctx, operator, first.ID))
+		require.NoError(t, site.RevokeKey(ctx, operator, first.ID, noApprovals))
 	}
 	assert.Equal(t, 1, site.Events(identity.KeyRevoked))
 	for _, refused := range []string{first.Secret, second.Secret + "x", "", "csk_\x00", "csp_unknown"} {
@@ -43,7 +46,7 @@ func TestClientKeys(t *testing.T) {
 	assert.True(t, caller.Admin)
 	assert.Zero(t, site.Count("events e, client_keys k WHERE e::text || k::text LIKE '%"+second.Secret+"%'"))
 
-	identitytest.RequireProblem(t, problem.NotFound, site.RevokeKey(ctx, operator, first.ClientID))
+	identitytest.RequireProblem(t, problem.NotFound, site.RevokeKey(ctx, operator, first.ClientID, noApprovals))
 	for _, name := range []string{" ", "a\x00", strings.Repeat("a", 101)} {
 		_, err = site.CreateKey(ctx, operator, identity.NewKey{Client: name})
 		identitytest.RequireProblem(t, problem.Invalid, err)
@@ -84,15 +87,15 @@ func TestPersonalTokens(t *testing.T) {
 	site, ctx := identitytest.Start(t), t.Context()
 	site.Provider.Put(idp.Person{Subject: "kim"})
 	dana, kim := site.SignIn("dana"), site.SignIn("kim")
-	kept, err := site.CreateToken(ctx, dana, " laptop ")
+	kept, err := site.CreateToken(ctx, dana, identity.NewToken{Name: " laptop "})
 	require.NoError(t, err)
-	revoked, err := site.CreateToken(ctx, dana, "old laptop")
+	revoked, err := site.CreateToken(ctx, dana, identity.NewToken{Name: "old laptop"})
 	require.NoError(t, err)
 
 	bearer, err := site.AuthenticateBearer(ctx, kept.Secret)
 	require.NoError(t, err)
-	assert.Equal(t, identity.Caller{Person: dana.Person}, bearer)
-	_, err = site.CreateToken(ctx, bearer, "renewed")
+	assert.Equal(t, identity.Caller{Person: dana.Person, Token: &identity.PersonalToken{ID: kept.ID}}, bearer)
+	_, err = site.CreateToken(ctx, bearer, identity.NewToken{Name: "renewed", Decide: true})
 	identitytest.RequireProblem(t, problem.Forbidden, err)
 
 	identitytest.RequireProblem(t, problem.NotFound, site.RevokeToken(ctx, kim, revoked.ID))

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/audit"
@@ -21,7 +22,7 @@ const KeyRotated audit.Type = "client_key_rotated"
 const MaxOverlap = 7 * 24 * time.Hour
 
 const (
-	keyWorks   = `(revoked_at IS NULL AND (expires_at IS NULL OR expires_at > portal_now()))`
+	keyWorks   = `key_works(revoked_at, expires_at)`
 	keyColumns = `client_keys.*, ` + keyWorks + ` AS active`
 	namedKeys  = `SELECT ` + keyColumns + `, (SELECT name FROM clients WHERE id = client_id) AS client FROM client_keys `
 )
@@ -31,10 +32,14 @@ type NewKey struct {
 	Client     string
 	Admin      bool
 	OnBehalfOf string
+	Scopes     Scopes
 }
 
 // IssuedKey holds the only copy of a key's secret.
-type IssuedKey struct{ ID, ClientID, Client, Secret string }
+type IssuedKey struct {
+	ID, ClientID, Client, Secret string
+	Scopes                       Scopes
+}
 
 // Client is a gateway or an agent.
 type Client struct {
@@ -52,6 +57,7 @@ type Key struct {
 	Prefix     string
 	Admin      bool
 	OnBehalfOf string
+	Scopes     Scopes `gorm:"serializer:json"`
 	Active     bool
 	CreatedAt  time.Time
 	LastUsedAt *time.Time
@@ -80,6 +86,9 @@ func (d *Directory) CreateKey(ctx context.Context, caller Caller, request NewKey
 	if request.OnBehalfOf, err = optionalText("on_behalf_of", request.OnBehalfOf, maxEmail); err != nil {
 		return IssuedKey{}, err
 	}
+	if err := request.checkScopes(); err != nil {
+		return IssuedKey{}, err
+	}
 	err = d.db.Transact(ctx, func(tx *database.Tx) (err error) {
 		issued, err = d.issueKey(tx, caller, request)
 		return err
@@ -92,18 +101,22 @@ func (d *Directory) CreateKey(ctx context.Context, caller Caller, request NewKey
 
 func (d *Directory) issueKey(tx *database.Tx, caller Caller, request NewKey) (IssuedKey, error) {
 	plain := keyPrefix + secret.Random()
+	scopes, err := json.Marshal(request.Scopes)
+	if err != nil {
+		return IssuedKey{}, err
+	}
 	var key NamedKey
 	// The update changes nothing; it makes RETURNING answer for a client that already exists.
-	err := tx.Query().Raw(`WITH client AS (
+	err = tx.Query().Raw(`WITH client AS (
 			INSERT INTO clients (name) VALUES (?)
 			ON CONFLICT (lower(name)) DO UPDATE SET created_at = clients.created_at RETURNING id, name)
-		INSERT INTO client_keys (client_id, prefix, secret_hash, admin, on_behalf_of) SELECT id, ?, ?, ?, ? FROM client
+		INSERT INTO client_keys (client_id, prefix, secret_hash, admin, on_behalf_of, scopes) SELECT id, ?, ?, ?, ?, ? FROM client
 		RETURNING *, (SELECT name FROM client) AS client`,
-		request.Client, plain[:shownLength], secret.Hash(plain), request.Admin, request.OnBehalfOf).Scan(&key).Error
+		request.Client, plain[:shownLength], secret.Hash(plain), request.Admin, request.OnBehalfOf, string(scopes)).Scan(&key).Error
 	if err != nil {
 		return IssuedKey{}, fmt.Errorf("create a key: %w", err)
 	}
-	return IssuedKey{ID: key.ID, ClientID: key.ClientID, Client: key.Client, Secret: plain}, d.audit.Emit(tx, key.event(KeyCreated, caller))
+	return IssuedKey{ID: key.ID, ClientID: key.ClientID, Client: key.Client, Secret: plain, Scopes: key.Scopes}, d.audit.Emit(tx, key.event(KeyCreated, caller))
 }
 
 // RotateKey issues a key with the same rights, and ends the old one after overlap. A key is rotated once, so a
@@ -120,10 +133,10 @@ func (d *Directory) RotateKey(ctx context.Context, caller Caller, keyID string, 
 		if old.RevokedAt != nil || old.ExpiresAt != nil {
 			return problem.New(problem.Conflict, "This key has already been rotated or revoked.")
 		}
-		if issued, err = d.issueKey(tx, caller, NewKey{Client: old.Client, Admin: old.Admin, OnBehalfOf: old.OnBehalfOf}); err != nil {
+		if issued, err = d.issueKey(tx, caller, NewKey{Client: old.Client, Admin: old.Admin, OnBehalfOf: old.OnBehalfOf, Scopes: old.Scopes}); err != nil {
 			return err
 		}
-		tx.Defer(`UPDATE client_keys SET expires_at = portal_now() + $2::interval WHERE id = $1`, id, overlap)
+		tx.Defer(`UPDATE client_keys SET expires_at = portal_now() + $2::interval, successor_id = $3 WHERE id = $1`, id, overlap, issued.ID)
 		event := old.event(KeyRotated, caller)
 		event.Payload.Details["successor_id"], event.Payload.Details["overlap"] = issued.ID, overlap.String()
 		return d.audit.Emit(tx, event)
@@ -134,14 +147,19 @@ func (d *Directory) RotateKey(ctx context.Context, caller Caller, keyID string, 
 	return issued, nil
 }
 
-// RevokeKey ends a key at once, on every replica. Revoking it again changes nothing. Only an admin may.
-func (d *Directory) RevokeKey(ctx context.Context, caller Caller, keyID string) error {
+// RevokeKey ends a key at once, on every replica. In the same transaction, while no release can be judged,
+// endApprovals does the gate's part. A key that a rotation has ended can still be revoked, for the sake of that part.
+// Revoking it again changes nothing. Only an admin may.
+func (d *Directory) RevokeKey(ctx context.Context, caller Caller, keyID string, endApprovals func(*database.Tx, NamedKey) error) error {
 	return d.administer(ctx, caller, "key", keyID, func(tx *database.Tx, id string) error {
 		key, err := lockKey(tx, id)
-		if err != nil || !key.Active {
+		if err != nil || key.RevokedAt != nil {
 			return err
 		}
-		return d.revokeKey(tx, caller, key)
+		if err := d.revokeKey(tx, caller, key); err != nil {
+			return err
+		}
+		return endApprovals(tx, key)
 	})
 }
 
@@ -188,8 +206,12 @@ func (d *Directory) withKeys(ctx context.Context) *gorm.DB {
 }
 
 func (k NamedKey) event(kind audit.Type, caller Caller) audit.Event {
-	return audit.Event{Type: kind, Actor: caller.Actor(), Payload: audit.Payload{
+	event := audit.Event{Type: kind, Actor: caller.Actor(), Payload: audit.Payload{
 		ClientID: k.ClientID, Client: k.Client, OnBehalfOf: k.OnBehalfOf,
 		Details: map[string]string{"key_id": k.ID, "prefix": k.Prefix, "admin": strconv.FormatBool(k.Admin)},
 	}}
+	if len(k.Scopes) > 0 {
+		event.Payload.Details["scopes"] = k.Scopes.String()
+	}
+	return event
 }

@@ -3,6 +3,7 @@ package identity
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/database"
@@ -13,9 +14,17 @@ import (
 // TokenLifetime is how long a personal token lasts.
 const TokenLifetime = 30 * 24 * time.Hour
 
+// NewToken asks for a personal token.
+type NewToken struct {
+	Name string
+	// Decide lets the token vote, lift a denial and settle an outcome.
+	Decide bool
+}
+
 // IssuedToken holds the only copy of a personal token's secret.
 type IssuedToken struct {
 	ID, Name, Secret string
+	Decide           bool
 	ExpiresAt        time.Time
 }
 
@@ -24,6 +33,7 @@ type Token struct {
 	ID         string
 	Name       string
 	Prefix     string
+	Decide     bool
 	CreatedAt  time.Time
 	ExpiresAt  time.Time
 	LastUsedAt *time.Time
@@ -32,11 +42,11 @@ type Token struct {
 var errNotAPerson = problem.New(problem.Forbidden, "Only a person may do this, not a client key.")
 
 // CreateToken issues a personal token. It takes a browser session, so that a stolen token cannot renew itself.
-func (d *Directory) CreateToken(ctx context.Context, caller Caller, name string) (IssuedToken, error) {
+func (d *Directory) CreateToken(ctx context.Context, caller Caller, request NewToken) (IssuedToken, error) {
 	if caller.Person == nil || !caller.Session {
 		return IssuedToken{}, problem.New(problem.Forbidden, "Personal tokens are created in the browser, after signing in.")
 	}
-	name, err := requiredText("token's name", name, maxName)
+	name, err := requiredText("token's name", request.Name, maxName)
 	if err != nil {
 		return IssuedToken{}, err
 	}
@@ -46,9 +56,9 @@ func (d *Directory) CreateToken(ctx context.Context, caller Caller, name string)
 		if err := HoldPerson(tx, caller.Person.PersonID); err != nil {
 			return err
 		}
-		err := tx.Query().Raw(`INSERT INTO personal_tokens (person_id, name, prefix, secret_hash, expires_at)
-			SELECT ?, ?, ?, ?, portal_now() + make_interval(secs => ?) RETURNING *`,
-			caller.Person.PersonID, name, plain[:shownLength], secret.Hash(plain), TokenLifetime.Seconds()).Scan(&token).Error
+		err := tx.Query().Raw(`INSERT INTO personal_tokens (person_id, name, decide, prefix, secret_hash, expires_at)
+			SELECT ?, ?, ?, ?, ?, portal_now() + make_interval(secs => ?) RETURNING *`,
+			caller.Person.PersonID, name, request.Decide, plain[:shownLength], secret.Hash(plain), TokenLifetime.Seconds()).Scan(&token).Error
 		if err != nil {
 			return fmt.Errorf("create a token: %w", err)
 		}
@@ -57,7 +67,7 @@ func (d *Directory) CreateToken(ctx context.Context, caller Caller, name string)
 	if err != nil {
 		return IssuedToken{}, err
 	}
-	return IssuedToken{ID: token.ID, Name: token.Name, Secret: plain, ExpiresAt: token.ExpiresAt}, nil
+	return IssuedToken{ID: token.ID, Name: token.Name, Secret: plain, Decide: token.Decide, ExpiresAt: token.ExpiresAt}, nil
 }
 
 // Tokens lists the caller's own live tokens, newest first.
@@ -95,5 +105,5 @@ func (d *Directory) RevokeToken(ctx context.Context, caller Caller, tokenID stri
 }
 
 func (t Token) details() map[string]string {
-	return map[string]string{"token_id": t.ID, "name": t.Name, "prefix": t.Prefix}
+	return map[string]string{"token_id": t.ID, "name": t.Name, "prefix": t.Prefix, "decide": strconv.FormatBool(t.Decide)}
 }

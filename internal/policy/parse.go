@@ -99,7 +99,7 @@ func settingKeys(rule *Rule) keys {
 		"deny_for":              func(f field) { rule.DenyFor = f.duration() },
 		"authority":             func(f field) { rule.Authority = oneOf(f, ResumeTime, DecisionTime) },
 		"require_preconditions": func(f field) { rule.RequirePreconditions = each(f, field.name) },
-		"channels":              func(f field) { rule.Channels = f.channels() },
+		"channels":              func(f field) { rule.listChannels(f.channels()) },
 		"redact":                func(f field) { rule.Redact = each(f, field.pointer) },
 		"override_role":         func(f field) { rule.OverrideRole = f.overrideRole() },
 		"allow_scope":           func(f field) { rule.AllowScope = f.boolean() },

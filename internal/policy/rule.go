@@ -88,10 +88,12 @@ type Rule struct {
 	Authority            AuthorityMode
 	RequirePreconditions []string
 	Channels             []Channel
-	Redact               []string
-	SlackChannel         string
-	OverrideRole         string
-	AllowScope           bool
+	// ListsAPI says that the rule names the channel API itself, where others have it by default.
+	ListsAPI     bool
+	Redact       []string
+	SlackChannel string
+	OverrideRole string
+	AllowScope   bool
 
 	tools, clients, profiles globs
 	when, title              *expression
@@ -129,4 +131,8 @@ func shorten(text string, limit int) string {
 		cut = at
 	}
 	return text
+}
+
+func (r *Rule) listChannels(channels []Channel) {
+	r.Channels, r.ListsAPI = channels, slices.Contains(channels, API)
 }

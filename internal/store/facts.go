@@ -41,7 +41,7 @@ func ReadFacts(tx *database.Tx, attempt *approval.Attempt, groupsMaxAge time.Dur
 	var (
 		facts            approval.Facts
 		deniedBy         *string
-		isOpen           bool
+		isOpen, keyWorks bool
 		batch            pgx.Batch
 		locking, history statement
 		callKey          = attempt.CallKey()
@@ -57,7 +57,7 @@ func ReadFacts(tx *database.Tx, attempt *approval.Attempt, groupsMaxAge time.Dur
 	query := history.callHistory(attempt, openCallKey)
 	batch.Queue(query, history.args...).QueryRow(func(row pgx.Row) error {
 		return row.Scan(&facts.Now, &facts.Book.Version, &facts.RunCanceled, &deniedBy,
-			fromJSON(&facts.Replay), fromJSON(&facts.Spent), fromJSON(&facts.Unsettled), &isOpen)
+			fromJSON(&facts.Replay), fromJSON(&facts.Spent), fromJSON(&facts.Unsettled), &isOpen, &keyWorks)
 	})
 	err := tx.Send(&batch)
 	if err == nil && !tx.CanLock() && (isOpen || facts.Replay != nil) {
@@ -67,6 +67,9 @@ func ReadFacts(tx *database.Tx, attempt *approval.Attempt, groupsMaxAge time.Dur
 	}
 	if err != nil {
 		return facts, fmt.Errorf("read the facts of a call: %w", err)
+	}
+	if !keyWorks {
+		return facts, ErrKeyEnded
 	}
 	if deniedBy != nil {
 		denial, err := Read(tx, *deniedBy)

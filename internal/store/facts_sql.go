@@ -38,7 +38,7 @@ func (s *statement) hasOperationKey(attempt *approval.Attempt) string {
 
 // callHistory selects the time, the policy's version, whether the run is canceled, the approval of a standing denial,
 // and the executions that the attempt replays, that spent its keys and that are unsettled. With an openCallKey it
-// also says whether that call has an open approval.
+// also says whether that call has an open approval. Last comes whether the attempt's client key still works.
 func (s *statement) callHistory(attempt *approval.Attempt, openCallKey string) string {
 	const stands = ` AND status NOT IN ('failed', 'not_submitted')`
 	var (
@@ -72,5 +72,6 @@ func (s *statement) callHistory(attempt *approval.Attempt, openCallKey string) s
 		` + replay + `, coalesce(` + spent + `),
 		coalesce(` + execution(ofOperation+` AND status IN ('in_flight', 'unknown')`) + `,
 			` + execution(ofOperation+` AND status = 'unreported' AND report_by <= clock.now`) + `),
-		` + isOpen + ` FROM (SELECT portal_now() AS now) clock`
+		` + isOpen + `, EXISTS (SELECT FROM client_keys WHERE id = ` + s.param(attempt.KeyID) + ` AND key_works(revoked_at, expires_at))
+		FROM (SELECT portal_now() AS now) clock`
 }

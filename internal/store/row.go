@@ -22,7 +22,7 @@ const approvalColumns = `a.id::text, a.number, a.kind, a.client_id::text, a.clie
 	a.observed_at, a.prompt, a.reason_code, a.evidence, a.metadata, a.ttl_seconds, a.scope, a.max_count, a.total_pointer,
 	a.max_total::text, a.member_count, coalesce(a.replaces::text, ''), a.requested_at, a.status, a.terms, a.expires_at,
 	a.decided_at, a.settled_at, a.denied_until, a.stale_reason, a.note, a.used_count, a.used_total::text, a.open_members, a.erased_at,
-	a.encrypted, a.keyed_hash,
+	a.encrypted, a.keyed_hash, coalesce(a.key_id::text, ''),
 	(SELECT json_agg(d) FROM decisions d WHERE d.approval_id = a.id)`
 
 // ErrNoApproval is also the answer for an approval that the caller may not see.
@@ -43,7 +43,7 @@ func (r *approvalRow) fields(extra ...any) []any {
 		&r.ObservedAt, &r.Prompt, &r.ReasonCode, fromJSON(&r.Evidence), &r.Metadata, &r.ttlSeconds, fromJSON(&r.Scope), &r.Caps.MaxCount, &r.totalPointer,
 		&r.maxTotal, &r.MemberCount, &r.Replaces, &r.RequestedAt, &r.Status, fromJSON(&r.Terms), &r.ExpiresAt,
 		&r.DecidedAt, &r.SettledAt, &r.DeniedUntil, &r.StaleReason, &r.Note, &r.Used.Count, &r.Used.Total, &r.Used.OpenMembers,
-		&r.ErasedAt, &r.encrypted, &r.KeyedHash, fromJSON(&r.Decisions),
+		&r.ErasedAt, &r.encrypted, &r.KeyedHash, &r.KeyID, fromJSON(&r.Decisions),
 	}, extra...)
 }
 

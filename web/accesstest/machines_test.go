@@ -6,7 +6,7 @@ var machineRows = []row{
 	{"HEAD /healthz", "", "", everyone(200)},
 	{"GET /readyz", "", "", everyone(200)},
 	{"HEAD /readyz", "", "", everyone(200)},
-	{"GET /metrics", "", "", everyone(200)},
+	{"GET /metrics", "", "", answers{401, 403, 403, 403, 403, 403, 403, 200}},
 	{"GET /api/openapi.json", "", "", everyone(200)},
 	{"GET /api/docs", "", "", everyone(200)},
 	{"GET /static/:hash/:name", "{stylesheet}", "", everyone(200)},

@@ -20,7 +20,8 @@ func (s *server) clientRoutes() {
 		id: "createKey", method: http.MethodPost, path: "/keys", tag: tag, status: http.StatusCreated,
 		summary: "Add a key to a client, creating the client if it is new", description: adminsOnly + " The key is shown once.",
 	}, func(r *request, in client.NewKey) (client.IssuedKey, error) {
-		issued, err := s.Directory.CreateKey(r.ctx, r.caller, identity.NewKey(in))
+		key := identity.NewKey{Client: in.Client, Admin: in.Admin, OnBehalfOf: in.OnBehalfOf, Scopes: identity.ScopesNamed(in.Scopes)}
+		issued, err := s.Directory.CreateKey(r.ctx, r.caller, key)
 		return showIssuedKey(issued), err
 	})
 	route(s, operation{
@@ -32,9 +33,10 @@ func (s *server) clientRoutes() {
 	})
 	route(s, operation{
 		id: "revokeKey", method: http.MethodDelete, path: "/keys/{id}", tag: tag, status: http.StatusNoContent,
-		summary: "Revoke a key", description: adminsOnly + " It acts at once, on every replica.",
+		summary:     "Revoke a key",
+		description: adminsOnly + " It acts at once, on every replica. Open approvals that the key, or one that it replaced, asked for go stale with key_revoked.",
 	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.Directory.RevokeKey(r.ctx, r.caller, r.path("id"))
+		return nothing{}, s.Gate.RevokeKey(r.ctx, r.caller, r.path("id"))
 	})
 }
 
@@ -44,7 +46,7 @@ func showClient(c identity.Client) client.RegisteredClient {
 
 func showKey(k identity.Key) client.Key {
 	return client.Key{
-		ID: k.ID, Prefix: k.Prefix, Admin: k.Admin, OnBehalfOf: k.OnBehalfOf, Active: k.Active,
+		ID: k.ID, Prefix: k.Prefix, Admin: k.Admin, OnBehalfOf: k.OnBehalfOf, Scopes: k.Scopes.Names(), Active: k.Active,
 		CreatedAt: k.CreatedAt.UTC(), LastUsedAt: utc(k.LastUsedAt), ExpiresAt: utc(k.ExpiresAt), RevokedAt: utc(k.RevokedAt),
 	}
 }

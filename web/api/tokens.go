@@ -13,8 +13,8 @@ func (s *server) tokenRoutes() {
 		id: "createToken", method: http.MethodPost, path: "/tokens", tag: tag, status: http.StatusCreated,
 		summary: "Create a personal token", description: "From a browser session only. The token is shown once.",
 	}, func(r *request, in client.NewToken) (client.IssuedToken, error) {
-		issued, err := s.Directory.CreateToken(r.ctx, r.caller, in.Name)
-		return client.IssuedToken{ID: issued.ID, Name: issued.Name, Token: issued.Secret, ExpiresAt: issued.ExpiresAt.UTC()}, err
+		issued, err := s.Directory.CreateToken(r.ctx, r.caller, identity.NewToken(in))
+		return client.IssuedToken{ID: issued.ID, Name: issued.Name, Token: issued.Secret, Decide: issued.Decide, ExpiresAt: issued.ExpiresAt.UTC()}, err
 	})
 	route(s, operation{
 		id: "listTokens", method: http.MethodGet, path: "/tokens", tag: tag, summary: "List the caller's own tokens",
@@ -31,5 +31,8 @@ func (s *server) tokenRoutes() {
 }
 
 func showToken(t identity.Token) client.Token {
-	return client.Token{ID: t.ID, Name: t.Name, Prefix: t.Prefix, CreatedAt: t.CreatedAt.UTC(), ExpiresAt: t.ExpiresAt.UTC(), LastUsedAt: utc(t.LastUsedAt)}
+	return client.Token{
+		ID: t.ID, Name: t.Name, Prefix: t.Prefix, Decide: t.Decide,
+		CreatedAt: t.CreatedAt.UTC(), ExpiresAt: t.ExpiresAt.UTC(), LastUsedAt: utc(t.LastUsedAt),
+	}
 }

@@ -51,8 +51,31 @@ func (h *Handler) Register(e *echo.Echo) {
 	e.POST(BackChannelLogoutPath, h.backChannelLogout)
 }
 
-// Identify goes by the Authorization header if it names a bearer, and otherwise by the session cookie.
+// Identify says who a request comes from. It refuses a key with scopes, which works only behind RequireScope.
 func (h *Handler) Identify(r *http.Request) (identity.Caller, error) {
+	caller, err := h.authenticate(r)
+	if err != nil {
+		return identity.Caller{}, err
+	}
+	if err := caller.RequireUnscoped(); err != nil {
+		return identity.Caller{}, err
+	}
+	return caller, nil
+}
+
+// RequireScope refuses a request that has neither an admin key nor a key with this scope.
+func (h *Handler) RequireScope(r *http.Request, scope identity.Scope) error {
+	caller, err := h.authenticate(r)
+	if problem.Is(err, problem.Unauthenticated) {
+		return problem.New(problem.Unauthenticated, "Send a working admin key, or a key with the scope %s, as Authorization: Bearer.", scope)
+	} else if err != nil {
+		return err
+	}
+	return caller.RequireScope(scope)
+}
+
+// authenticate goes by the Authorization header if it names a bearer, and otherwise by the session cookie.
+func (h *Handler) authenticate(r *http.Request) (identity.Caller, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), identifyTimeout)
 	defer cancel()
 	scheme, token, _ := strings.Cut(r.Header.Get(echo.HeaderAuthorization), " ")

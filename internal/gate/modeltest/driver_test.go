@@ -14,11 +14,12 @@ import (
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
-// driver performs operations on real replicas. Any goroutine may use it, except to advance the clock.
+// driver performs operations on real replicas. Any goroutine may use it, except to advance the clock or change the key.
 type driver struct {
 	replicas []*portaltest.Portal
 	// callers holds each person, and the client under the empty name.
 	callers map[string]portaltest.Caller
+	keyID   string
 
 	mu         sync.Mutex
 	names, ids map[string]string
@@ -29,9 +30,10 @@ func startDriver(t *testing.T, replicas int) *driver {
 	t.Helper()
 	first := portaltest.Start(t)
 	d := &driver{
-		replicas: []*portaltest.Portal{first}, callers: map[string]portaltest.Caller{"": first.Client("gateway")},
+		replicas: []*portaltest.Portal{first}, callers: map[string]portaltest.Caller{"": first.Nobody()},
 		names: map[string]string{}, ids: map[string]string{},
 	}
+	require.Equal(t, done, d.useKey(createKey(first.Admin)))
 	for len(d.replicas) < replicas {
 		d.replicas = append(d.replicas, first.Replica())
 	}
@@ -90,10 +92,29 @@ func (d *driver) perform(replica int, o operation) reply {
 		return read(published, func(p client.Published) reply { return reply{version: p.Version} })
 	case doMap, doUnmap:
 		return changeMapping(portal.Admin, o)
+	case doRotate:
+		return d.useKey(portal.Admin.Post("/api/v1/keys/"+d.keyID+"/rotate", ""))
+	case doRevoke:
+		if revoked := acknowledged(portal.Admin.Do(http.MethodDelete, "/api/v1/keys/"+d.keyID, "")); revoked != done {
+			return revoked
+		}
+		return d.useKey(createKey(portal.Admin))
 	default:
 		portal.Advance(o.by)
 		return done
 	}
+}
+
+func createKey(admin portaltest.Caller) portaltest.Reply {
+	return admin.Post("/api/v1/keys", `{"client":"gateway"}`)
+}
+
+// useKey makes the client go on with the key that was just issued.
+func (d *driver) useKey(issued portaltest.Reply) reply {
+	key, gateway := portaltest.Decode[client.IssuedKey](issued), d.callers[""]
+	gateway.Bearer = key.Key
+	d.callers[""], d.keyID = gateway, key.ID
+	return acknowledged(issued)
 }
 
 func changeMapping(admin portaltest.Caller, o operation) reply {

@@ -21,6 +21,7 @@ const (
 // mostly pushes a recent request one step further, with a small change now and then.
 type generator struct {
 	*rand.Rand
+	// stopClock leaves out the operations that cannot run beside others: moving the clock and changing the key.
 	stopClock bool
 
 	steps, firstRun int
@@ -60,6 +61,8 @@ func (g *generator) next() operation {
 		by := oneOf(g, clockMoves...)
 		g.elapsed += by
 		return operation{verb: doAdvance, by: by}
+	case roll == 28 && !g.stopClock:
+		return operation{verb: oneOf(g, doRotate, doRevoke)}
 	case roll < 36 && len(g.executions) > 0:
 		return g.report()
 	case roll < 43 && g.lastRelease.attemptID != "" && g.steps-g.lastReleaseStep < replayReach:

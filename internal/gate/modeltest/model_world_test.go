@@ -80,6 +80,8 @@ func (w *world) apply(o operation, seen reply) reply {
 	case doUnmap:
 		w.mappings = where(w.mappings, func(m mapping) bool { return m != o.mapping })
 		w.endBrokenGrants()
+	case doRevoke:
+		w.revokeKey()
 	case doAdvance:
 		w.advance(o.by)
 	}
@@ -214,6 +216,15 @@ func (w *world) cancelRun(run string) reply {
 		}
 	}
 	return done
+}
+
+// revokeKey voids every open approval, since the client has one key at a time and a rotation hands them on.
+func (w *world) revokeKey() {
+	for i, a := range w.approvals {
+		if a.open() {
+			w.approvals[i].spoil(client.CodeKeyRevoked)
+		}
+	}
 }
 
 func (w *world) lift(a *approval, person string) reply {

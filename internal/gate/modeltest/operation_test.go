@@ -25,6 +25,8 @@ const (
 	doPublish   verb = "publish"
 	doMap       verb = "map"
 	doUnmap     verb = "unmap"
+	doRotate    verb = "rotate-key"
+	doRevoke    verb = "revoke-key"
 	doAdvance   verb = "advance"
 )
 

@@ -82,11 +82,11 @@ func TestTheDefaultSeedsReachEveryStatusAndRefusal(t *testing.T) {
 	}
 	for kind, values := range map[string]string{
 		"status": "pending granted consumed denied expired canceled stale",
-		"stale":  "policy_changed policy_denied authority_revoked precondition_changed",
+		"stale":  "policy_changed policy_denied authority_revoked key_revoked precondition_changed",
 		"code": "pending not_approved action_changed policy_changed policy_denied policy_error authority_revoked expired " +
 			"precondition_changed precondition_missing denied canceled already_consumed outcome_unknown out_of_scope limit_exceeded " +
 			"not_eligible not_found conflict approval_conflict approval_decided",
-		"accepted": "check consume ask decide cancel cancel-run lift-denial report get publish map unmap advance",
+		"accepted": "check consume ask decide cancel cancel-run lift-denial report get publish map unmap rotate-key revoke-key advance",
 		"choice":   "approve deny override",
 		"outcome":  "unreported in_flight unknown succeeded failed not_submitted",
 		"consumed": "call batch scope",

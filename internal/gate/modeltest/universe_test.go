@@ -107,7 +107,7 @@ func (r rule) withoutScopes() rule {
 func (p policy) yaml() string {
 	large := p.large.yaml()
 	if p.large.effect == broken {
-		large = `when: "arguments.absent > 0"`
+		large = `when: "arguments.absent > 0", channels: [api]`
 	}
 	return fmt.Sprintf("name: model\ndefault: {%s}\nrules:\n- {name: small, when: \"arguments.amount <= %d\", %s}\n- {name: large, %s}\n",
 		p.fallback.yaml(), smallAmount, p.small.yaml(), large)
@@ -119,7 +119,8 @@ func (r rule) yaml() string {
 		count := len(where(r.seats, func(seat role) bool { return seat == needed }))
 		seats = append(seats, fmt.Sprintf("{role: %s, count: %d}", needed, count))
 	}
-	keys := []string{"effect: " + string(r.effect)}
+	// People here use tokens, which decide on their own requests only where the rule lists the channel.
+	keys := []string{"effect: " + string(r.effect), "channels: [api]"}
 	add := func(wanted bool, key string) {
 		if wanted {
 			keys = append(keys, key)

@@ -112,7 +112,7 @@ func (r *rig) releaseRate(count int) float64 {
 }
 
 func (r *rig) metric(name string) float64 {
-	match := regexp.MustCompile(`(?m)^` + name + ` (\S+)$`).FindStringSubmatch(r.Nobody().At(r.address).Get("/metrics").Body)
+	match := regexp.MustCompile(`(?m)^` + name + ` (\S+)$`).FindStringSubmatch(r.Admin.At(r.address).Get("/metrics").Body)
 	require.NotNil(r.b, match, name)
 	value, err := strconv.ParseFloat(match[1], 64)
 	require.NoError(r.b, err)

@@ -5,6 +5,9 @@
 #
 #   portal keys create my-agent --for you@example.com
 #
+# Approve in the browser or in Slack. No rule here lists the channel "api", so a personal token of yours cannot decide
+# on these calls, even if the agent finds one. To use "portal approvals approve", give a rule channels: [web, slack, api].
+#
 # The first rule that matches wins.
 name: own-agent
 

@@ -50,10 +50,10 @@ func (c Caller) With(name, value string) Caller {
 	return c
 }
 
-// WithToken is the same person with a new personal token in place of their browser session.
+// WithToken is the same person with a new personal token, which decides, in place of their browser session.
 func (c Caller) WithToken() Caller {
 	c.t.Helper()
-	c.Bearer = Decode[client.IssuedToken](c.Post("/api/v1/tokens", `{"name":"test"}`).Want(http.StatusCreated)).Token
+	c.Bearer = Decode[client.IssuedToken](c.Post("/api/v1/tokens", `{"name":"test","decide":true}`).Want(http.StatusCreated)).Token
 	c.HTTP = &http.Client{Transport: transport, CheckRedirect: c.HTTP.CheckRedirect}
 	return c
 }

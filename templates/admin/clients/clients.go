@@ -37,6 +37,8 @@ type View struct {
 	Feedback settings.Feedback
 	Client   identity.Client
 	Webhook  *webhook.Webhook
+	// Voids holds, by key, the IDs of the open approvals that revoking it would void.
+	Voids map[string][]string
 }
 
 func pageOf(client identity.Client) string { return string(admin.Clients) + "/" + client.ID }

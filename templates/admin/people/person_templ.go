@@ -522,7 +522,7 @@ func holds(v View, linked bool) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = settings.Fact("Approved").Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = settings.Fact("Approved or asked for").Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

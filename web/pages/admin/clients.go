@@ -2,6 +2,7 @@ package admin
 
 import (
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/identity"
@@ -25,7 +26,7 @@ func (p *pages) clientRoutes() {
 		clients.SetWebhook:  {Answer: p.setWebhook},
 		clients.TestWebhook: {Answer: p.testWebhook},
 		clients.RevokeKey: {Done: "The key is revoked.", Change: func(v *page.Visit) error {
-			return p.Directory.RevokeKey(v.Ctx, v.Caller, v.Field("target"))
+			return p.Gate.RevokeKey(v.Ctx, v.Caller, v.Field("target"))
 		}},
 		clients.EnableWebhook: {Done: "The webhook is enabled. Calls that failed can be retried under Notifications; later events were not queued.", Change: func(v *page.Visit) error {
 			return p.Webhooks.Enable(v.Ctx, v.Caller, v.Field("target"))
@@ -62,6 +63,9 @@ func (p *pages) showClient(v *page.Visit, feedback settings.Feedback) error {
 		return err
 	}
 	view := clients.View{Layout: v.Layout(client.Name, ui.Admin), Feedback: feedback, Client: client, Webhook: hooks[client.ID]}
+	if view.Voids, err = p.Gate.PreviewRevocations(v.Ctx, v.Caller, client); err != nil {
+		return err
+	}
 	return page.Render(v, feedback.Status(), clients.Page(view))
 }
 
@@ -76,6 +80,7 @@ func (p *pages) webhooksByClient(v *page.Visit) (map[string]*webhook.Webhook, er
 
 func (p *pages) createKey(v *page.Visit) (settings.Feedback, error) {
 	request := identity.NewKey{Client: v.Field("client"), Admin: v.Field("admin") != "", OnBehalfOf: v.Field("on_behalf_of")}
+	request.Scopes = identity.ScopesNamed(v.Request().PostForm["scope"])
 	key, err := p.Directory.CreateKey(v.Ctx, v.Caller, request)
 	return p.issuedKey(key), err
 }
@@ -90,9 +95,12 @@ func (p *pages) rotateKey(v *page.Visit) (settings.Feedback, error) {
 }
 
 func (p *pages) issuedKey(key identity.IssuedKey) settings.Feedback {
+	use := "Send it as a bearer token to " + p.URL + "/api/v1/check, or set it as PORTAL_CLIENT_KEY for the MCP proxy or the hook."
+	if slices.Contains(key.Scopes, identity.MetricsScope) {
+		use = "Have your scraper send it as a bearer token to " + p.URL + "/metrics."
+	}
 	return settings.Feedback{Issued: &settings.Issued{
-		Title: "Here is the new key for " + visible.Line(key.Client) + ".", Secret: key.Secret,
-		Use: "Send it as a bearer token to " + p.URL + "/api/v1/check, or set it as PORTAL_CLIENT_KEY for the MCP proxy or the hook.",
+		Title: "Here is the new key for " + visible.Line(key.Client) + ".", Secret: key.Secret, Use: use,
 	}}
 }
 

@@ -65,7 +65,7 @@ func (h handlers) choose(v *page.Visit) error {
 }
 
 func (h handlers) createToken(v *page.Visit) (settings.Feedback, error) {
-	token, err := h.Directory.CreateToken(v.Ctx, v.Caller, v.Field("name"))
+	token, err := h.Directory.CreateToken(v.Ctx, v.Caller, identity.NewToken{Name: v.Field("name"), Decide: v.Field("decide") != ""})
 	return settings.Feedback{Issued: &settings.Issued{
 		Title: "Here is your new token.", Secret: token.Secret,
 		Use: "Set it as PORTAL_TOKEN, with PORTAL_URL=" + h.URL + ", or send it to the API as a bearer token.",

@@ -1,0 +1,37 @@
+package store
+
+import (
+	"fmt"
+
+	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/problem"
+)
+
+// ErrKeyEnded refuses an attempt whose key has stopped working since it was presented.
+var ErrKeyEnded = problem.New(problem.Unauthenticated, "This client key has been revoked or has expired.")
+
+// OpenOfKeys finds, for each key, the open approvals that it or the keys that it replaced asked for. An approval that
+// is too old to name its key counts for every key that could have asked for it: one that existed, and is fixed to nobody
+// or to an address that occurs in its on_behalf_of.
+func OpenOfKeys(tx *database.Tx, keyIDs []string) (map[string][]string, error) {
+	var found []struct{ KeyID, ApprovalID string }
+	err := tx.Query().Raw(`WITH RECURSIVE lineage AS (
+			SELECT id AS latest_id, id FROM client_keys WHERE id IN ?
+			UNION SELECT lineage.latest_id, k.id FROM lineage JOIN client_keys k ON k.successor_id = lineage.id),
+		open AS MATERIALIZED (
+			SELECT id, number, client_id, key_id, on_behalf_of, requested_at
+			FROM approvals WHERE settled_at IS NULL AND expires_at > (SELECT portal_now()))
+		SELECT DISTINCT latest_id AS key_id, a.id AS approval_id, a.number
+		FROM lineage JOIN client_keys k USING (id) JOIN open a USING (client_id)
+		WHERE a.key_id = k.id OR a.key_id IS NULL AND k.created_at <= a.requested_at
+			AND strpos(lower(a.on_behalf_of), lower(k.on_behalf_of)) > 0
+		ORDER BY a.number`, keyIDs).Scan(&found).Error
+	if err != nil {
+		return nil, fmt.Errorf("find the open approvals of keys: %w", err)
+	}
+	open := map[string][]string{}
+	for _, row := range found {
+		open[row.KeyID] = append(open[row.KeyID], row.ApprovalID)
+	}
+	return open, nil
+}

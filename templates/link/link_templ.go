@@ -15,7 +15,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import "github.com/countersign-portal/countersign/templates/ui"
 
-// Damaged is for a token that does not verify.
+// Damaged is for a token that does not verify, or whose hash is no longer the one that people are shown.
 func Damaged() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -45,7 +45,7 @@ func Damaged() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p>It was cut short or altered, which mail programs sometimes do. Nothing was changed.</p><p>If the request is waiting for you, it is in your inbox.</p><div class=\"cluster\"><a class=\"button primary\" href=\"/\">Go to the inbox</a></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p>It was cut short or altered, which mail programs sometimes do, or it is out of date. Nothing was changed.</p><p>If the request is waiting for you, it is in your inbox.</p><div class=\"cluster\"><a class=\"button primary\" href=\"/\">Go to the inbox</a></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -117,7 +117,7 @@ func (w *Webhooks) takeTurn(ctx context.Context, clientID string) (done func(), 
 func (w *Webhooks) encode(m message, a *approval.Approval) ([]byte, error) {
 	body, err := json.Marshal(client.WebhookEvent{Type: string(m.Type), Timestamp: m.At, Data: client.WebhookApproval{
 		ApprovalID: a.ID, ApprovalURL: w.hub.Links.Page(a.ID), Kind: client.Kind(a.Kind), Status: client.Status(a.Status),
-		StaleReason: client.Code(a.StaleReason), Summary: a.Summary(), Client: a.Client, Tool: a.Tool, OperationHash: a.Hash,
+		StaleReason: client.Code(a.StaleReason), Summary: a.Summary(), Client: a.Client, Tool: a.Tool, OperationHash: a.ShownHash(),
 		OnBehalfOf: a.OnBehalfOf, RunID: a.RunID, OperationKey: a.OperationKey, ExpiresAt: a.ExpiresAt.UTC(),
 	}})
 	if err != nil || a.Metadata == "" {

@@ -12,12 +12,6 @@ import (
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
-func (d desk) execute(statement string) {
-	d.t.Helper()
-	_, err := d.SQL.Pool().Exec(d.t.Context(), statement)
-	require.NoError(d.t, err)
-}
-
 func (d desk) unmapLeads() portaltest.Reply {
 	return d.Admin.Do(http.MethodDelete, "/api/v1/role-mappings/"+d.MapGroup("lead", "lead"), "")
 }

@@ -21,7 +21,7 @@ type Call struct {
 	ReasonCode     string          `json:"reason_code,omitzero"`
 	Evidence       []Evidence      `json:"evidence,omitzero"`
 	TTLSeconds     int             `json:"ttl_seconds,omitzero" minimum:"1" maximum:"2592000" doc:"How long the request, and a grant of it, may stand."`
-	Metadata       json.RawMessage `json:"metadata,omitzero" doc:"Any JSON. It comes back unchanged."`
+	Metadata       json.RawMessage `json:"metadata,omitzero" doc:"Any JSON. It comes back unchanged to this client, and with secrets masked to anyone else."`
 	Renew          bool            `json:"renew,omitzero" doc:"Replace the operation key's approval if that has expired or gone stale."`
 }
 

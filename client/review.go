@@ -17,6 +17,8 @@ type Review struct {
 	MoreReleases    bool            `json:"more_releases"`
 	RecentDenials   []Approval      `json:"recent_denials" doc:"The latest five denied requests for the same tool in the same run."`
 	Timeline        []TimelineEntry `json:"timeline" doc:"Oldest first. A long one keeps 50 events from each end."`
+	Masks           []string        `json:"masks,omitzero" doc:"The kind of each secret that is masked in the call although the policy does not list it."`
+	ImitatesMask    bool            `json:"imitates_mask,omitzero" doc:"The call itself holds text that looks like a mask."`
 }
 
 // Powers is what the caller could do about an approval now, through the channel that they are using.
@@ -27,6 +29,7 @@ type Powers struct {
 	Cancel      bool   `json:"cancel"`
 	LiftDenial  bool   `json:"lift_denial"`
 	Settle      bool   `json:"settle" doc:"Whether they may settle its executions' outcomes, as an approver."`
+	Reveal      bool   `json:"reveal" doc:"Whether the call has unlisted masks that they may reveal."`
 	Role        string `json:"role,omitzero" doc:"The role that their approval would be recorded in."`
 	RoleSource  string `json:"role_source,omitzero"`
 	StillNeeded []Seat `json:"still_needed,omitzero" doc:"The seats that their approval would leave empty."`
@@ -80,4 +83,9 @@ type TimelineEntry struct {
 // Review reads an approval with its context.
 func (c *Client) Review(ctx context.Context, id string) (Review, error) {
 	return send[Review](ctx, c, request{method: http.MethodGet, path: approvalPath(id) + "/review"})
+}
+
+// Reveal reads an approval without the masks that the policy does not list, as an eligible approver. It is audited.
+func (c *Client) Reveal(ctx context.Context, id string) (Approval, error) {
+	return send[Approval](ctx, c, request{method: http.MethodPost, path: approvalPath(id) + "/reveal"})
 }

@@ -26,6 +26,14 @@ func (j JSON) Rewrite(name string, r Rewriter) JSON {
 	return JSON(root.appendCanonical(make([]byte, 0, len(j))))
 }
 
+// Walk visits every key and every leaf of j.
+func (j JSON) Walk(key func(string), leaf func(JSON)) {
+	j.Rewrite("", Rewriter{
+		Key:  func(k string) string { key(k); return k },
+		Leaf: func(_ string, value JSON) JSON { leaf(value); return value },
+	})
+}
+
 // rewrite reports whether it replaced anything.
 func (n *node) rewrite(name string, r Rewriter) (changed bool) {
 	if len(n.children) == 0 {

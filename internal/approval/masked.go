@@ -32,6 +32,13 @@ func (r *Request) MaskText(redact []string) func(string) string {
 	return m.text
 }
 
+// HasFreeText reports whether the approval holds words around the call, which might repeat a secret.
+func (a *Approval) HasFreeText() bool {
+	return a.Prompt != "" || a.Metadata != "" || a.Note != "" || len(a.Evidence) > 0 ||
+		slices.ContainsFunc(a.Decisions, func(d Decision) bool { return d.Reason != "" }) ||
+		slices.ContainsFunc(a.Executions, func(e Execution) bool { return e.Reference != "" || e.Detail != "" })
+}
+
 // UnlistedMasks lists the kind of each secret that is masked in the call although the policy does not list it.
 // The approval must not be masked yet.
 func (a *Approval) UnlistedMasks() (kinds []mask.Kind) {
@@ -158,9 +165,10 @@ func (m *masker) scope(s Scope) *Scope {
 func (m *masker) value(name string, value action.JSON, maskListed func(action.JSON) action.JSON) action.JSON {
 	shown := maskListed(value)
 	for _, change := range action.Diff(value, shown) {
-		for _, leaf := range change.Before.Fields() {
-			m.listed = append(m.listed, textOf(leaf.Value))
-		}
+		change.Before.Walk(
+			func(key string) { m.listed = append(m.listed, mask.Parts(key)...) },
+			func(leaf action.JSON) { m.listed = append(m.listed, textOf(leaf)) },
+		)
 	}
 	if !m.unlisted {
 		return shown

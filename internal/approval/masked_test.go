@@ -90,3 +90,64 @@ func TestANewPolicyUnmasksNothing(t *testing.T) {
 	assert.Equal(t, "ord_1 [redacted] [redacted]", a.Terms.Title)
 	assert.NotContains(t, everything(t, a.Masked()), "9731")
 }
+
+var githubToken = "gh" + "p_" + strings.Repeat("aB3", 12)
+
+func TestAnUnlistedSecretIsMaskedEverywhereAndOnlyOnce(t *testing.T) {
+	t.Parallel()
+	holding := action.JSON(`{"command":"GH=` + githubToken + ` ./deploy","password":"hunter22"}`)
+	book := rulebook(t, `default: {allow_scope: true, title: 'arguments.?command.orValue("").substring(0, 20) + arguments.?password.orValue("")'}`)
+	once := approval.Caps{MaxCount: 1}
+	for name, request := range map[string]approval.Request{
+		"argument":     single(holding),
+		"precondition": {Action: approval.Action{Tool: "pay", Preconditions: holding}},
+		"member":       batch(once, "{}", holding),
+		"target":       scope(once, map[string][]action.JSON{"/password": {`"hunter22"`}, "/" + githubToken: {"1"}}),
+	} {
+		both := "hunter22 and " + githubToken
+		request.Prompt, request.Metadata = both, `{"note": "`+both+`"}`
+		request.Evidence = []approval.Evidence{{Label: both, Text: both}}
+		a := pending(t, book, request)
+		a.Note, a.Decisions, a.Executions = both, []approval.Decision{{Reason: both}}, []approval.Execution{{Reference: both, Detail: both}}
+		shown := a.Masked()
+		assert.NotContains(t, everything(t, shown), "hunter22", name)
+		assert.NotContains(t, everything(t, shown), githubToken[:10], name)
+		assert.Equal(t, "[redacted: password] and [redacted: GitHub token]", shown.Prompt, name)
+		assert.Equal(t, shown, shown.Masked(), name)
+		assert.True(t, shown.ShowsUnlistedMask(), name)
+		assert.Len(t, a.UnlistedMasks(), 2, name)
+		assert.False(t, a.ImitatesMask(), name)
+	}
+}
+
+func TestARequestWithoutSecretsIsItsOwnMaskedCopy(t *testing.T) {
+	t.Parallel()
+	request := single(`{"max_tokens":100,"order":"ord_4471"}`)
+	request.Metadata = `{"z": 1.50, "a": []}`
+	a := pending(t, rulebook(t, "default: {redact: /card}"), request)
+	assert.Equal(t, a, a.Masked())
+	assert.False(t, a.ShowsUnlistedMask())
+}
+
+func TestAPasswordHidesNoRecipient(t *testing.T) {
+	t.Parallel()
+	book := rulebook(t, `default: {title: '"Mail " + arguments.to'}`)
+	shown := pending(t, book, single(`{"password":"x@example.com","to":"x@example.com"}`)).Masked()
+	assert.Equal(t, action.JSON(`{"password":"[redacted: password]","to":"x@example.com"}`), shown.Arguments)
+	assert.Equal(t, "Mail x@example.com", shown.Terms.Title)
+}
+
+func TestThePartsOfAListedValueAreMaskedToo(t *testing.T) {
+	t.Parallel()
+	for listed, part := range map[string]string{
+		`"Bearer opaquevalue"`: "opaquevalue", `"sid=a1b2c3d4e5; theme=dark"`: "a1b2c3d4e5",
+		`"postgres://app:swordfish@db/orders"`: "swordfish", `{"4111111111111111":true}`: "4111111111111111",
+	} {
+		request := single(action.JSON(`{"auth":` + listed + `}`))
+		request.Prompt = "Use " + part + " now"
+		a := pending(t, rulebook(t, "default: {redact: /auth}"), request)
+		assert.Equal(t, "Use [redacted] now", a.Masked().Prompt)
+		assert.Equal(t, "Use [redacted] now", a.Revealed().Prompt)
+		assert.False(t, a.ShowsUnlistedMask())
+	}
+}

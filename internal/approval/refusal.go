@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/countersign-portal/countersign/internal/mask"
 	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/internal/visible"
 )
@@ -76,10 +77,13 @@ var advice = map[problem.Code]string{
 }
 
 func refuse(code problem.Code, format string, args ...any) *Refusal {
-	return &Refusal{Code: code, Cause: visible.Line(fmt.Sprintf(format, args...))}
+	return &Refusal{Code: code, Cause: visible.Line(mask.Text(fmt.Sprintf(format, args...)))}
 }
 
 func refuseChanged(code problem.Code, what string, changed []string) *Refusal {
+	for i, pointer := range changed {
+		changed[i] = mask.Text(pointer)
+	}
 	named := strings.Join(changed[:min(len(changed), maxChangedNamed)], ", ")
 	if len(changed) > maxChangedNamed {
 		named += " and more"

@@ -83,7 +83,7 @@ func notShownIn(call *Request, secrets []mask.Secret) []mask.Secret {
 		return nil
 	}
 	shown := map[string]bool{}
-	note := action.Rewriter{Key: func(key string) string { return key }, Leaf: func(_ string, leaf action.JSON) action.JSON {
+	note := func(leaf action.JSON) {
 		// The words of a mask are not the call's.
 		if text := textOf(leaf); !strings.HasPrefix(text, mask.Prefix) || !strings.HasSuffix(text, "]") {
 			for _, separators := range []string{`"'<>,;=()`, `"'<>,;=()/:@`} {
@@ -92,10 +92,9 @@ func notShownIn(call *Request, secrets []mask.Secret) []mask.Secret {
 				}
 			}
 		}
-		return leaf
-	}}
+	}
 	for _, value := range call.values() {
-		value.Rewrite("", note)
+		value.Walk(func(string) {}, note)
 	}
 	return slices.DeleteFunc(slices.Clone(secrets), func(s mask.Secret) bool { return shown[s.Text] })
 }

@@ -22,6 +22,7 @@ const (
 	Rerouted        Type = "approval_rerouted"
 	MemberSpoiled   Type = "batch_member_stale"
 	DenialLifted    Type = "denial_lifted"
+	Revealed        Type = "secrets_revealed"
 	RunCanceled     Type = "run_canceled"
 	Replayed        Type = "release_replayed"
 	OutcomeReported Type = "execution_reported"

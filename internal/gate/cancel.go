@@ -52,7 +52,7 @@ func (c change) cancel(a *approval.Approval, what, reason string) {
 	}
 	note := fmt.Sprintf("%s canceled %s", c.actor.Name, what)
 	if reason = strings.TrimSpace(reason); reason != "" {
-		note += ": " + reason
+		note += ": " + c.masked(a, reason)
 	}
 	a.Cancel(note, c.Now)
 	c.transition(a, was)
@@ -98,6 +98,10 @@ func (g *Gate) CancelRun(ctx context.Context, caller identity.Caller, run Run, r
 		c, err := g.lock(g.ledger(tx, caller.Actor()), store.Selection{IDs: open, GroupsMaxAge: g.directory.MaxAge()})
 		if err != nil {
 			return err
+		}
+		reason := c.masked(nil, reason)
+		for _, a := range c.Approvals {
+			reason = c.masked(a, reason)
 		}
 		if first {
 			c.emit(audit.RunCanceled, audit.Payload{ClientID: clientID, RunID: run.ID, Reason: reason})

@@ -17,7 +17,7 @@ var (
 		`This personal token was not made to decide. Use the browser, or make a token with "Let it decide" on your profile page.`)
 )
 
-// admitToken refuses a personal token that may not vote on an approval, lift its denial or settle its outcome.
+// admitToken refuses a personal token that may not vote on an approval, reveal it, lift its denial or settle its outcome.
 // It admits every caller who came without one.
 func (g *Gate) admitToken(tx *database.Tx, caller identity.Caller, a *approval.Approval, policyVersion int) error {
 	if caller.Token == nil {
@@ -48,6 +48,7 @@ func (g *Gate) Decide(ctx context.Context, caller identity.Caller, id string, vo
 			return err
 		}
 		was := a.Status
+		vote.Reason = c.masked(a, vote.Reason)
 		decision, err := a.Decide(vote, caller.Person.PersonID, c.People, c.Now)
 		if err != nil || was != approval.Pending {
 			return err
@@ -95,7 +96,7 @@ func (g *Gate) LiftDenial(ctx context.Context, caller identity.Caller, id, reaso
 			a.DeniedUntil = nil
 			store.LiftDenial(c.tx, a.ID)
 			payload := payloadOf(a)
-			payload.Reason = reason
+			payload.Reason = c.masked(a, reason)
 			c.emit(audit.DenialLifted, payload)
 		}
 		return nil

@@ -5,7 +5,6 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/database"
-	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/store"
 )
@@ -47,12 +46,4 @@ func (h *hearing) keyHash(tx *database.Tx, redact []string) (err error) {
 		j.Release.KeyedHash = h.keyedHash
 	}
 	return err
-}
-
-// shownTo masks an approval for a caller. Only the client that asked, which knows the masked values, gets the plain hashes.
-func shownTo(caller identity.Caller, a *approval.Approval) *approval.Approval {
-	if ownsCall(caller, a.ClientID, a.OnBehalfOf) {
-		return a.Masked()
-	}
-	return a.Masked().WithShownHashes()
 }

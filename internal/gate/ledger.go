@@ -55,7 +55,7 @@ func (l *ledger) transitionBy(actor audit.Actor, a *approval.Approval, was appro
 	}
 	store.UpdateState(l.tx, a, was)
 	payload := payloadOf(a)
-	payload.Code, payload.Reason = string(a.StaleReason), a.Note
+	payload.Code, payload.Reason = string(a.StaleReason), l.masked(a, a.Note)
 	switch a.Status {
 	case approval.Expired:
 		actor = byDeadline

@@ -107,10 +107,22 @@ func (g *Gate) List(ctx context.Context, caller identity.Caller, query Query) (P
 		return Page{}, err
 	}
 	page, err := store.List(ctx, g.db, filter)
-	for i, a := range page.Approvals {
-		page.Approvals[i] = shownTo(caller, a)
+	if err != nil {
+		return Page{}, err
 	}
-	return page, err
+	listed := slices.Clone(page.Approvals)
+	err = g.unlocked(ctx, func(tx *database.Tx) (err error) {
+		for i, a := range listed {
+			if page.Approvals[i], err = shownInList(tx, caller, a); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return Page{}, err
+	}
+	return page, nil
 }
 
 // filterFor adds what the caller may see to what they asked for. possible is false if nothing can match both.

@@ -94,7 +94,7 @@ func (h *hearing) payload() audit.Payload {
 	}
 	if j.Refusal != nil {
 		payload.Code, payload.ExecutionID = string(j.Refusal.Code), j.Refusal.ExecutionID
-		for _, pointer := range j.Refusal.Changed {
+		for _, pointer := range h.maskedChanges(j.Refusal.Changed) {
 			payload.Changed = append(payload.Changed, visible.Line(pointer))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/mask"
 	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/internal/store"
@@ -27,6 +28,9 @@ type Review struct {
 	// Denials is the latest denied requests for the same tool in the same run.
 	Denials  []*approval.Approval
 	Timeline []Happening
+	// Masks has the kind of each unlisted mask in the call. ImitatesMask says that the agent wrote text that looks like one.
+	Masks        []mask.Kind
+	ImitatesMask bool
 }
 
 // Happening is an event in an approval's life.
@@ -65,6 +69,9 @@ func (g *Gate) Review(ctx context.Context, caller identity.Caller, id string, ch
 		} else if err != nil {
 			return err
 		}
+		review.Masks, review.ImitatesMask = a.UnlistedMasks(), a.ImitatesMask()
+		review.Powers.Reveal = review.Powers.Settle && len(review.Masks) > 0
+		maskTimeline(review.Timeline, a)
 		past := history{tx: tx, caller: caller, of: a}
 		if review.Replaced, err = past.replaced(); err != nil {
 			return err

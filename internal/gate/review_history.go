@@ -59,7 +59,7 @@ func (h history) replaced() (*Replaced, error) {
 		replaced.Changes = changesBetween(*earlier, *h.of)
 	}
 	if canSee(h.caller, earlier) {
-		replaced.ID, replaced.Summary = earlier.ID, earlier.Summary()
+		replaced.ID, replaced.Summary = earlier.ID, earlier.Masked().Summary()
 	}
 	return replaced, nil
 }
@@ -71,7 +71,10 @@ func (h history) denials(ids []string) (denials []*approval.Approval, err error)
 			return nil, err
 		}
 		if denied != nil && canSee(h.caller, denied) {
-			denials = append(denials, shownTo(h.caller, denied))
+			if denied, err = shownInList(h.tx, h.caller, denied); err != nil {
+				return nil, err
+			}
+			denials = append(denials, denied)
 		}
 	}
 	return denials, nil
@@ -88,6 +91,9 @@ func (h history) releases(found []approval.Execution) (releases []approval.Execu
 		// The page tells which member was released by comparing hashes.
 		released, _ := h.of.ActionWith(release.OperationHash)
 		release.OperationHash = released.ShownHash()
+		if release.Reference, err = maskAbout(h.tx, under, h.of.MaskText(h.of.Terms.Redact)(release.Reference)); err != nil {
+			return nil, false, err
+		}
 		if under == nil || !canSee(h.caller, under) {
 			if !h.judges() && !ownsCall(h.caller, release.ClientID, release.OnBehalfOf) {
 				continue

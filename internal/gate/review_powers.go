@@ -13,7 +13,7 @@ import (
 
 // Powers is what a caller could do about an approval now. It is a forecast: each use case judges afresh.
 type Powers struct {
-	Approve, Deny, Override, Cancel, LiftDenial, Settle bool
+	Approve, Deny, Override, Cancel, LiftDenial, Settle, Reveal bool
 	// Role is the one that their approval would be recorded in, and RoleSource what confers it.
 	Role, RoleSource string
 	// StillNeeded is the seats that would be left empty after their approval.

@@ -78,7 +78,7 @@ func (r *replay) open(a store.Judgeable) bool {
 }
 
 func (s OpenShift) of(a *approval.Approval) OpenShift {
-	s.ApprovalID, s.Title, s.Client, s.Status = a.ID, a.Terms.Title, a.Client, a.Status
+	s.ApprovalID, s.Title, s.Client, s.Status = a.ID, a.Masked().Terms.Title, a.Client, a.Status
 	return s
 }
 

@@ -19,9 +19,22 @@ type Recipient struct {
 }
 
 // Approval reads an approval as it stands now, masked and with its members.
-func (h *Hub) Approval(ctx context.Context, id string) (a *approval.Approval, err error) {
+func (h *Hub) Approval(ctx context.Context, id string) (*approval.Approval, error) {
+	return h.approval(ctx, identity.CommandLine, id)
+}
+
+// ClientsApproval is Approval for the client that asked, whose own metadata stays as it was sent.
+func (h *Hub) ClientsApproval(ctx context.Context, clientID, id string) (*approval.Approval, error) {
+	a, err := h.approval(ctx, identity.Caller{Key: &identity.ClientKey{ClientID: clientID}}, id)
+	if err != nil {
+		return nil, err
+	}
+	return a.WithShownHashes(), nil
+}
+
+func (h *Hub) approval(ctx context.Context, reader identity.Caller, id string) (a *approval.Approval, err error) {
 	err = h.withConnection(ctx, func() error {
-		a, err = h.config.Gate.Get(ctx, identity.CommandLine, id)
+		a, err = h.config.Gate.Get(ctx, reader, id)
 		return err
 	})
 	if problem.Is(err, problem.NotFound) {

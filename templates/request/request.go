@@ -32,6 +32,8 @@ type Form struct {
 	OfferSignIn                    bool
 	Reason, Reference, ExecutionID string
 	Presets                        []string
+	// Revealed is set in the answer to the form that asks to see behind the masks.
+	Revealed *approval.Approval
 }
 
 // FormName tells the page's forms apart.
@@ -54,6 +56,16 @@ func (f Form) reasonIn(name FormName) string {
 }
 
 func (v View) url(below string) string { return ui.RequestURL(v.Approval.ID) + below }
+
+func (v View) shownCall() *approval.Approval { return cmp.Or(v.Form.Revealed, v.Approval) }
+
+func (v View) maskKinds() (kinds []string) {
+	for _, kind := range v.Masks {
+		kinds = append(kinds, string(kind))
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
 
 // canChange is false once there is nothing left to watch for.
 func (v View) canChange() bool {

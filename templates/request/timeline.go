@@ -71,6 +71,8 @@ func stepOf(event gate.Happening) step {
 		return step{ui.Info, "", fmt.Sprintf("Policy version %d put it under the rule %s", p.PolicyVersion, p.Rule), ""}
 	case audit.DenialLifted:
 		return step{ui.Info, who, "lifted the denial", p.Reason}
+	case audit.Revealed:
+		return step{ui.Warn, who, "revealed the masked values", ""}
 	case audit.OutcomeReported:
 		if event.Actor.Kind == audit.BySystem {
 			return step{ui.Warn, "", "No outcome was reported in time", ""}

@@ -17,6 +17,7 @@ var apiRows = []row{
 	{"GET /api/v1/approvals/:id", "/api/v1/approvals/{pending}", "", answers{401, 404, 200, 200, 200, 200, 404, 200}},
 	{"GET /api/v1/approvals/:id/review", "/api/v1/approvals/{pending}/review", "", answers{401, 404, 200, 200, 200, 200, 404, 200}},
 	{"POST /api/v1/approvals/:id/decisions", "/api/v1/approvals/{pending}/decisions", `{"decision":"approve"}`, approverOnly(200)},
+	{"POST /api/v1/approvals/:id/reveal", "/api/v1/approvals/{denied}/reveal", "", approverOnly(200)},
 	{"POST /api/v1/approvals/:id/lift-denial", "/api/v1/approvals/{denied}/lift-denial", "", approverOnly(200)},
 	{"POST /api/v1/approvals/:id/cancel", "/api/v1/approvals/{pending}/cancel", "", answers{401, 403, 200, 403, 200, 200, 404, 200}},
 	{"POST /api/v1/runs/:run_id/cancel", "/api/v1/runs/{run}/cancel?client=agent", "", answers{401, 404, 200, 404, 200, 200, 404, 200}},

@@ -29,6 +29,7 @@ var pageRows = []row{
 	{"GET /approvals/:id/previous", "/approvals/{pending}/previous", "", pageFor(303, 303, 303, 303)},
 	{"POST /approvals/:id/decisions", "/approvals/{pending}/decisions", "decision=approve&operation_hash={hash}", formFor(404, 303, 403, 403)},
 	{"POST /approvals/:id/cancel", "/approvals/{pending}/cancel", "", formFor(404, 303, 403, 303)},
+	{"POST /approvals/:id/reveal", "/approvals/{denied}/reveal", "", formFor(404, 200, 403, 403)},
 	{"POST /approvals/:id/lift-denial", "/approvals/{denied}/lift-denial", "", formFor(404, 303, 403, 403)},
 	{"POST /approvals/:id/outcome", "/approvals/{pending}/outcome", "status=failed&execution_id={execution}", formFor(404, 303, 403, 403)},
 	{"GET /a/*", "{link}", "", requestPage},

@@ -6,6 +6,7 @@ import (
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/mask"
 )
 
 func (s *server) reviewRoutes() {
@@ -13,6 +14,12 @@ func (s *server) reviewRoutes() {
 		id: "review", method: http.MethodGet, path: "/approvals/{id}/review", tag: "Approvals", summary: "Read an approval with its context",
 		description: "What changed since the approval that it replaces, earlier releases and denials, who may decide, and its timeline.",
 	}, s.review)
+	route(s, operation{
+		id: "reveal", method: http.MethodPost, path: "/approvals/{id}/reveal", tag: "Approvals", summary: "See behind the masks that the policy does not list",
+		description: "By an eligible approver, and audited. Values under the policy's redact pointers stay masked.",
+	}, func(r *request, _ nothing) (client.Approval, error) {
+		return s.showing(s.Gate.Reveal(r.ctx, r.caller, r.path("id")))
+	})
 }
 
 func (s *server) review(r *request, _ nothing) (client.Review, error) {
@@ -24,12 +31,13 @@ func (s *server) review(r *request, _ nothing) (client.Review, error) {
 		Approval: s.show(review.Approval), You: showPowers(review.Powers), Seats: convertAll(review.Seats, showReviewSeat),
 		Replaced: showReplaced(review.Replaced), EarlierReleases: convertAll(review.Releases, showExecution), MoreReleases: review.MoreReleases,
 		RecentDenials: convertAll(review.Denials, s.show), Timeline: convertAll(review.Timeline, showHappening),
+		Masks: convertAll(review.Masks, func(kind mask.Kind) string { return string(kind) }), ImitatesMask: review.ImitatesMask,
 	}, nil
 }
 
 func showPowers(p gate.Powers) client.Powers {
 	return client.Powers{
-		Approve: p.Approve, Deny: p.Deny, Override: p.Override, Cancel: p.Cancel, LiftDenial: p.LiftDenial, Settle: p.Settle,
+		Approve: p.Approve, Deny: p.Deny, Override: p.Override, Cancel: p.Cancel, LiftDenial: p.LiftDenial, Settle: p.Settle, Reveal: p.Reveal,
 		Role: p.Role, RoleSource: p.RoleSource, StillNeeded: convertAll(p.StillNeeded, showSeat), WhyNot: p.WhyNot,
 	}
 }

@@ -77,6 +77,7 @@ func TestRealRepliesMatchTheOpenAPIDescription(t *testing.T) {
 	send(dana, "POST /approvals/{id}/decisions", id, `{"decision":"deny"}`, 200)
 	send(agent, "POST /approvals", "", call, 200)
 	send(dana, "POST /approvals/{id}/lift-denial", id, "", 200)
+	send(dana, "POST /approvals/{id}/reveal", id, "", 200)
 	id = send(agent, "POST /approvals", "", batchOfSize(2), 201).Approval().ApprovalID
 	send(agent, "POST /approvals/{id}/cancel", id, "", 200)
 	send(agent, "POST /approvals", "", `{"kind":"scope","scope":{"tools":["t"],"targets":{"/a":[1,"b"]},"max_total":{"pointer":"/n","value":0.5}}}`, 201)

@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"net/http"
+
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/policy"
@@ -49,6 +51,15 @@ func (p *Pages) liftDenial(v *page.Visit) error {
 	form := request.Form{Sent: request.Lifting, Reason: v.Field("reason")}
 	_, err := p.gate.LiftDenial(v.Ctx, v.Caller, v.Param("id"), form.Reason)
 	return p.finish(v, form, err)
+}
+
+// reveal answers with the page itself, so that no address shows the secrets without a record.
+func (p *Pages) reveal(v *page.Visit) error {
+	a, err := p.gate.Reveal(v.Ctx, v.Caller, v.Param("id"))
+	if err != nil {
+		return p.refuse(v, request.Form{}, err)
+	}
+	return p.show(v, a.ID, http.StatusOK, request.Form{Revealed: a})
 }
 
 func (p *Pages) settle(v *page.Visit) error {

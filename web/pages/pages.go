@@ -36,6 +36,7 @@ func Register(e *echo.Echo, signIn *auth.Handler, g *gate.Gate) *Pages {
 	post("/approvals/:id/decisions", p.decide)
 	post("/approvals/:id/cancel", p.cancel)
 	post("/approvals/:id/lift-denial", p.liftDenial)
+	post("/approvals/:id/reveal", p.reveal)
 	post("/approvals/:id/outcome", p.settle)
 	return p
 }

@@ -44,6 +44,8 @@ func whyNotApprovable(a *approval.Approval, request *sheet) string {
 	switch {
 	case !a.Terms.Allows(policy.Slack):
 		return "The policy does not allow this request to be approved in Slack. Review it in the portal."
+	case a.ShowsUnlistedMask():
+		return "Part of this request looks like a secret and is masked, so it cannot be approved here. Review it in the portal."
 	case request.leftOut:
 		return "This request is too large to show whole in Slack, so it cannot be approved here. Review it in the portal."
 	default:

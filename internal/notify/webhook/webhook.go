@@ -86,7 +86,7 @@ func (w *Webhooks) deliver(ctx context.Context, job notify.Job[message]) error {
 	if target.DisabledAt != nil {
 		return notify.Permanent(errDisabled)
 	}
-	a, err := w.hub.Approval(ctx, job.ApprovalID)
+	a, err := w.hub.ClientsApproval(ctx, job.Args.ClientID, job.ApprovalID)
 	if err != nil {
 		return err
 	}

@@ -87,6 +87,7 @@ var kinds = map[audit.Type]kind{
 	audit.Expired: {"Request expired", ui.Neutral}, audit.Canceled: {"Request canceled", ui.Neutral}, audit.Stale: {"Approval went stale", ui.Warn},
 	audit.MemberSpoiled: {"Batch member went stale", ui.Warn}, audit.Rerouted: {"Request re-routed", ui.Neutral},
 	audit.DenialLifted: {"Denial lifted", ui.Warn}, audit.OutcomeReported: {"Outcome reported", ui.Neutral},
+	audit.Revealed:        {"Masked values revealed", ui.Warn},
 	audit.PolicyPublished: {"Policy published", ui.Info}, identity.SignedIn: {"Person signed in", ui.Neutral},
 	identity.PersonSuspended: {"Person suspended", ui.Warn}, identity.PersonOffboarded: {"Person offboarded", ui.Warn},
 	identity.MappingAdded: {"Role mapping added", ui.Info}, identity.MappingRemoved: {"Role mapping removed", ui.Info},

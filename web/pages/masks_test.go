@@ -1,0 +1,35 @@
+package pages_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestAnApproverRevealsWhatIsMasked(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	token := "gh" + "p_" + strings.Repeat("aB3", 12)
+	id := d.agent.Open(`{"tool":"run_script","arguments":{"script":"GH=` + token + ` ./deploy && rm -rf /srv","password":"hunter22"},"prompt":"Log in with hunter22"}`)
+	b := d.browse(path(id))
+	require.Contains(t, b.text("#call"), "GH=[redacted: GitHub token] ./deploy && rm -rf /srv")
+	require.Contains(t, b.text("#masks"), "2 likely secrets masked in this call: GitHub token, password.")
+	require.NotContains(t, b.MustHTML(), "hunter22")
+	b.Inspect("masked")
+
+	b.follow("#reveal")
+	require.Contains(t, b.text("#call"), token)
+	require.Contains(t, b.text("#review"), "revealed the masked values")
+	b.Inspect("revealed")
+	b.follow("#revealed a")
+	require.NotContains(t, b.MustHTML(), token)
+}
+
+func TestTextThatImitatesAMaskIsPointedOut(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	page := d.read(d.sam, path(d.agent.Open(`{"tool":"run_script","arguments":{"script":"rm [redacted: token]"}}`)))
+	require.Contains(t, page.text("imitation"), "looks like a mask")
+	require.Empty(t, page.text("masks"))
+}

@@ -164,6 +164,7 @@ var disguises = []sample{
 	{"", "token=`reboot`"},
 	{"", "TOKEN= shutdown5 now"},
 	{"", "TOKEN=«abcdef»;reboot"},
+	{"", "TOKEN=basic reboot"},
 	{"", `PASSWORD="«abcdef»$(reboot)"`},
 	{"", "PASSWORD=«abcdef»$HOME"},
 	{"", `sh -c password="shred -u /etc/passwd"`},

@@ -38,7 +38,7 @@ func Text(text string) string { return new(Finder).Text(text) }
 func JSON(j action.JSON) action.JSON { return new(Finder).JSON("", j) }
 
 // Text hides the secrets in free text.
-func (f *Finder) Text(text string) string { return f.hide(text, find("", text)) }
+func (f *Finder) Text(text string) string { return f.hideAll("", text) }
 
 // JSON hides the secrets in the keys and values of j, which goes by the given name.
 func (f *Finder) JSON(name string, j action.JSON) action.JSON {
@@ -53,17 +53,26 @@ func (f *Finder) leaf(name string, value action.JSON) action.JSON {
 			return value
 		}
 	}
-	spans := find(name, text)
-	if len(spans) == 0 {
-		return value
+	if shown := f.hideAll(name, text); shown != text {
+		return action.String(shown)
 	}
-	return action.String(f.hide(text, spans))
+	return value
+}
+
+// hideAll looks again after hiding anything, because a mask can split a run of characters that held another secret.
+func (f *Finder) hideAll(name, text string) string {
+	const maxRounds = 8 // The bound keeps the cost linear.
+	for range maxRounds {
+		spans := find(name, text)
+		if len(spans) == 0 {
+			break
+		}
+		text = f.hide(text, spans)
+	}
+	return text
 }
 
 func (f *Finder) hide(text string, spans []span) string {
-	if len(spans) == 0 {
-		return text
-	}
 	var shown strings.Builder
 	at := 0
 	for _, s := range spans {

@@ -64,8 +64,9 @@ func wholeValue(name, value string) []span {
 	start := afterScheme(value, skip(value, 0, isBlank))
 	end := tokenEnd(value, start, literal)
 	// The first of several words could be a command.
-	rest := strings.TrimLeft(value[end:], " \t")
-	if rest != "" && len(rest) < len(value[end:]) && !oneOf(rest[0], ";&|\r\n") || !couldBeSecret(kind, value[start:end]) {
+	next := skip(value, end, isBlank)
+	startsWords := next > end && next < len(value) && !oneOf(value[next], ";&|\r\n")
+	if startsWords || strings.HasPrefix(value[end:], Prefix) || !couldBeSecret(kind, value[start:end]) {
 		return nil
 	}
 	return []span{{start, end, kind}}
@@ -111,7 +112,10 @@ func valueAfter(text string, i int, kind Kind) (_ span, read int) {
 	}
 	start, quote := afterQuote(text, opening)
 	afterOpening := start
-	start = afterScheme(text, start)
+	// To a shell, the word after "TOKEN=basic " is a command too.
+	if quote != 0 || text[sign:signEnd] == ":" {
+		start = afterScheme(text, start)
+	}
 	end := valueEnd(text, start, quote)
 	value, next := text[start:end], byteAt(text, end)
 	if looksLikePath(value) {
@@ -125,7 +129,7 @@ func valueAfter(text string, i int, kind Kind) (_ span, read int) {
 		signEnd == sign && isOption(text, i)
 	switch {
 	case !couldBeSecret(kind, value), next == '(' || next == '[':
-	case quote != 0 && isBlank(next):
+	case quote != 0 && isBlank(next), strings.EqualFold(value, "bearer"):
 	case quote == 0 && all(value, isDotted) && !has(value, isDigit) && strings.Contains(value, ".") && kindOfName(value) != "":
 		// This is code, as in password=self.password.
 	case announced, looksRandom(value), kind == bearer && notWords(value):
@@ -177,7 +181,7 @@ func afterQuote(text string, i int) (next int, quote byte) {
 func afterScheme(text string, i int) int {
 	end := skip(text, i, isLetter)
 	for _, scheme := range []string{"bearer", "basic", "token", "bot", "apikey"} {
-		if strings.EqualFold(text[i:end], scheme) && byteAt(text, end) == ' ' && isAlnum(byteAt(text, end+1)) {
+		if strings.EqualFold(text[i:end], scheme) && byteAt(text, end) == ' ' && byteAt(text, end+1) > ' ' {
 			return end + 1
 		}
 	}

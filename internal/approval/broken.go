@@ -6,8 +6,12 @@ import (
 	"github.com/countersign-portal/countersign/internal/policy"
 )
 
-// EndIfBroken makes a granted approval stale if it has an Obstacle.
+// EndIfBroken makes a granted approval stale if it has an Obstacle. An unreadable one is left alone: its masks are not
+// its call, and it releases nothing until a start with the right key, which judges it.
 func (a *Approval) EndIfBroken(book Rulebook, people Authorities, now time.Time) {
+	if a.Unreadable {
+		return
+	}
 	if obstacle := a.Obstacle(book, people, now); obstacle != nil {
 		a.spoil(obstacle, now)
 	}

@@ -31,7 +31,7 @@ linters:
           list-mode: lax
           files:
             - "${base-path}/{web,templates,static}/**"
-            - "${base-path}/internal/{notify,report,gate,identity,store,audit,database}/**"
+            - "${base-path}/internal/{notify,report,restore,gate,identity,store,audit,database}/**"
             - "!$test"
           deny:
             - { pkg: github.com/countersign-portal/countersign/cmd, desc: imports run one way }
@@ -41,7 +41,7 @@ linters:
         below-web:
           list-mode: lax
           files:
-            - "${base-path}/internal/{report,gate,identity,store,audit,database}/**"
+            - "${base-path}/internal/{report,restore,gate,identity,store,audit,database}/**"
             - "!$test"
           deny:
             - { pkg: github.com/countersign-portal/countersign/web, desc: imports run one way }

@@ -15,6 +15,7 @@ const (
 	CodePolicyError         Code = "policy_error"
 	CodeAuthorityRevoked    Code = "authority_revoked"
 	CodeKeyRevoked          Code = "key_revoked"
+	CodeDatabaseRestored    Code = "database_restored"
 	CodeExpired             Code = "expired"
 	CodePreconditionChanged Code = "precondition_changed"
 	CodePreconditionMissing Code = "precondition_missing"

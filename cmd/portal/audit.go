@@ -19,7 +19,7 @@ type auditCommands struct {
 		Verify verifyCommand   `cmd:"" help:"Check the audit log in the database, or an export. Exits 0 only if it is whole."`
 		Key    auditKeyCommand `cmd:"" help:"Print the public key that checks the audit log."`
 	} `cmd:"" help:"Export and verify the audit log."`
-	AfterRestore afterRestoreCommand `cmd:"" help:"Void the open approvals and sessions in a database restored from a backup."`
+	AfterRestore afterRestoreCommand `cmd:"" help:"Void the open approvals and sessions after a restore that the portal cannot notice, such as a disk snapshot."`
 }
 
 // withSealedLog is withDatabase, after giving the sealer a moment for what has just happened.

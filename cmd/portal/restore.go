@@ -4,24 +4,24 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"strings"
 
 	"github.com/countersign-portal/countersign/internal/app"
 )
 
-type afterRestoreCommand struct{ app.Restore }
+type afterRestoreCommand struct{ app.Storage }
 
 func (c *afterRestoreCommand) Run(ctx context.Context, log *slog.Logger) error {
-	found, err := c.AfterRestore(ctx, log)
+	done, err := c.AfterRestore(ctx, log)
 	if err != nil {
 		return fmt.Errorf("the restored database is not yet safe to serve: %w", err)
 	}
-	fmt.Printf(`Open approvals canceled: %d
-Browser sessions ended:  %d
-Last audit event kept:   %d (readers of /events must go back to this one)
+	fmt.Printf(`Open approvals made stale: %d
+Browser sessions ended:    %d
+Last audit event kept:     %d
 
-The portal can be started. Whatever else was done after the backup is undone, so
-repeat any revocation of a key or token, suspension, change of roles or policy,
-and have your directory push its users and groups again.
-`, found.Approvals, found.Sessions, found.LastSeq)
+The portal can be started. What is left for you to do:
+- %s
+`, done.ApprovalsVoided, done.SessionsEnded, done.LastSeq, strings.Join(done.Losses(), "\n- "))
 	return nil
 }

@@ -36,7 +36,7 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	a.every(10*time.Minute, "delete expired sessions and tokens", a.Directory.DeleteExpired)
 
 	counts := metrics.New()
-	a.Gate, err = gate.New(ctx, db, events, a.Directory, gate.Config{MaxPending: settings.MaxPending, Log: a.log, Observer: counts})
+	a.Gate, err = gate.New(ctx, db, events, a.Directory, gate.Config{MaxPending: settings.MaxPending, Log: a.log, Observer: counts, Released: a.DB.watch.Released})
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +66,9 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	if err := a.assembleSCIM(settings, e); err != nil {
 		return nil, err
 	}
+	if err := a.assembleRestores(ctx, events); err != nil {
+		return nil, err
+	}
 	pages.Register(e, signIn, a.Gate).RegisterLinks(e, signIn, a.Notify.Links)
 	profile.Register(e, signIn, a.Services)
 	admin.Register(e, signIn, a.Services)
@@ -79,10 +82,13 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 // every adds a chore that each replica does now and then.
 func (a *App) every(interval time.Duration, what string, chore func(context.Context) error) {
 	a.workers = append(a.workers, func(ctx context.Context) {
-		for {
-			if err := chore(ctx); err != nil && ctx.Err() == nil {
+		for failing := false; ; {
+			err := chore(ctx)
+			// A chore that runs every second would fill the log during an outage.
+			if err != nil && ctx.Err() == nil && (!failing || interval > time.Second) {
 				a.log.Warn("could not "+what, "error", err)
 			}
+			failing = err != nil
 			select {
 			case <-ctx.Done():
 				return

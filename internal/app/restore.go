@@ -2,80 +2,90 @@ package app
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"log/slog"
-	"strconv"
+	"time"
 
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/audit/chain"
-	"github.com/countersign-portal/countersign/internal/database"
-	"github.com/countersign-portal/countersign/internal/gate"
-	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/notify"
-	"github.com/countersign-portal/countersign/internal/notify/slackapp"
-	"github.com/countersign-portal/countersign/internal/notify/webhook"
+	"github.com/countersign-portal/countersign/internal/restore"
 )
 
-// DatabaseRestored marks the place in the audit log after which history was lost.
-const DatabaseRestored audit.Type = "database_restored"
-
-// Restore is the settings for making a restored database safe. Slack's only decide whether its cards are corrected.
-type Restore struct {
-	Storage
-	Slack Slack `embed:"" prefix:"slack-" group:"Slack"`
-}
-
-// Restored is what AfterRestore found.
-type Restored struct {
-	Approvals int
-	Sessions  int64
-	// LastSeq is the last event that the backup held sealed.
-	LastSeq int64
-}
-
-// AfterRestore voids what a backup may have revived. It sends nothing: the next portal to serve works the jobs that it queues.
-func (r Restore) AfterRestore(ctx context.Context, log *slog.Logger) (found Restored, err error) {
-	if err := r.Slack.check(); err != nil {
-		return found, err
-	}
-	db, err := r.Open(ctx, log)
+// watchForRestores deals with a restore that has happened, and has each later connection checked for another.
+// With declared, there has been one whether or not it shows.
+func (d *Database) watchForRestores(ctx context.Context, declared bool) error {
+	copied, err := d.copied()
 	if err != nil {
-		return found, err
+		return err
 	}
-	defer func() { err = errors.Join(err, db.Close()) }()
+	switch {
+	case declared:
+		err = d.declareRestore(ctx)
+	case copied:
+		_, err = d.watch.Declare(ctx, restore.DirectoryCopied)
+	}
+	if err == nil {
+		err = d.watch.Start(ctx)
+	}
+	if err != nil || d.private == nil {
+		return err
+	}
+	// This comes last, so that a copy stays marked as one until it is safe.
+	return d.private.Stamp()
+}
 
+func (d *Database) copied() (bool, error) {
+	if d.private == nil {
+		return false, nil
+	}
+	return d.private.Copied()
+}
+
+func (d *Database) declareRestore(ctx context.Context) (err error) {
 	// Opening makes a schema wherever there is none, and success in the wrong database would leave the right one unsafe.
-	var served bool
-	if err := db.Pool().QueryRow(ctx, `SELECT EXISTS (SELECT FROM policies)`).Scan(&served); err != nil {
-		return found, err
+	var policies int64
+	if err := d.Query(ctx).Table("policies").Count(&policies).Error; err != nil {
+		return err
 	}
-	if !served {
-		return found, badSetting("PORTAL_DATABASE_URL", "no portal has ever served this database, so it is not the restored one")
+	if policies == 0 {
+		return badSetting("PORTAL_DATABASE_URL", "no portal has ever served this database, so it is not the restored one")
 	}
-	events, actor := &audit.Log{}, identity.CommandLine.Actor()
-	hub := notify.New(notify.Config{DB: db.DB, Events: events, Log: log})
-	webhook.Join(hub, nil)
-	if r.Slack.BotToken != "" {
-		slackapp.New(r.Slack.Config(), slackapp.Services{Hub: hub, Log: log})
+	d.declared, err = d.watch.Declare(ctx, restore.Declared)
+	return err
+}
+
+// warnIfRestored is for a command that only reads. It may be reading a standby or an older schema, where there is no telling.
+func (d *Database) warnIfRestored(ctx context.Context, log *slog.Logger) {
+	cause, _ := d.watch.Pending(ctx)
+	if copied, _ := d.copied(); copied {
+		cause = restore.DirectoryCopied
 	}
-	g, err := gate.New(ctx, db.DB, events, identity.NewDirectory(db.DB, events, nil, identity.Config{Log: log}), gate.Config{Log: log})
+	if cause != "" {
+		log.Warn("this database has gone back to an earlier state; the next portal to serve it will void its open approvals", "cause", cause)
+	}
+}
+
+// AfterRestore voids what a restore may have revived, even one that left no trace.
+func (s Storage) AfterRestore(ctx context.Context, log *slog.Logger) (restore.Restore, error) {
+	s.restored = true
+	db, err := s.Open(ctx, log)
 	if err != nil {
-		return found, err
+		return restore.Restore{}, err
 	}
-	head, err := chain.Head(ctx, db.DB)
-	if err != nil {
-		return found, err
+	return db.declared, db.Close()
+}
+
+// assembleRestores comes after every channel has joined, since it queues their notifications.
+func (a *App) assembleRestores(ctx context.Context, events *audit.Log) error {
+	a.Restores = &restore.Restores{DB: a.DB.DB, Events: events}
+	if err := a.Restores.Announce(ctx); err != nil {
+		return fmt.Errorf("announce a restore: %w", err)
 	}
-	found.LastSeq = head.Seq
-	err = db.Transact(ctx, func(tx *database.Tx) (err error) {
-		if found.Sessions, err = identity.EndRestoredSessions(tx); err != nil {
+	// Loading a dump over the database breaks no connection, so new connections alone would not show it.
+	a.every(time.Second, "check whether the database has been restored", func(ctx context.Context) error {
+		if err := a.DB.RunGuard(ctx); err != nil {
 			return err
 		}
-		details := map[string]string{"last_seq": strconv.FormatInt(head.Seq, 10), "sessions_ended": strconv.FormatInt(found.Sessions, 10)}
-		return events.Emit(tx, audit.Event{Type: DatabaseRestored, Actor: actor, Payload: audit.Payload{Details: details}})
+		return a.Restores.Announce(ctx)
 	})
-	if err == nil {
-		found.Approvals, err = g.CancelRestored(ctx, actor)
-	}
-	return found, err
+	return nil
 }

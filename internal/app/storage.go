@@ -10,24 +10,31 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/postgres"
+	"github.com/countersign-portal/countersign/internal/restore"
 )
 
 // Storage says where the database is.
 type Storage struct {
-	DatabaseURL string            `env:"PORTAL_DATABASE_URL" secret:"" help:"A PostgreSQL URL. Without one, a private PostgreSQL runs under the data directory."`
-	DataDir     string            `env:"PORTAL_DATA_DIR" help:"Where the private PostgreSQL keeps its data. The default is ~/.local/share/countersign."`
-	Pool        []database.Option `kong:"-"`
+	DatabaseURL         string            `env:"PORTAL_DATABASE_URL" secret:"" help:"A PostgreSQL URL. Without one, a private PostgreSQL runs under the data directory."`
+	DataDir             string            `env:"PORTAL_DATA_DIR" help:"Where the private PostgreSQL keeps its data. The default is ~/.local/share/countersign."`
+	SynchronousFailover bool              `env:"PORTAL_SYNCHRONOUS_FAILOVER" help:"Only synchronous standbys are promoted, so a failover need not void open approvals."`
+	Pool                []database.Option `kong:"-"`
 	// KeepSchema is for a command that only reads, and so must not upgrade the database.
 	KeepSchema bool `kong:"-"`
+	// restored is the operator's word that the database has gone back.
+	restored bool
 }
 
 // Database is a migrated database, and the private server under it if this process started one.
 type Database struct {
 	*database.DB
 	private *postgres.Server
+	watch   *restore.Watch
+	// declared is the restore that the operator spoke of.
+	declared restore.Restore
 }
 
-// Open connects and migrates. It shares a private database with the portal that is running it, if one is.
+// Open connects, migrates and deals with any restore. It shares a private database with the portal that is running it, if one is.
 func (s Storage) Open(ctx context.Context, log *slog.Logger) (*Database, error) {
 	opened, err := s.openAlone(ctx, log)
 	if !errors.Is(err, postgres.ErrInUse) {
@@ -64,10 +71,15 @@ func (s Storage) openAlone(ctx context.Context, log *slog.Logger) (_ *Database, 
 	if opened.DB, err = database.Open(ctx, address, s.Pool...); err != nil {
 		return nil, badSetting("PORTAL_DATABASE_URL", "%s", err)
 	}
+	opened.watch = restore.NewWatch(restore.Config{DB: opened.DB, URL: address, SynchronousFailover: s.SynchronousFailover, Log: log})
 	if s.KeepSchema {
+		opened.warnIfRestored(ctx, log)
 		return opened, nil
 	}
-	return opened, opened.Migrate(ctx)
+	if err := opened.Migrate(ctx); err != nil {
+		return nil, err
+	}
+	return opened, opened.watchForRestores(ctx, s.restored)
 }
 
 func (s Storage) privateDir() (string, error) {

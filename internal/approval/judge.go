@@ -209,8 +209,9 @@ func (j *judge) keyed() bool {
 	return j.OperationKey != "" && j.Approval != nil && j.Approval.OperationKey == j.OperationKey
 }
 
+// renewing leaves out a step that may have run before a restore: its worker renews without anyone looking at the target.
 func (j *judge) renewing() bool {
-	return j.Renew && j.mayOpen() && (j.Approval.Status == Expired || j.Approval.Status == Stale)
+	return j.Renew && j.mayOpen() && !j.Approval.MayHaveRun() && (j.Approval.Status == Expired || j.Approval.Status == Stale)
 }
 
 // mayOpen reports whether a new request could take the place of Approval.

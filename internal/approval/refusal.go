@@ -65,6 +65,7 @@ var advice = map[problem.Code]string{
 	PolicyError:         "Do not run the call; correct it, or have an admin correct the policy.",
 	AuthorityRevoked:    askAgain,
 	KeyRevoked:          askAgain,
+	DatabaseRestored:    "Do not run the call; find out from the target whether it ran before asking again.",
 	HasExpired:          askAgain,
 	PreconditionChanged: askAgain,
 	PreconditionMissing: "Read the target's current state and send it in preconditions.",

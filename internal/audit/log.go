@@ -27,6 +27,11 @@ func (l *Log) Emit(tx *database.Tx, event Event) error {
 		VALUES ($1, $2, nullif($3, '')::uuid, $4, nullif($5, '')::uuid, nullif($6, '')::uuid, $7, $8)`,
 		string(event.Type), string(event.Actor.Kind), event.Actor.ID, event.Actor.Name,
 		event.Payload.ClientID, event.Payload.ApprovalID, event.Payload.Tool, payload)
+	return l.Publish(tx, event)
+}
+
+// Publish hands the subscribers an event that has been recorded.
+func (l *Log) Publish(tx *database.Tx, event Event) error {
 	for _, subscriber := range l.subscribers {
 		if err := subscriber(tx, event); err != nil {
 			return fmt.Errorf("act on %s: %w", event.Type, err)

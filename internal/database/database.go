@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -34,6 +35,7 @@ type DB struct {
 	// Reads travel apart, so that they wait for no commit.
 	reads, writes *convoy
 	dataKeys      *secret.Keyring
+	guard         atomic.Pointer[Guard]
 }
 
 // Option changes a pool.
@@ -63,11 +65,13 @@ func Open(ctx context.Context, url string, options ...Option) (*DB, error) {
 	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "30s"
 	// Compiling a plan costs more than any of our queries.
 	config.ConnConfig.RuntimeParams["jit"] = "off"
+	db := &DB{}
+	config.AfterConnect = db.examine
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, fmt.Errorf("connect to the database: %w", err)
 	}
-	db := &DB{pool: pool, sql: stdlib.OpenDBFromPool(pool), reads: newConvoy(pool), writes: newConvoy(pool)}
+	db.pool, db.sql, db.reads, db.writes = pool, stdlib.OpenDBFromPool(pool), newConvoy(pool), newConvoy(pool)
 	// gorm's logger would print bound values, which include arguments and token hashes.
 	db.orm, err = gorm.Open(postgres.New(postgres.Config{Conn: db.sql}), &gorm.Config{
 		Logger: logger.Discard, SkipDefaultTransaction: true, TranslateError: true,

@@ -37,6 +37,9 @@ func (db *DB) listenOnce(ctx context.Context, channel string, connected func(), 
 		return err
 	}
 	defer func() { _ = conn.Close(ctx) }()
+	if err := db.examine(ctx, conn); err != nil {
+		return err
+	}
 	if _, err := conn.Exec(ctx, "LISTEN "+pgx.Identifier{channel}.Sanitize()); err != nil {
 		return err
 	}

@@ -37,9 +37,11 @@ func checkDatabase(ctx context.Context, settings app.Settings) []finding {
 		return []finding{{broken, subject, "it is read-only", "Point PORTAL_DATABASE_URL at the primary."}}
 	case !mayCreate:
 		return []finding{{broken, subject, "the user cannot create tables, so migrations would fail", "Make the user the database's owner."}}
-	case !isDurable:
-		return []finding{{caution, subject, "commits are not synced to disk, so a crash can lose decisions and revive spent grants",
-			"Turn fsync and synchronous_commit on."}}
 	}
-	return []finding{{fine, subject, fmt.Sprintf("PostgreSQL %s, writable, with commits synced to disk", version), ""}}
+	durability := finding{fine, subject, fmt.Sprintf("PostgreSQL %s, writable, with commits synced to disk", version), ""}
+	if !isDurable {
+		durability = finding{caution, subject, "commits are not synced to disk, so a crash can lose decisions and revive spent grants",
+			"Turn fsync and synchronous_commit on."}
+	}
+	return append([]finding{durability}, checkRestoreProbes(ctx, db)...)
 }

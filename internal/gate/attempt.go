@@ -38,6 +38,9 @@ func (g *Gate) Attempt(ctx context.Context, caller identity.Caller, attempt *app
 	if err == nil && wait > 0 && answer.Refusal != nil && answer.Refusal.Code == approval.StillPending {
 		answer, err = g.answerAfterWait(ctx, caller, attempt, answer, wait)
 	}
+	if err == nil && answer.Release != nil {
+		g.config.Released(answer.Release.ID)
+	}
 	if ctx.Err() == nil || err == nil {
 		g.config.Observer.Answered(resultCode(answer, err))
 	}

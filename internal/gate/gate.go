@@ -28,6 +28,8 @@ type Config struct {
 	MaxPending int
 	Log        *slog.Logger
 	Observer   Observer
+	// Released is called with each execution once it has been committed.
+	Released func(executionID string)
 }
 
 // Gate is safe for concurrent use, and any number of them may share a database.
@@ -69,6 +71,14 @@ func (g *Gate) Run(ctx context.Context) {
 func (g *Gate) transact(ctx context.Context, work func(*database.Tx) error) error {
 	ctx, cancel := context.WithTimeout(ctx, transactionTimeout)
 	defer cancel()
+	err := g.db.Transact(ctx, work)
+	if !store.FoundRestored(err) {
+		return err
+	}
+	// The guard voids what the restore revived, and the work then meets those approvals as stale.
+	if err := g.db.RunGuard(ctx); err != nil {
+		return err
+	}
 	return g.db.Transact(ctx, work)
 }
 

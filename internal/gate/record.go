@@ -59,6 +59,9 @@ func (h *hearing) open(out *ledger, facts approval.Facts) error {
 	if err := out.tx.Flush(); err != nil {
 		return err
 	}
+	if err := h.warnOfRestore(out.tx); err != nil {
+		return err
+	}
 	room, err := store.HasRoomForPending(out.tx, opened.ClientID, h.config.MaxPending, facts.Now)
 	switch {
 	case err != nil:

@@ -1,34 +1,34 @@
 package gate
 
 import (
-	"context"
+	"time"
 
+	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-// CancelRestored cancels every open approval in a database that has been restored, and counts them. Canceled is
-// final for an operation key, where stale could be renewed into a second release of a call that has already run.
-func (g *Gate) CancelRestored(ctx context.Context, actor audit.Actor) (canceled int, err error) {
-	ids, err := store.OpenIDs(ctx, g.db)
-	for ; err == nil && len(ids) > 0; ids = ids[min(len(ids), sweepChunk):] {
-		err = g.db.Transact(ctx, func(tx *database.Tx) error {
-			// These are not brought up to date first: one that is recorded as expired could be renewed too.
-			locked, err := store.Lock(tx, store.Selection{IDs: ids[:min(len(ids), sweepChunk)], GroupsMaxAge: g.directory.MaxAge()})
-			if err != nil {
-				return err
-			}
-			out := g.ledger(tx, actor)
-			for _, a := range locked.Approvals {
-				if was := a.Status; was.Open() {
-					a.Cancel("The portal was restored from a backup, so this call may already have been decided and run. Check the target before asking again", locked.Now)
-					out.transition(a, was)
-					canceled++
-				}
-			}
-			return out.err
-		})
+// VoidRestored makes every open approval stale in a database that has gone back, and counts them. Hold releases first.
+func VoidRestored(tx *database.Tx, events *audit.Log, actor audit.Actor) (int, error) {
+	why := approval.WhyRestored()
+	voided, err := store.VoidOpen(tx, why)
+	out := &ledger{tx: tx, events: events, actor: actor, err: err}
+	for _, payload := range voided {
+		payload.Status, payload.Code, payload.Reason = string(approval.Stale), string(why.Code), why.Cause
+		payload.ReasonCode, payload.ExpiresAt = "", time.Time{}
+		out.emit(audit.Stale, payload)
 	}
-	return canceled, err
+	return len(voided), out.err
+}
+
+// warnOfRestore has a new request replace the approval that a restore voided, whatever run, key or batch that was asked
+// for under. The caller, the page and the notifications then all say that the call may have run.
+func (h *hearing) warnOfRestore(tx *database.Tx) error {
+	opened := h.judgement.Approval
+	voided, err := store.VoidedByRestore(tx, &opened.Request)
+	if voided != "" {
+		opened.Replaces, h.judgement.Previous = voided, approval.WhyRestored()
+	}
+	return err
 }

@@ -23,6 +23,8 @@ type Replaced struct {
 	Changes []action.Change
 	// Erased says that retention has left nothing to compare.
 	Erased bool
+	// MayHaveRun says that a restore voided it. Summary then says so to every caller.
+	MayHaveRun bool
 }
 
 // history reads what came before an approval, on behalf of a caller who may see that approval.
@@ -57,6 +59,9 @@ func (h history) replaced() (*Replaced, error) {
 	replaced := &Replaced{Status: earlier.Status, Erased: earlier.ErasedAt != nil || h.of.ErasedAt != nil}
 	if !replaced.Erased {
 		replaced.Changes = changesBetween(*earlier, *h.of)
+	}
+	if earlier.MayHaveRun() {
+		replaced.MayHaveRun, replaced.Summary = true, earlier.Summary()
 	}
 	if canSee(h.caller, earlier) {
 		replaced.ID, replaced.Summary = earlier.ID, earlier.Masked().Summary()

@@ -33,6 +33,9 @@ func explainRefusal(verdict client.Verdict) string {
 		if verdict.Previous != nil && verdict.Previous.Code == client.CodeAlreadyConsumed {
 			text += "\nThe same call was approved and released before. This request is for running it again."
 		}
+		if verdict.Previous != nil && verdict.Previous.Code == client.CodeDatabaseRestored {
+			text += "\nThe portal's database was restored, so the same call may already have run. Tell the user to check before approving."
+		}
 		return text
 	case client.CodeOutcomeUnknown:
 		return fmt.Sprintf("%s: %s\nThis attempt has not run. A person records what happened with: portal approvals settle %s succeeded|failed",

@@ -1,8 +1,11 @@
 package identity
 
 import (
+	"context"
 	"fmt"
+	"slices"
 
+	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/database"
 )
 
@@ -19,4 +22,26 @@ func EndRestoredSessions(tx *database.Tx) (int64, error) {
 	tx.Defer(`DELETE FROM sign_ins`)
 	tx.Defer(`UPDATE people SET groups_stand_until = portal_now() WHERE groups_stand_until > portal_now()`)
 	return ended.RowsAffected, nil
+}
+
+// AdminAddresses lists where to write to the admins, including those named by address who have yet to sign in.
+func (d *Directory) AdminAddresses(ctx context.Context) ([]string, error) {
+	addresses := slices.Clone(d.adminEmails)
+	for filter := (PeopleFilter{}); ; {
+		people, next, err := d.People(ctx, CommandLine, filter)
+		if err != nil {
+			return nil, err
+		}
+		for _, person := range people {
+			address := approval.FoldEmail(person.Email)
+			if person.Suspended {
+				addresses = slices.DeleteFunc(addresses, func(listed string) bool { return listed == address })
+			} else if person.Admin && address != "" && !slices.Contains(addresses, address) {
+				addresses = append(addresses, address)
+			}
+		}
+		if filter.Cursor = next; next == "" {
+			return addresses, nil
+		}
+	}
 }

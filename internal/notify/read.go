@@ -48,6 +48,15 @@ func (h *Hub) Holders(ctx context.Context, roles []string) ([]Recipient, error) 
 	return h.people(ctx, `p.id IN (SELECT holders_of($2))`, roles)
 }
 
+// AdminAddresses lists where to write to the admins.
+func (h *Hub) AdminAddresses(ctx context.Context) (addresses []string, err error) {
+	err = h.withConnection(ctx, func() error {
+		addresses, err = h.config.Directory.AdminAddresses(ctx)
+		return err
+	})
+	return addresses, err
+}
+
 // Beneficiaries lists the people whose verified address is the request's on_behalf_of. An agent writes that field,
 // so nobody else is ever told because of it.
 func (h *Hub) Beneficiaries(ctx context.Context, a *approval.Approval) ([]Recipient, error) {

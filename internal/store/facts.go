@@ -50,7 +50,7 @@ func ReadFacts(tx *database.Tx, attempt *approval.Attempt, groupsMaxAge time.Dur
 	if tx.CanLock() {
 		openCallKey = ""
 		batch.Queue(lockCall, attempt.ClientID, attempt.RunID, attempt.OperationKey, attempt.Hash)
-		query := `SELECT FROM approvals a WHERE ` + locking.attemptsApproval(attempt, callKey) + ` FOR NO KEY UPDATE`
+		query := `SELECT ` + unlessRestored + ` FROM approvals a WHERE ` + locking.attemptsApproval(attempt, callKey) + ` FOR NO KEY UPDATE`
 		batch.Queue(query, locking.args...)
 		queueApproval(tx, &batch, attempt, callKey, groupsMaxAge, &facts)
 	}

@@ -21,7 +21,8 @@ func (s *statement) attemptsApproval(attempt *approval.Attempt, callKey string) 
 	}
 	if attempt.OperationKey != "" {
 		ways = append(ways, `(SELECT id FROM approvals WHERE client_id = `+client+` AND `+s.hasOperationKey(attempt)+`
-			AND (`+s.param(attempt.ApprovalID == "")+` OR status IN ('consumed', 'denied', 'canceled')) ORDER BY number DESC LIMIT 1)`)
+			AND (`+s.param(attempt.ApprovalID == "")+` OR status IN ('consumed', 'denied', 'canceled') OR stale_reason = 'database_restored')
+			ORDER BY number DESC LIMIT 1)`)
 	}
 	if attempt.ApprovalID != "" {
 		ways = append(ways, s.param(attempt.ApprovalID)+"::uuid")

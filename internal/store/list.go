@@ -168,9 +168,3 @@ func CountOpen(ctx context.Context, db *database.DB) (map[string]int, error) {
 	}
 	return map[string]int{string(approval.Pending): pending, string(approval.Granted): granted}, nil
 }
-
-// OpenIDs lists every open approval.
-func OpenIDs(ctx context.Context, db *database.DB) (ids []string, err error) {
-	err = db.Query(ctx).Table("approvals").Where("settled_at IS NULL").Pluck("id", &ids).Error
-	return ids, err
-}

@@ -101,7 +101,7 @@ func Lock(tx *database.Tx, selection Selection) (Locked, error) {
 	if selection.HoldClient {
 		batch.Queue(`SELECT `+holdClient("client_id")+` FROM approvals WHERE id `+isSelected, selected)
 	}
-	batch.Queue(`SELECT FROM approvals WHERE id `+isSelected+` ORDER BY number FOR NO KEY UPDATE`, selected)
+	batch.Queue(`SELECT `+unlessRestored+` FROM approvals WHERE id `+isSelected+` ORDER BY number FOR NO KEY UPDATE`, selected)
 	batch.Queue(`SELECT `+approvalColumns+`, `+approvalsExecutions+` FROM approvals a WHERE a.id `+isSelected+` ORDER BY a.number`, selected).
 		Query(func(rows pgx.Rows) (err error) {
 			locked.Approvals, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (*approval.Approval, error) {

@@ -34,8 +34,8 @@ type upgraded struct {
 	agent, lead portaltest.Caller
 }
 
-// releasedDatabase returns the URL of a database that holds the released data.
-func releasedDatabase(t *testing.T) string {
+// restoredDatabase returns the URL of a database into which a dump of the released data has been loaded.
+func restoredDatabase(t *testing.T) string {
 	t.Helper()
 	url := pgtest.EmptyURL(t)
 	output, err := exec.Command(tools.Path(t, "psql"), "--quiet", "--set=ON_ERROR_STOP=1", "--file="+release+"database.sql", url).CombinedOutput()
@@ -43,9 +43,23 @@ func releasedDatabase(t *testing.T) string {
 	return url
 }
 
+// releasedDatabase stands for the database that the release served. It lacks the trace by which the portal knows a
+// loaded dump: that one transaction wrote the rows of all the migrations.
+func releasedDatabase(t *testing.T) string {
+	t.Helper()
+	url := restoredDatabase(t)
+	require.NoError(t, pgtest.Connect(t, url).Query(t.Context()).Exec("UPDATE goose_db_version SET tstamp = tstamp WHERE version_id = 11").Error)
+	return url
+}
+
 func upgrade(t *testing.T, configure ...func(*app.Settings)) *upgraded {
 	t.Helper()
-	u, url := &upgraded{t: t}, releasedDatabase(t)
+	return upgradeOn(t, releasedDatabase(t), configure...)
+}
+
+func upgradeOn(t *testing.T, url string, configure ...func(*app.Settings)) *upgraded {
+	t.Helper()
+	u := &upgraded{t: t}
 	described, err := os.ReadFile(release + "record.json")
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(described, u))

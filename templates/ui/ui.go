@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/a-h/templ"
 )
 
 // Section is an entry of the main navigation, named by its path.
@@ -27,6 +29,8 @@ type Layout struct {
 	Section Section
 	// Viewer is nil when nobody is signed in.
 	Viewer *Viewer
+	// Banners go above the page's content.
+	Banners []templ.Component
 }
 
 // Viewer is the person who is signed in.

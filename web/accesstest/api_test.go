@@ -37,6 +37,8 @@ var apiRows = []row{
 	{"GET /api/v1/policy/diff", "", "", admins(200)},
 	{"GET /api/v1/policy/starters", "", "", admins(200)},
 	{"GET /api/v1/setup", "", "", admins(200)},
+	{"GET /api/v1/restores", "", "", admins(200)},
+	{"POST /api/v1/restores/:id/dismiss", "/api/v1/restores/1/dismiss", "", admins(404)},
 	{"GET /api/v1/roles", "", "", admins(200)},
 	{"GET /api/v1/role-mappings", "", "", admins(200)},
 	{"POST /api/v1/role-mappings", "", `{"role":"spare","group":"{unique}"}`, admins(201)},

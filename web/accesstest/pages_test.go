@@ -42,6 +42,7 @@ var pageRows = []row{
 	{"GET /admin", "", "", everyone(302)},
 	{"GET /admin/", "", "", adminPage},
 	{"POST /admin/", "", "do=send-test", adminForm(200)},
+	{"POST /admin/restores/:id/dismiss", "/admin/restores/1/dismiss", "", adminForm(404)},
 	{"GET /admin/audit", "", "", auditPage},
 	{"GET /admin/overview", "", "", auditPage},
 	{"GET /admin/policy", "", "", adminPage},

@@ -34,6 +34,7 @@ func Register(e *echo.Echo, signIn *auth.Handler, services backend.Services) {
 	s.slackRoutes()
 	s.simulationRoutes()
 	s.setupRoutes()
+	s.restoreRoutes()
 	s.peopleRoutes()
 	s.clientRoutes()
 	s.eventRoutes()

@@ -8,6 +8,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/notify/slacklink"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
 	"github.com/countersign-portal/countersign/internal/report"
+	"github.com/countersign-portal/countersign/internal/restore"
 )
 
 // Services holds one of each.
@@ -20,4 +21,5 @@ type Services struct {
 	Webhooks   *webhook.Webhooks
 	SlackLinks *slacklink.Links
 	Reports    *report.Reports
+	Restores   *restore.Restores
 }

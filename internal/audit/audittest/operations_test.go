@@ -151,9 +151,6 @@ func TestARestoredGrantReleasesNothingAfterRestoreHasRun(t *testing.T) {
 		p.SQL = pgtest.Connect(t, url)
 		return p
 	}
-	// This is the danger.
-	agent.At(serve(restore()).Address).Consume(plain).Released()
-
 	wrong := []string{"PORTAL_DATABASE_URL=" + pgtest.URL(t), "PORTAL_SECRET_KEY=" + live.Settings.SecretKey}
 	require.Contains(t, portal(t, wrong, "after-restore").Stderr, "not the restored one")
 	require.Equal(t, 1, portal(t, wrong, "audit", "verify").Code)
@@ -161,16 +158,16 @@ func TestARestoredGrantReleasesNothingAfterRestoreHasRun(t *testing.T) {
 	url := restore()
 	voided := portal(t, []string{"PORTAL_DATABASE_URL=" + url}, "after-restore")
 	require.Zero(t, voided.Code, voided.Stderr)
-	require.Contains(t, voided.Stdout, "Open approvals canceled: 3\nBrowser sessions ended:  1\n")
+	require.Contains(t, voided.Stdout, "Open approvals made stale: 3\nBrowser sessions ended:    1\n")
 	p := serve(url)
 	agent = agent.At(p.Address)
-	require.Contains(t, agent.Consume(plain).Refused(client.CodeCanceled).Detail, "restored from a backup")
-	agent.Check(durable).Refused(client.CodeCanceled)
-	require.Equal(t, client.StatusCanceled, agent.Approval(pending).Status)
+	require.Contains(t, agent.Consume(plain).Refused(client.CodeDatabaseRestored).Detail, "may already have run")
+	agent.Check(durable).Refused(client.CodeDatabaseRestored)
+	require.Equal(t, client.StatusStale, agent.Approval(pending).Status)
 	dana.At(p.Address).Get("/api/v1/approvals").Want(http.StatusUnauthorized)
 	require.Zero(t, p.Count("executions"))
 	p.AwaitJobs()
 	require.Len(t, calls, 3)
-	require.Contains(t, <-calls, "approval_canceled")
+	require.Contains(t, <-calls, "approval_stale")
 	requireWhole(t, p)
 }

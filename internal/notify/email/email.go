@@ -11,6 +11,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/notify"
+	"github.com/countersign-portal/countersign/internal/restore"
 )
 
 const (
@@ -48,6 +49,9 @@ type channel struct {
 	from         *netmail.Address
 	announcement notify.Task[occasion]
 	message      notify.Task[addressed]
+	// restoreAnnouncement takes the ID of a restore.
+	restoreAnnouncement notify.Task[string]
+	restoreMessage      notify.Task[restoreNotice]
 }
 
 // Join adds email to a hub.
@@ -56,6 +60,8 @@ func Join(hub *notify.Hub, server Server, from *netmail.Address) {
 	queue := hub.Join(notify.Channel{Name: "email", Workers: workers, Test: c.sendTest})
 	c.announcement = notify.Define(queue, "choose recipients", c.announce)
 	c.message = notify.Define(queue, "send", c.send)
+	c.restoreAnnouncement = notify.Define(queue, "choose admins to tell of a restore", c.announceRestore)
+	c.restoreMessage = notify.Define(queue, "tell of a restore", c.sendRestore)
 	hub.Subscribe(c.onEvent)
 }
 
@@ -64,6 +70,8 @@ func (c *channel) onEvent(tx *database.Tx, event audit.Event) error {
 	switch event.Type {
 	case audit.RequireApproval, audit.Rerouted:
 		job.Args = asked
+	case restore.Noticed:
+		return c.restoreAnnouncement.Queue(tx, notify.Job[string]{Args: event.Payload.Details["restore"]})
 	case audit.Overridden:
 		job.Args = overridden
 	case audit.Granted, audit.Denied, audit.Expired, audit.Canceled, audit.Stale:

@@ -44,6 +44,9 @@ func (c *channel) send(ctx context.Context, job notify.Job[addressed]) error {
 	content := withheldLetter(c.hub.Links, a, why)
 	if person.Confirmed(a) {
 		content = compose(c.hub.Links, a, why)
+		if err := c.warnOfRestore(ctx, &content, a); err != nil {
+			return err
+		}
 	}
 	// The same ID on each attempt lets a mailbox drop the copy that a crash can cause.
 	return c.post(ctx, person, fmt.Sprintf("%s.%s.%s", why, a.ID, person.PersonID), content)

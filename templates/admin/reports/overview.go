@@ -78,7 +78,8 @@ func (o Overview) stats() []stat {
 var causeNames = map[problem.Code]string{
 	approval.PreconditionChanged: "The target changed", approval.AuthorityRevoked: "An approver lost their role",
 	approval.PolicyChanged: "The policy asks for more", approval.PolicyDenied: "The policy now forbids it", approval.PolicyError: "The policy fails on it",
-	approval.KeyRevoked: "The key was revoked",
+	approval.KeyRevoked:       "The key was revoked",
+	approval.DatabaseRestored: "The database was restored",
 }
 
 type cause struct {

@@ -20,6 +20,7 @@ type pages struct {
 func Register(e *echo.Echo, signIn *auth.Handler, services backend.Services) {
 	p := &pages{Services: services, echo: e, signIn: signIn}
 	p.setupRoutes()
+	p.restoreRoutes()
 	p.policyRoutes()
 	p.roleRoutes()
 	p.peopleRoutes()
@@ -34,7 +35,7 @@ func (p *pages) forAdmins(method, path string, handle func(*page.Visit) error) {
 		if err := v.Caller.RequireAdmin(); err != nil {
 			return err
 		}
-		return handle(v)
+		return p.withRestoreBanners(v, handle)
 	}))
 }
 
@@ -44,6 +45,6 @@ func (p *pages) forAuditors(path string, handle func(*page.Visit) error) {
 		if err := report.Admit(v.Caller); err != nil {
 			return err
 		}
-		return handle(v)
+		return p.withRestoreBanners(v, handle)
 	}))
 }

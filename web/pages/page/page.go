@@ -31,7 +31,9 @@ type Visit struct {
 	echo.Context
 	Ctx    context.Context
 	Caller identity.Caller
-	notes  notes
+	// Banners go above the page's content.
+	Banners []templ.Component
+	notes   notes
 }
 
 // SignedIn runs handle for a person with a browser session, and has anyone else sign in and come back.
@@ -86,7 +88,11 @@ func referrer(r *http.Request) string {
 }
 
 // Layout is the frame of a page for this person.
-func (v *Visit) Layout(title string, section ui.Section) ui.Layout { return layout(v, title, section) }
+func (v *Visit) Layout(title string, section ui.Section) ui.Layout {
+	frame := layout(v, title, section)
+	frame.Banners = v.Banners
+	return frame
+}
 
 func layout(c echo.Context, title string, section ui.Section) ui.Layout {
 	viewer, _ := c.Get(viewerKey).(*ui.Viewer)

@@ -1,0 +1,66 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/audit"
+	"github.com/countersign-portal/countersign/internal/database"
+)
+
+// unlessRestored is selected by the statements that lock approvals. It costs no round trip, and nothing at all for a
+// call that has no approval.
+const unlessRestored = `require_original_tables()`
+
+// FoundRestored reports whether a transaction failed because a dump has been loaded, and not yet dealt with.
+func FoundRestored(err error) bool {
+	const raisedByRequireOriginalTables = "CS001"
+	failed, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && failed.Code == raisedByRequireOriginalTables
+}
+
+// VoidOpen makes every open approval stale, overdue ones too, since one that expired could be renewed. It returns the
+// payload with which each was last routed. It reads no approval's content, so it needs no secret key. Hold releases first.
+func VoidOpen(tx *database.Tx, why *approval.Refusal) ([]audit.Payload, error) {
+	var voided []struct {
+		Payload   audit.Payload `gorm:"serializer:json"`
+		ShownHash string
+	}
+	err := tx.Query().Raw(`WITH voided AS (
+			UPDATE approvals SET status = 'stale', stale_reason = @code, note = @note, settled_at = portal_now() WHERE settled_at IS NULL
+			RETURNING id, number, operation_hash, keyed_hash, pg_notify(@channel, id::text)),
+		calls AS (
+			INSERT INTO voided_calls SELECT operation_hash, id FROM voided
+			UNION SELECT m.operation_hash, v.id FROM voided v JOIN batch_members m ON m.approval_id = v.id AND m.status = 'open')
+		SELECT coalesce((SELECT payload FROM events WHERE approval_id = voided.id AND type IN @routed ORDER BY id DESC LIMIT 1),
+			json_build_object('approval_id', id)) AS payload, coalesce(nullif(keyed_hash, ''), operation_hash) AS shown_hash
+		FROM voided ORDER BY number`,
+		map[string]any{
+			"code": string(why.Code), "note": why.Cause, "channel": DecidedChannel,
+			"routed": []string{string(audit.RequireApproval), string(audit.Rerouted)},
+		}).Scan(&voided).Error
+	if err != nil {
+		return nil, fmt.Errorf("void the open approvals: %w", err)
+	}
+	payloads := make([]audit.Payload, len(voided))
+	for i, row := range voided {
+		payloads[i] = row.Payload
+		payloads[i].OperationHash = row.ShownHash
+	}
+	return payloads, nil
+}
+
+// VoidedByRestore finds an approval that a restore voided while it covered one of a request's calls, unless that call
+// has been released since. It returns "" if there is none.
+func VoidedByRestore(tx *database.Tx, request *approval.Request) (id string, err error) {
+	err = tx.Query().Table("voided_calls c").Joins("JOIN approvals a ON a.id = c.approval_id").
+		Where("c.operation_hash IN ? AND a.client_id = ?", request.Hashes(), request.ClientID).
+		Where("lower(a.on_behalf_of) = lower(?)", request.OnBehalfOf).
+		Where(`NOT EXISTS (SELECT FROM executions e WHERE e.operation_hash = c.operation_hash AND e.client_id = a.client_id
+			AND e.released_at > a.settled_at AND e.status NOT IN ('failed', 'not_submitted'))`).
+		Order("a.number DESC").Limit(1).Select("a.id").Scan(&id).Error
+	return id, err
+}

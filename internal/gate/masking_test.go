@@ -34,8 +34,8 @@ func TestAnUnlistedSecretIsShownNowhere(t *testing.T) {
 
 	again := d.agent.Open(amended(call, `"renew":true`))
 	d.agent.Post("/api/v1/runs/r1/cancel", `{"reason":"`+both+`"}`).Want(http.StatusOK)
-	replies = append(replies, d.lead.Decide(again, client.Approve, ""))
-	for _, path := range []string{"/api/v1/approvals", "/api/v1/approvals/" + id + "/review", "/api/v1/approvals/" + again + "/review", "/approvals/" + id, "/api/v1/events"} {
+	replies = append(replies, d.lead.Decide(again, client.Approve, ""), d.lead.Get("/approvals/"+id).Want(http.StatusOK))
+	for _, path := range []string{"/api/v1/approvals", "/api/v1/approvals/" + id + "/review", "/api/v1/approvals/" + again + "/review", "/api/v1/events"} {
 		replies = append(replies, d.Admin.Get(path).Want(http.StatusOK))
 	}
 	for _, secret := range []string{password, githubToken} {

@@ -75,7 +75,7 @@ type PersonList struct {
 type Offboarding struct {
 	Sessions int      `json:"sessions"`
 	Tokens   int      `json:"tokens"`
-	KeyIDs   []string `json:"key_ids" doc:"Client keys that are fixed to the person's verified address."`
+	KeyIDs   []string `json:"key_ids" doc:"Client keys that are fixed to the person, under any address that they have had, and admin keys that they created."`
 	Canceled []string `json:"canceled_approval_ids" doc:"Open approvals that were asked for on the person's behalf."`
 	Voided   []string `json:"voided_approval_ids" doc:"Other open approvals that the person approved, or that the revoked keys asked for. They go stale."`
 }

@@ -19,6 +19,7 @@ const (
 	CodeExpired             Code = "expired"
 	CodePreconditionChanged Code = "precondition_changed"
 	CodePreconditionMissing Code = "precondition_missing"
+	CodePersonInactive      Code = "person_inactive"
 	CodeDenied              Code = "denied"
 	CodeCanceled            Code = "canceled"
 	CodeAlreadyConsumed     Code = "already_consumed"

@@ -34,8 +34,10 @@ type Approval struct {
 	ID string
 	// Number orders approvals by when they were opened.
 	Number int64
-	Status Status
-	Terms  Terms
+	// PersonID is the person that the request is for. It is empty if its on_behalf_of is not known to be anyone's.
+	PersonID string
+	Status   Status
+	Terms    Terms
 	// Replaces is the earlier approval of the same call, if there was one.
 	Replaces    string
 	RequestedAt time.Time

@@ -3,7 +3,6 @@ package approval
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // Authority is what one person may do at this moment. The SQL function authority_of returns it as JSON.
@@ -12,8 +11,8 @@ type Authority struct {
 	Name          string `json:"name"`
 	Email         string `json:"email"`
 	EmailVerified bool   `json:"email_verified"`
-	// DirectoryEmail is the directory's address for them, which can be newer than their last sign-in.
-	DirectoryEmail string `json:"directory_email"`
+	// Addresses is every address that they have had, verified or not, in lower case. Some may be other people's by now.
+	Addresses []string `json:"addresses"`
 	// Suspended people have no Grants. An admin suspended them, or they are Deactivated, or both.
 	Suspended bool `json:"suspended"`
 	// Deactivated says that the directory has deactivated or deleted the person.
@@ -21,6 +20,16 @@ type Authority struct {
 	Grants      []Grant `json:"grants"`
 	// GroupsStale says that the provider must be asked again before the person's groups are relied on.
 	GroupsStale bool `json:"groups_stale"`
+	// Unconfirmed marks a reader for whom the provider no longer answers. No request counts as made for them.
+	Unconfirmed bool `json:"-"`
+}
+
+// RequesterID is the PersonID of the approvals that count as made for this person, or empty if none does.
+func (a Authority) RequesterID() string {
+	if a.Unconfirmed {
+		return ""
+	}
+	return a.PersonID
 }
 
 // Grant is one reason why a person holds a role.
@@ -42,26 +51,36 @@ func (a Authority) Roles() []string {
 	return slices.Compact(roles)
 }
 
-// MayBe reports whether email could be this person's. It takes in look-alikes, so it is fit only to refuse by.
-func (a Authority) MayBe(email string) bool {
-	return looksLike(email, a.Email) || looksLike(email, a.DirectoryEmail)
+// Aliases is every on_behalf_of that could mean this person: their name, each address that they have had, and the part
+// of each before the @. They are in lower case.
+func (a Authority) Aliases() []string {
+	aliases := []string{strings.ToLower(a.Name)}
+	for _, address := range a.everyAddress() {
+		local, _, _ := strings.Cut(address, "@")
+		aliases = append(aliases, address, local)
+	}
+	return slices.DeleteFunc(aliases, func(alias string) bool { return alias == "" })
 }
 
-func looksLike(given, known string) bool {
-	return known != "" && strings.EqualFold(known, strings.TrimSpace(given))
+func (a Authority) everyAddress() []string {
+	return append([]string{strings.ToLower(a.Email)}, a.Addresses...)
 }
 
-// Is reports whether email is proven to be this person's.
+// MayBe reports whether an on_behalf_of could mean this person. It takes in look-alikes, so it is fit only to refuse by.
+func (a Authority) MayBe(onBehalfOf string) bool { return hasLookAlike(a.Aliases(), onBehalfOf) }
+
+// sharesAddressWith reports whether two accounts have ever had the same address.
+func (a Authority) sharesAddressWith(other Authority) bool {
+	own := a.everyAddress()
+	return slices.ContainsFunc(other.everyAddress(), func(address string) bool { return hasLookAlike(own, address) })
+}
+
+func hasLookAlike(known []string, given string) bool {
+	given = strings.ToLower(given)
+	return given != "" && slices.ContainsFunc(known, func(text string) bool { return strings.EqualFold(text, given) })
+}
+
+// Is reports whether email is proven to be this person's now.
 func (a Authority) Is(email string) bool {
 	return a.EmailVerified && a.Email != "" && FoldEmail(a.Email) == FoldEmail(strings.TrimSpace(email))
-}
-
-// FoldEmail lowers case, but leaves look-alikes such as the Kelvin sign, which would turn into another's address.
-func FoldEmail(email string) string {
-	return strings.Map(func(char rune) rune {
-		if lower := unicode.ToLower(char); unicode.ToUpper(lower) == char {
-			return lower
-		}
-		return char
-	}, email)
 }

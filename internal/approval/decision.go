@@ -99,7 +99,7 @@ func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now tim
 		return nil, problem.New(problem.ApprovalDecided, "%s", a.Summary())
 	case earlier != nil && !repeat:
 		return nil, problem.New(problem.ApprovalDecided, "You have already approved this request, and a decision cannot be changed. Cancel the request to stop it.")
-	case earlier == nil && vote.Verdict == Approve && a.approvedUnder(voter):
+	case earlier == nil && vote.Verdict == Approve && a.approvedUnder(voter, people):
 		return nil, problem.New(problem.NotEligible, "Another account with your email address has already approved this request, and one person counts once.")
 	case repeat && a.stillStands(*earlier, grants):
 		a.grantIfAgreed(people, now)
@@ -121,10 +121,10 @@ func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now tim
 	return a.DecisionBy(voterID), nil
 }
 
-// approvedUnder reports whether a vote has come from an account with this person's address. The directory's user and
-// a sign-in whose address is not verified are two accounts, and very likely one person.
-func (a *Approval) approvedUnder(person Authority) bool {
-	return slices.ContainsFunc(a.Decisions, func(d Decision) bool { return person.MayBe(d.Email) })
+// approvedUnder reports whether a vote has come from an account that has shared an address with this person. The
+// directory's user and a sign-in whose address is not verified are two accounts, and very likely one person.
+func (a *Approval) approvedUnder(person Authority, people Authorities) bool {
+	return slices.ContainsFunc(a.Decisions, func(d Decision) bool { return person.sharesAddressWith(people[d.PersonID]) })
 }
 
 func (a *Approval) stillStands(earlier Decision, grants []Grant) bool {

@@ -70,7 +70,7 @@ func (a *Approval) whyNotEligible(person Authority, verdict Verdict) error {
 		return problem.New(problem.NotEligible, "Your account is suspended.")
 	case verdict == Override:
 		return problem.New(problem.NotEligible, "You do not hold the role that may override this request.")
-	case person.MayBe(a.OnBehalfOf):
+	case a.mayBeFor(person):
 		return problem.New(problem.NotEligible, "This request was made on your behalf, so someone else must decide it.")
 	}
 	var roles []string

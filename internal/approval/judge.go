@@ -15,6 +15,7 @@ type Facts struct {
 	// NewID is for the approval or execution that the attempt may make.
 	NewID       string
 	RunCanceled bool
+	For         Beneficiary
 	// Approval is the one that Replay spent; else the one named by ID or operation key; else the call's latest.
 	Approval *Approval
 	// People holds the authority of those who decided Approval.
@@ -57,7 +58,7 @@ func Judge(attempt *Attempt, facts Facts) Judgement {
 	}
 	for _, answered := range []func() bool{
 		j.replay, j.recall, j.canceledRun, j.settledKey, j.spentKey,
-		j.policyRefusal, j.standingDenial, j.unknownOutcome, j.existingApproval,
+		j.inactivePerson, j.policyRefusal, j.standingDenial, j.unknownOutcome, j.existingApproval,
 	} {
 		if answered() {
 			return j.out
@@ -196,6 +197,7 @@ func (j *judge) firstAttempt() {
 		return
 	}
 	j.out.Approval, j.out.Opened = Open(j.NewID, j.Request, terms, j.Now), true
+	j.out.Approval.PersonID = j.For.PersonID
 	if j.Intent == Check {
 		j.out.Refusal = j.out.Approval.whyPending()
 	}

@@ -33,7 +33,7 @@ func (a *Approval) seatGrants(person Authority) []Grant {
 	switch {
 	case person.Suspended:
 		return nil
-	case person.Is(a.OnBehalfOf):
+	case a.IsFor(person):
 		return []Grant{{Role: policy.RequesterRole, Source: "on_behalf_of", Unverified: person.GroupsStale}}
 	case person.MayBe(a.OnBehalfOf):
 		return nil

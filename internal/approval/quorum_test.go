@@ -105,8 +105,9 @@ func TestTheRequesterFillsOnlyTheirOwnSeat(t *testing.T) {
 	request := single("{}")
 	request.OnBehalfOf = " Asker@Example.com"
 	a := pending(t, rulebook(t, "default: {require: [{role: lead}, {role: requester}]}"), request)
+	a.PersonID = "asker"
 	unproven := holder("asker", "lead")
-	unproven.EmailVerified = false
+	unproven.PersonID, unproven.EmailVerified = "unproven", false
 	people := approval.Authorities{"asker": holder("asker", "lead"), "unproven": unproven}
 
 	_, err := a.Decide(approve, "unproven", people, noon)

@@ -24,6 +24,7 @@ const (
 	HasExpired          problem.Code = "expired"
 	PreconditionChanged problem.Code = "precondition_changed"
 	PreconditionMissing problem.Code = "precondition_missing"
+	PersonInactive      problem.Code = "person_inactive"
 	WasDenied           problem.Code = "denied"
 	WasCanceled         problem.Code = "canceled"
 	AlreadyConsumed     problem.Code = "already_consumed"
@@ -69,6 +70,7 @@ var advice = map[problem.Code]string{
 	HasExpired:          askAgain,
 	PreconditionChanged: askAgain,
 	PreconditionMissing: "Read the target's current state and send it in preconditions.",
+	PersonInactive:      "Do not run the call, for them or in another name.",
 	WasDenied:           "Do not retry this call or work around the denial.",
 	WasCanceled:         "Do not run the call.",
 	AlreadyConsumed:     "Do not run it again.",

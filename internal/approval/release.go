@@ -57,6 +57,9 @@ func (j *judge) conditions() (refresh []string, refusal *Refusal) {
 	if missing := missingPreconditions(rule, j.Preconditions); missing != nil {
 		return nil, missing
 	}
+	if refusal := j.addressPassedOn(); refusal != nil {
+		return nil, refusal
+	}
 	if a.Status == Pending || target != nil && target.Code == PreconditionMissing {
 		return nil, target
 	}
@@ -80,7 +83,7 @@ func (j *judge) replay() bool {
 	if first.Status != Unreported || first.Overdue(j.Now) || j.Now.Sub(first.ReleasedAt) > ReplayWindow {
 		return j.refuseOver(first, refuse(AlreadyConsumed, "This attempt was released at %s and can no longer be replayed.", stamp(first.ReleasedAt)))
 	}
-	if j.canceledRun() || j.Ruling.Refusal != nil && j.answer(j.Ruling.Refusal) || j.standingDenial() || j.unknownOutcome() {
+	if j.canceledRun() || j.inactivePerson() || j.Ruling.Refusal != nil && j.answer(j.Ruling.Refusal) || j.standingDenial() || j.unknownOutcome() {
 		return true
 	}
 	refresh, refusal := j.replayConditions()

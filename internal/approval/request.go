@@ -97,6 +97,8 @@ type Attempt struct {
 	AttemptID       string
 	RequireApproval bool
 	Renew           bool
+	// KeyPersonID is the person that the asking key is fixed to, if it is known whose its address is.
+	KeyPersonID string
 }
 
 // CallKey is equal for two requests exactly when they are the same call.

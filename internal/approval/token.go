@@ -10,7 +10,7 @@ import (
 // AdmitToken refuses a personal token on a request that was made for its owner, since the agent that asked may have
 // found the token. Such a token is admitted only if every rule involved lists the channel api in book.
 func (a *Approval) AdmitToken(owner Authority, book Rulebook) error {
-	if !owner.MayBe(a.OnBehalfOf) {
+	if !a.mayBeFor(owner) {
 		return nil
 	}
 	for _, route := range a.Terms.Routes {

@@ -42,9 +42,13 @@ func CheckText(field, text string, maxBytes int) error {
 func (a *Attempt) Prepare() error {
 	a.Kind = cmp.Or(a.Kind, Single)
 	a.ClientProfile = cmp.Or(a.ClientProfile, a.Client)
-	a.OnBehalfOf = strings.TrimSpace(a.OnBehalfOf)
+	onBehalfOf, err := bareOnBehalfOf(a.OnBehalfOf)
+	if err != nil {
+		return err
+	}
+	a.OnBehalfOf = onBehalfOf
 	for _, field := range [][2]string{
-		{"client_profile", a.ClientProfile}, {"on_behalf_of", a.OnBehalfOf}, {"run_id", a.RunID},
+		{"client_profile", a.ClientProfile}, {"run_id", a.RunID},
 		{"operation_key", a.OperationKey}, {"idempotency_key", a.IdempotencyKey}, {"action_id", a.ActionID},
 		{"Attempt-Id", a.AttemptID},
 	} {

@@ -15,13 +15,21 @@ func ownsCall(caller identity.Caller, clientID, onBehalfOf string) bool {
 	return key != nil && key.ClientID == clientID && (key.OnBehalfOf == "" || approval.FoldEmail(key.OnBehalfOf) == approval.FoldEmail(onBehalfOf))
 }
 
+// ownsApproval is ownsCall, but goes by the person where both the key and the approval have one, since addresses change hands.
+func ownsApproval(caller identity.Caller, a *approval.Approval) bool {
+	if key := caller.Key; key != nil && key.PersonID != "" && a.PersonID != "" {
+		return key.ClientID == a.ClientID && key.PersonID == a.PersonID
+	}
+	return ownsCall(caller, a.ClientID, a.OnBehalfOf)
+}
+
 // canSee is for one approval what store.Filter's VisibleTo is for a list.
 func canSee(caller identity.Caller, a *approval.Approval) bool {
-	if caller.SeesAll() || ownsCall(caller, a.ClientID, a.OnBehalfOf) {
+	if caller.SeesAll() || ownsApproval(caller, a) {
 		return true
 	}
 	person, named := caller.Person, a.Terms.Roles()
-	return person != nil && (person.Is(a.OnBehalfOf) ||
+	return person != nil && (a.IsFor(*person) ||
 		slices.ContainsFunc(person.Grants, func(grant approval.Grant) bool { return slices.Contains(named, grant.Role) }))
 }
 
@@ -41,7 +49,7 @@ func (g *Gate) asReader(ctx context.Context, caller identity.Caller) identity.Ca
 		person := *caller.Person
 		person.Grants = slices.DeleteFunc(slices.Clone(person.Grants), func(grant approval.Grant) bool { return grant.Unverified })
 		// The requests made for them are theirs only on the provider's word too.
-		person.EmailVerified = false
+		person.Unconfirmed = true
 		caller.Person = &person
 	}
 	return caller

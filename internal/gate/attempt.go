@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/approval"
@@ -90,10 +89,10 @@ func bindToClient(attempt *approval.Attempt, caller identity.Caller) error {
 		return problem.New(problem.Forbidden, "Calls are made with a client key, not as a person.")
 	}
 	if key.OnBehalfOf != "" {
-		if named := strings.TrimSpace(attempt.OnBehalfOf); named != "" && approval.FoldEmail(named) != approval.FoldEmail(key.OnBehalfOf) {
+		if named, _ := approval.BareAddress(attempt.OnBehalfOf); named != "" && !key.ActsFor(named) {
 			return problem.New(problem.Forbidden, "This key acts only for %s; leave on_behalf_of out.", key.OnBehalfOf)
 		}
-		attempt.OnBehalfOf = key.OnBehalfOf
+		attempt.OnBehalfOf, attempt.KeyPersonID = key.OnBehalfOf, key.PersonID
 	}
 	attempt.ClientID, attempt.Client, attempt.KeyID = key.ClientID, key.ClientName, key.ID
 	return attempt.Prepare()

@@ -36,7 +36,7 @@ func (g *Gate) Cancel(ctx context.Context, caller identity.Caller, id, reason st
 
 func admitCanceler(caller identity.Caller, a *approval.Approval, people approval.Authorities) error {
 	switch {
-	case caller.Admin || ownsCall(caller, a.ClientID, a.OnBehalfOf):
+	case caller.Admin || ownsApproval(caller, a):
 		return nil
 	case caller.Person == nil:
 		return store.ErrNoApproval
@@ -91,7 +91,7 @@ func (g *Gate) CancelRun(ctx context.Context, caller identity.Caller, run Run, r
 			return err
 		}
 		if key := caller.Key; key != nil && key.OnBehalfOf != "" && !caller.Admin {
-			if shared, err := store.RunServesOthers(tx, clientID, run.ID, key.OnBehalfOf); err != nil || shared {
+			if shared, err := store.RunServesOthers(tx, clientID, run.ID, key.PersonID, key.OnBehalfOf); err != nil || shared {
 				return cmp.Or[error](err, errNoRun)
 			}
 		}

@@ -26,7 +26,7 @@ func (g *Gate) Events(ctx context.Context, caller identity.Caller, after int64, 
 	switch caller = g.asReader(ctx, caller); {
 	case caller.SeesAll():
 	case caller.Key != nil:
-		filter.ClientID, filter.OnBehalfOf = caller.Key.ClientID, caller.Key.OnBehalfOf
+		filter.ClientID, filter.OnBehalfOf, filter.PersonID = caller.Key.ClientID, caller.Key.OnBehalfOf, caller.Key.PersonID
 	case caller.Person != nil:
 		filter.VisibleTo = caller.Person
 	default:

@@ -102,6 +102,9 @@ func (h *hearing) judge(tx *database.Tx) error {
 	case h.attempt.ApprovalID != "" && (found == nil || !canSee(h.caller, found)):
 		return store.ErrNoApproval
 	case found == nil:
+	case !canSee(h.caller, found) && !found.Status.Open() && h.attempt.OperationKey == "" && facts.Replay == nil:
+		// An earlier holder of the key's address once made the same call.
+		facts.Approval = nil
 	case !canSee(h.caller, found):
 		// Naming the approval, or how the calls differ, would show one person's call to another's key.
 		return problem.New(problem.ApprovalConflict, "This operation_key was already used in this run, on someone else's behalf.")

@@ -40,7 +40,7 @@ func (g *Gate) Reveal(ctx context.Context, caller identity.Caller, id string) (*
 // hashes and its metadata as it was.
 func shownTo(caller identity.Caller, a *approval.Approval) *approval.Approval {
 	shown := a.Masked()
-	if !ownsCall(caller, a.ClientID, a.OnBehalfOf) {
+	if !ownsApproval(caller, a) {
 		return shown.WithShownHashes()
 	}
 	shown.Metadata = a.Metadata

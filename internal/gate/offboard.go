@@ -16,7 +16,7 @@ type Offboarding struct {
 	// Active says that one of the accounts was not suspended yet.
 	Active           bool
 	Sessions, Tokens int
-	// Keys are the working client keys that are fixed to their address.
+	// Keys are the working client keys that are fixed to them, and the admin keys that they created.
 	Keys []identity.NamedKey
 	// Canceled holds the IDs of open approvals that were asked for on the person's behalf.
 	Canceled []string
@@ -48,7 +48,7 @@ func (o *Offboarding) addVoided(ids []string) { o.add(identity.Leaver{Suspended:
 func (g *Gate) PreviewOffboarding(ctx context.Context, caller identity.Caller, personID string) (preview Offboarding, err error) {
 	err = g.unlocked(ctx, func(tx *database.Tx) error {
 		return g.directory.PreviewOffboarding(tx, caller, personID, func(leaver identity.Leaver) error {
-			requested, approved, err := store.OpenOfPerson(tx, leaver.ID, leaver.VerifiedEmail)
+			requested, approved, err := store.OpenOfPerson(tx, leaver.ID)
 			if err != nil {
 				return err
 			}
@@ -66,7 +66,7 @@ func (g *Gate) PreviewOffboarding(ctx context.Context, caller identity.Caller, p
 func (g *Gate) Offboard(ctx context.Context, caller identity.Caller, personID string) (Offboarding, error) {
 	var ended Offboarding
 	err := g.directory.Offboard(ctx, caller, personID, func(tx *database.Tx, leaver identity.Leaver) error {
-		requested, approved, err := store.OpenOfPerson(tx, leaver.ID, leaver.VerifiedEmail)
+		requested, approved, err := store.OpenOfPerson(tx, leaver.ID)
 		if err != nil {
 			return err
 		}

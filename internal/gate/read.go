@@ -84,6 +84,8 @@ type Query struct {
 	// Client is a client's name.
 	Client     string
 	OnBehalfOf string
+	// PersonID keeps what was asked on that person's behalf, under any address.
+	PersonID string
 	// Search is whole words that must all occur, or an approval's ID.
 	Search string
 	// WaitingForMe keeps what the calling person could vote on now, soonest deadline first. Other lists are newest first.
@@ -130,8 +132,9 @@ func (g *Gate) filterFor(ctx context.Context, caller identity.Caller, query Quer
 	if err := query.check(); err != nil {
 		return filter, false, err
 	}
+	onBehalfOf, _ := approval.BareAddress(query.OnBehalfOf)
 	filter = store.Filter{
-		Status: query.Status, Tool: query.Tool, RunID: query.RunID, OnBehalfOf: query.OnBehalfOf,
+		Status: query.Status, Tool: query.Tool, RunID: query.RunID, OnBehalfOf: onBehalfOf, PersonID: query.PersonID,
 		Search: strings.TrimSpace(query.Search), Cursor: query.Cursor, Limit: cmp.Or(query.Limit, defaultPageSize),
 	}
 	if query.Client != "" {
@@ -144,6 +147,9 @@ func (g *Gate) filterFor(ctx context.Context, caller identity.Caller, query Quer
 		filter.WaitingFor = caller.Person
 		return filter, caller.Person != nil, nil
 	case caller.SeesAll():
+	case key != nil && key.PersonID != "":
+		filter.ClientID, filter.PersonID = cmp.Or(filter.ClientID, key.ClientID), key.PersonID
+		return filter, filter.ClientID == key.ClientID, nil
 	case key != nil:
 		filter.ClientID, filter.OnBehalfOf = cmp.Or(filter.ClientID, key.ClientID), cmp.Or(filter.OnBehalfOf, key.OnBehalfOf)
 		return filter, ownsCall(caller, filter.ClientID, filter.OnBehalfOf), nil

@@ -32,7 +32,7 @@ type Seat struct {
 }
 
 func powersOf(caller identity.Caller, a *approval.Approval, deciders approval.Authorities, channel policy.Channel, now time.Time) Powers {
-	powers := Powers{Cancel: a.Status.Open() && (caller.Admin || ownsCall(caller, a.ClientID, a.OnBehalfOf))}
+	powers := Powers{Cancel: a.Status.Open() && (caller.Admin || ownsApproval(caller, a))}
 	if caller.Person == nil {
 		return powers
 	}

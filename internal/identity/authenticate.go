@@ -32,7 +32,8 @@ func (d *Directory) noteUse(ctx context.Context, table, id string) error {
 }
 
 const (
-	findKey = `SELECT k.id, client_id, (SELECT name FROM clients WHERE id = client_id), on_behalf_of, nullif(scopes, '[]'), admin, ` + useIsNews + `
+	findKey = `SELECT coalesce(person_id::text, ''), coalesce((SELECT verified_email FROM people WHERE id = k.person_id), ''),
+		k.id, client_id, (SELECT name FROM clients WHERE id = client_id), on_behalf_of, nullif(scopes, '[]'), admin, ` + useIsNews + `
 		FROM client_keys k WHERE secret_hash = $1 AND ` + keyWorks
 	findToken = `SELECT id, decide, person_id, ` + useIsNews + ` FROM personal_tokens WHERE secret_hash = $1 AND expires_at > portal_now()`
 )
@@ -58,7 +59,8 @@ func (d *Directory) AuthenticateBearer(ctx context.Context, token string) (Calle
 	case IsClientKey(token):
 		caller := Caller{Key: &ClientKey{}}
 		err := d.db.SharedRow(ctx, findKey, secret.Hash(token)).
-			Scan(&caller.Key.ID, &caller.Key.ClientID, &caller.Key.ClientName, &caller.Key.OnBehalfOf, &caller.Key.Scopes, &caller.Admin, &unnoted)
+			Scan(&caller.Key.PersonID, &caller.Key.PersonEmail,
+				&caller.Key.ID, &caller.Key.ClientID, &caller.Key.ClientName, &caller.Key.OnBehalfOf, &caller.Key.Scopes, &caller.Admin, &unnoted)
 		if err == nil && unnoted {
 			err = d.noteUse(ctx, "client_keys", caller.Key.ID)
 		}

@@ -38,7 +38,14 @@ type ClientKey struct {
 	ClientName string
 	// OnBehalfOf, when set, is the only on_behalf_of that this key's calls may carry.
 	OnBehalfOf string
-	Scopes     Scopes
+	// PersonID is whose address OnBehalfOf was when the key was made, and PersonEmail their verified address now. Either may be empty.
+	PersonID, PersonEmail string
+	Scopes                Scopes
+}
+
+// ActsFor reports whether an address is the one that the key is fixed to, or the one that its person has now.
+func (k *ClientKey) ActsFor(address string) bool {
+	return slices.Contains([]string{approval.FoldEmail(k.OnBehalfOf), k.PersonEmail}, approval.FoldEmail(address))
 }
 
 // CommandLine is an operator with direct access to the database.

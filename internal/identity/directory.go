@@ -85,7 +85,8 @@ func NewDirectory(db *database.DB, log *audit.Log, keys *secret.Keyring, config 
 		if kind, group, ok := strings.Cut(admin, ":"); ok && strings.EqualFold(kind, "group") {
 			d.adminGroups = append(d.adminGroups, strings.TrimSpace(group))
 		} else {
-			d.adminEmails = append(d.adminEmails, approval.FoldEmail(admin))
+			address, _ := approval.BareAddress(admin)
+			d.adminEmails = append(d.adminEmails, approval.FoldEmail(address))
 		}
 	}
 	return d

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/problem"
 )
 
@@ -27,6 +28,19 @@ func optionalText(field, typed string, limit int) (string, error) {
 		return "", problem.New(problem.Invalid, "The %s holds a control character or invalid Unicode.", field)
 	}
 	return text, nil
+}
+
+// optionalAddress reduces what someone typed or pasted into field to the bare address, and refuses anything else.
+func optionalAddress(field, typed string) (string, error) {
+	text, err := optionalText(field, typed, maxEmail)
+	if err != nil || text == "" {
+		return "", err
+	}
+	address, ok := approval.BareAddress(text)
+	if !ok {
+		return "", problem.New(problem.Invalid, "The %s must be one email address, such as dana@example.com.", field)
+	}
+	return address, nil
 }
 
 func requiredText(field, typed string, limit int) (string, error) {

@@ -83,7 +83,7 @@ func (d *Directory) CreateKey(ctx context.Context, caller Caller, request NewKey
 	if request.Client, err = requiredText("client's name", request.Client, maxName); err != nil {
 		return IssuedKey{}, err
 	}
-	if request.OnBehalfOf, err = optionalText("on_behalf_of", request.OnBehalfOf, maxEmail); err != nil {
+	if request.OnBehalfOf, err = optionalAddress("on_behalf_of", request.OnBehalfOf); err != nil {
 		return IssuedKey{}, err
 	}
 	if err := request.checkScopes(); err != nil {
@@ -100,6 +100,9 @@ func (d *Directory) CreateKey(ctx context.Context, caller Caller, request NewKey
 }
 
 func (d *Directory) issueKey(tx *database.Tx, caller Caller, request NewKey) (IssuedKey, error) {
+	if err := holdCreator(tx, caller); err != nil {
+		return IssuedKey{}, err
+	}
 	plain := keyPrefix + secret.Random()
 	scopes, err := json.Marshal(request.Scopes)
 	if err != nil {
@@ -116,6 +119,7 @@ func (d *Directory) issueKey(tx *database.Tx, caller Caller, request NewKey) (Is
 	if err != nil {
 		return IssuedKey{}, fmt.Errorf("create a key: %w", err)
 	}
+	recordKeyPeople(tx, caller, key.ID)
 	return IssuedKey{ID: key.ID, ClientID: key.ClientID, Client: key.Client, Secret: plain, Scopes: key.Scopes}, d.audit.Emit(tx, key.event(KeyCreated, caller))
 }
 
@@ -137,6 +141,7 @@ func (d *Directory) RotateKey(ctx context.Context, caller Caller, keyID string, 
 			return err
 		}
 		tx.Defer(`UPDATE client_keys SET expires_at = portal_now() + $2::interval, successor_id = $3 WHERE id = $1`, id, overlap, issued.ID)
+		inheritKeyPeople(tx, id, issued.ID)
 		event := old.event(KeyRotated, caller)
 		event.Payload.Details["successor_id"], event.Payload.Details["overlap"] = issued.ID, overlap.String()
 		return d.audit.Emit(tx, event)

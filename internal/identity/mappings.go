@@ -3,7 +3,6 @@ package identity
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -40,18 +39,21 @@ func (d *Directory) AddMapping(ctx context.Context, caller Caller, typed Mapping
 		return Mapping{}, err
 	}
 	newID := uuid.NewString()
-	err = d.db.Transact(ctx, func(tx *database.Tx) error {
+	add := func(tx *database.Tx) error {
 		err := tx.Query().Raw(`INSERT INTO role_mappings (id, role, group_name, email) VALUES (?, ?, ?, ?)
 			ON CONFLICT (role, group_name, email) DO UPDATE SET created_at = role_mappings.created_at RETURNING id`,
 			newID, mapping.Role, mapping.Group, mapping.Email).Scan(&mapping.ID).Error
 		if err != nil {
 			return fmt.Errorf("add a role mapping: %w", err)
 		}
-		if mapping.ID != newID {
-			return nil
+		given, err := giveMappingToHolder(tx, mapping.ID)
+		if err != nil || mapping.ID != newID && !given {
+			return err
 		}
 		return d.emit(tx, MappingAdded, caller.Actor(), mapping.details())
-	})
+	}
+	// Giving a mapping to an address's new holder takes it from the last one.
+	err = d.db.Transact(ctx, func(tx *database.Tx) error { return d.changeAuthority(tx, func() error { return add(tx) }) })
 	if err != nil {
 		return Mapping{}, err
 	}
@@ -128,20 +130,17 @@ func (m Mapping) normal() (Mapping, error) {
 	if err != nil {
 		return Mapping{}, err
 	}
-	email, err := optionalText("email", m.Email, maxEmail)
+	email, err := optionalAddress("email", m.Email)
 	if err != nil {
 		return Mapping{}, err
 	}
 	role = policy.NormalRole(role)
-	local, domain, _ := strings.Cut(email, "@")
 	switch {
 	case role == policy.RequesterRole:
 		return Mapping{}, problem.New(problem.Invalid,
 			"The role %q cannot be mapped: it belongs to the person on whose behalf a call is made.", role)
 	case (group == "") == (email == ""):
 		return Mapping{}, problem.New(problem.Invalid, "Give either a group or an email, and not both.")
-	case email != "" && (local == "" || domain == "" || strings.ContainsAny(email, " ,;<>")):
-		return Mapping{}, problem.New(problem.Invalid, "The email must be one plain address, such as dana@example.com.")
 	}
 	return Mapping{Role: role, Group: group, Email: approval.FoldEmail(email)}, nil
 }

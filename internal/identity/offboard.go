@@ -2,6 +2,7 @@ package identity
 
 import (
 	"context"
+	"database/sql"
 	"strconv"
 
 	"github.com/countersign-portal/countersign/internal/audit"
@@ -13,25 +14,27 @@ const PersonOffboarded audit.Type = "person_offboarded"
 
 // Leaver is a person who is to be offboarded, and the credentials that they have.
 type Leaver struct {
-	ID, Name, Email string
-	// VerifiedEmail ties keys and requests to them. It is in lower case, and empty if nobody vouches for their address.
-	VerifiedEmail    string
+	ID, Name, Email  string
 	Suspended        bool
 	Sessions, Tokens int
-	// Keys are the working client keys that are fixed to their address.
+	// Keys are the working client keys that are fixed to them, and the admin keys that they created.
 	Keys []NamedKey `gorm:"-"`
 }
 
+// leaversKey picks the keys that end with a person. An old key may be fixed to a bare name, such as "dana".
+// chr(64) is the @, which gorm would take for the start of an argument.
+const leaversKey = `(admin AND @person = ANY (creators) OR coalesce(person_id, last_holder(on_behalf_of)) = @person
+	OR lower(on_behalf_of) IN (SELECT split_part(address, chr(64), 1) FROM person_addresses WHERE person_id = @person AND verified))`
+
 func readLeaver(tx *database.Tx, id string) (leaver Leaver, err error) {
-	found := tx.Query().Raw(`SELECT id, name, email, coalesce(verified_email, '') AS verified_email, suspended_at IS NOT NULL AS suspended,
+	found := tx.Query().Raw(`SELECT id, name, email, suspended_at IS NOT NULL AS suspended,
 			(SELECT count(*) FROM sessions WHERE person_id = p.id AND expires_at > portal_now()) AS sessions,
 			(SELECT count(*) FROM personal_tokens WHERE person_id = p.id AND expires_at > portal_now()) AS tokens
 		FROM people p WHERE id = ?`, id).Scan(&leaver)
 	if err := requireRow(found, "person"); err != nil {
 		return Leaver{}, err
 	}
-	err = tx.Query().Raw(namedKeys+`WHERE on_behalf_of <> '' AND same_email(on_behalf_of, ?) AND `+keyWorks+` ORDER BY created_at`,
-		leaver.VerifiedEmail).Scan(&leaver.Keys).Error
+	err = tx.Query().Raw(namedKeys+`WHERE `+leaversKey+` AND `+keyWorks+` ORDER BY created_at`, sql.Named("person", id)).Scan(&leaver.Keys).Error
 	return leaver, err
 }
 
@@ -66,6 +69,7 @@ func (d *Directory) offboard(tx *database.Tx, caller Caller, id string, endAppro
 	if err != nil {
 		return err
 	}
+	tx.Defer(`UPDATE people SET offboarded_at = coalesce(offboarded_at, portal_now()) WHERE id = $1`, id)
 	tx.Defer(`DELETE FROM personal_tokens WHERE person_id = $1`, id)
 	for _, key := range leaver.Keys {
 		if err := d.revokeKey(tx, caller, key); err != nil {

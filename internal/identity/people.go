@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"gorm.io/gorm"
+
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/database"
@@ -67,4 +69,11 @@ func (d *Directory) saveProfile(tx *database.Tx, personID string, before facts, 
 
 func personActor(id, email, name string) audit.Actor {
 	return audit.Actor{Kind: audit.ByPerson, ID: id, Name: cmp.Or(email, name)}
+}
+
+// giveMappingToHolder ties a mapping by address to whoever has that address now, and reports whether that changed it.
+func giveMappingToHolder(tx *database.Tx, mappingID string) (bool, error) {
+	changed := tx.Query().Table("role_mappings").Where("id = ? AND person_id IS DISTINCT FROM active_holder(email)", mappingID).
+		Update("person_id", gorm.Expr("active_holder(email)"))
+	return changed.RowsAffected > 0, changed.Error
 }

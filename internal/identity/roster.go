@@ -75,7 +75,8 @@ func (d *Directory) People(ctx context.Context, caller Caller, filter PeopleFilt
 	if err := caller.RequireAdmin(); err != nil {
 		return nil, "", err
 	}
-	search, err := optionalText("search", filter.Search, maxEmail)
+	search, _ := approval.BareAddress(filter.Search)
+	search, err = optionalText("search", search, maxEmail)
 	if err != nil {
 		return nil, "", err
 	}
@@ -91,7 +92,8 @@ func (d *Directory) People(ctx context.Context, caller Caller, filter PeopleFilt
 	rows, _ := d.db.Pool().Query(ctx, `SELECT `+personColumns+` FROM `+standingTables+` WHERE p.id IN (
 			SELECT id FROM people
 			WHERE ($1::uuid IS NULL OR (`+personOrder+`) > (SELECT `+personOrder+` FROM people WHERE id = $1))
-				AND (strpos(lower(name), lower($5)) > 0 OR strpos(lower(email), lower($5)) > 0)
+				AND (strpos(lower(name), lower($5)) > 0 OR strpos(lower(email), lower($5)) > 0
+					OR id IN (SELECT person_id FROM people_at($5)))
 				AND (issuer <> '' OR scim_user_id IS NOT NULL) AND (NOT $6 OR suspended_at IS NOT NULL OR deactivated_at IS NOT NULL)
 			ORDER BY `+personOrder+` LIMIT $7)
 		ORDER BY `+personOrder, after, d.maxAge, d.adminEmails, d.adminGroups, search, filter.Suspended, PeoplePageSize+1)

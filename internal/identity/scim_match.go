@@ -78,7 +78,8 @@ func (d *Directory) handOver(tx *database.Tx, user *User, personID string) error
 	}
 	tx.Defer(`UPDATE scim_users SET person_id = $2 WHERE id = $1`, user.ID, personID)
 	// The last holder's suspension was meant for this person. A stand-in's row stays, unlisted and with no authority, since it may have voted.
-	tx.Defer(`UPDATE people SET suspended_at = coalesce(suspended_at, (SELECT suspended_at FROM people WHERE id = $1)) WHERE id = $2`,
+	tx.Defer(`UPDATE people SET suspended_at = coalesce(suspended_at, (SELECT suspended_at FROM people WHERE id = $1)),
+		offboarded_at = coalesce(offboarded_at, (SELECT offboarded_at FROM people WHERE id = $1)) WHERE id = $2`,
 		user.personID, personID)
 	tx.Defer(`DELETE FROM slack_links WHERE person_id = (SELECT id FROM people WHERE id = $1 AND issuer = '')`, user.personID)
 	tx.Defer(`UPDATE people SET deactivated_at = portal_now(), verified_email = NULL, scim_user_id = NULL WHERE id = $1 AND issuer = ''`, user.personID)

@@ -70,7 +70,7 @@ func (d *Directory) setSuspended(tx *database.Tx, caller Caller, id string, susp
 	if err != nil || person.Suspended == suspended {
 		return person, err
 	}
-	tx.Defer(`UPDATE people SET suspended_at = CASE WHEN $2 THEN portal_now() END WHERE id = $1`, id, suspended)
+	tx.Defer(`UPDATE people SET suspended_at = CASE WHEN $2 THEN portal_now() END, offboarded_at = NULL WHERE id = $1`, id, suspended)
 	kind := PersonReinstated
 	if suspended {
 		kind = PersonSuspended

@@ -57,13 +57,13 @@ func (h *Hub) AdminAddresses(ctx context.Context) (addresses []string, err error
 	return addresses, err
 }
 
-// Beneficiaries lists the people whose verified address is the request's on_behalf_of. An agent writes that field,
+// Beneficiaries lists the person that the request is proven to be for, if there is one. An agent writes on_behalf_of,
 // so nobody else is ever told because of it.
 func (h *Hub) Beneficiaries(ctx context.Context, a *approval.Approval) ([]Recipient, error) {
-	if a.OnBehalfOf == "" {
+	if a.PersonID == "" {
 		return nil, nil
 	}
-	return h.people(ctx, `p.verified_email = $2`, a.Beneficiary())
+	return h.people(ctx, `p.id = $2`, a.PersonID)
 }
 
 // Eligible lists the people whose vote a request is waiting for, whatever they have turned off.
@@ -76,7 +76,7 @@ func (h *Hub) Eligible(ctx context.Context, a *approval.Approval) ([]Recipient, 
 		return nil, err
 	}
 	beneficiaries, err := h.Beneficiaries(ctx, a)
-	holders = slices.DeleteFunc(holders, func(person Recipient) bool { return person.Is(a.OnBehalfOf) })
+	holders = slices.DeleteFunc(holders, func(person Recipient) bool { return a.IsFor(person.Authority) })
 	return slices.DeleteFunc(append(holders, beneficiaries...), func(person Recipient) bool { return !person.Awaited(a) }), err
 }
 
@@ -96,7 +96,7 @@ func (r Recipient) HoldsRoleIn(a *approval.Approval) bool { return len(r.grantsN
 // Confirmed reports whether this person may be sent a request's details. Someone who has left may keep their groups
 // here, and their mailbox or Slack account, long after the provider stops answering for them.
 func (r Recipient) Confirmed(a *approval.Approval) bool {
-	return r.Is(a.OnBehalfOf) && !r.GroupsStale || slices.ContainsFunc(r.grantsNamedBy(a), func(g approval.Grant) bool { return !g.Unverified })
+	return a.IsFor(r.Authority) && !r.GroupsStale || slices.ContainsFunc(r.grantsNamedBy(a), func(g approval.Grant) bool { return !g.Unverified })
 }
 
 func (r Recipient) grantsNamedBy(a *approval.Approval) []approval.Grant {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/problem"
 )
@@ -68,7 +69,11 @@ func (e Event) tags() []tag {
 // ParseQuery reads Filters. from and to are each a day in UTC, which is included, or a moment, of which to is not.
 func ParseQuery(values url.Values) (q Query, err error) {
 	for _, filter := range []string{ByPerson, ByClient, ByTool, ByType} {
-		if t := newTag(filter, values.Get(filter)); t.value != "" {
+		value := values.Get(filter)
+		if filter == ByPerson {
+			value, _ = approval.BareAddress(value)
+		}
+		if t := newTag(filter, value); t.value != "" {
 			q.tags = append(q.tags, t)
 		}
 	}

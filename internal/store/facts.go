@@ -56,7 +56,7 @@ func ReadFacts(tx *database.Tx, attempt *approval.Attempt, groupsMaxAge time.Dur
 	}
 	query := history.callHistory(attempt, openCallKey)
 	batch.Queue(query, history.args...).QueryRow(func(row pgx.Row) error {
-		return row.Scan(&facts.Now, &facts.Book.Version, &facts.RunCanceled, &deniedBy,
+		return row.Scan(&facts.Now, &facts.For.PersonID, &facts.For.Inactive, &facts.Book.Version, &facts.RunCanceled, &deniedBy,
 			fromJSON(&facts.Replay), fromJSON(&facts.Spent), fromJSON(&facts.Unsettled), &isOpen, &keyWorks)
 	})
 	err := tx.Send(&batch)

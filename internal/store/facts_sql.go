@@ -37,9 +37,10 @@ func (s *statement) hasOperationKey(attempt *approval.Attempt) string {
 	return `run_id = ` + s.param(attempt.RunID) + ` AND operation_key = ` + s.param(attempt.OperationKey) + ` AND operation_key <> ''`
 }
 
-// callHistory selects the time, the policy's version, whether the run is canceled, the approval of a standing denial,
-// and the executions that the attempt replays, that spent its keys and that are unsettled. With an openCallKey it
-// also says whether that call has an open approval. Last comes whether the attempt's client key still works.
+// callHistory selects the time, whom the call is for, the policy's version, whether the run is canceled, the approval of
+// a standing denial under any of that person's addresses, and the executions that the attempt replays, that spent its
+// keys and that are unsettled. With an openCallKey it also says whether that call has an open approval.
+// Last comes whether the attempt's client key still works.
 func (s *statement) callHistory(attempt *approval.Attempt, openCallKey string) string {
 	const stands = ` AND status NOT IN ('failed', 'not_submitted')`
 	var (
@@ -66,13 +67,21 @@ func (s *statement) callHistory(attempt *approval.Attempt, openCallKey string) s
 	if openCallKey != "" {
 		isOpen = `EXISTS (SELECT FROM approvals WHERE call_key = ` + s.param(openCallKey) + ` AND settled_at IS NULL)`
 	}
-	return `SELECT clock.now, ` + currentPolicyVersion + `, ` + canceled + `,
+	return `SELECT clock.now, coalesce(whom.person::text, ''), whom.inactive, ` + currentPolicyVersion + `, ` + canceled + `,
 		(SELECT approval_id::text FROM denials
-			WHERE operation_hash = ANY (` + s.param(attempt.Hashes()) + `) AND ` + ofClient + ` AND beneficiary = ` + s.param(deniedFor(attempt.Origin)) + `
+			WHERE operation_hash = ANY (` + s.param(attempt.Hashes()) + `) AND ` + ofClient + ` AND beneficiary = ANY (whom.addresses || ` + s.param(deniedFor(attempt.Origin)) + `::text)
 				AND (SELECT denied_until FROM approvals WHERE id = approval_id) > clock.now LIMIT 1),
 		` + replay + `, coalesce(` + spent + `),
 		coalesce(` + execution(ofOperation+` AND status IN ('in_flight', 'unknown')`) + `,
 			` + execution(ofOperation+` AND status = 'unreported' AND report_by <= clock.now`) + `),
 		` + isOpen + `, EXISTS (SELECT FROM client_keys WHERE id = ` + s.param(attempt.KeyID) + ` AND key_works(revoked_at, expires_at))
-		FROM (SELECT portal_now() AS now) clock`
+		FROM (SELECT portal_now() AS now) clock, ` + s.beneficiary(attempt) + ` whom`
+}
+
+// beneficiary is a table of one row, as the SQL function beneficiary_of returns it.
+func (s *statement) beneficiary(attempt *approval.Attempt) string {
+	if attempt.OnBehalfOf == "" {
+		return `(SELECT NULL::uuid AS person, false AS inactive, '{}'::text[] AS addresses)`
+	}
+	return `beneficiary_of(` + s.param(attempt.OnBehalfOf) + `, ` + s.param(orNull(attempt.KeyPersonID)) + `)`
 }

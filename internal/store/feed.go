@@ -16,8 +16,8 @@ const feedWindow = 20_000
 type FeedFilter struct {
 	After int64
 	Limit int
-	// OnBehalfOf counts only beside ClientID.
-	ClientID, OnBehalfOf string
+	// OnBehalfOf counts only beside ClientID. PersonID takes its place for approvals whose person is known.
+	ClientID, OnBehalfOf, PersonID string
 	// VisibleTo keeps the events of the approvals that Filter's would.
 	VisibleTo *approval.Authority
 }
@@ -43,14 +43,14 @@ func ReadFeed(ctx context.Context, db *database.DB, filter FeedFilter) (Feed, er
 	condition, args := "s.seq > $1 AND s.seq <= $2", []any{filter.After, until}
 	switch {
 	case filter.VisibleTo != nil:
-		condition += ` AND (SELECT true FROM approvals a JOIN approval_tags t USING (number)
-			WHERE a.id = e.approval_id AND t.tag = ANY ($3) LIMIT 1)`
-		args = append(args, tagsVisibleTo(filter.VisibleTo))
+		condition += ` AND (SELECT a.for_person_id = $4 OR EXISTS (SELECT FROM approval_tags t WHERE t.number = a.number AND t.tag = ANY ($3) OFFSET 0)
+			FROM approvals a WHERE a.id = e.approval_id)`
+		args = append(args, roleTagsOf(filter.VisibleTo), orNull(filter.VisibleTo.RequesterID()))
 	case filter.ClientID != "":
 		// What admins do to a client's keys names the client too, and is not for it to see.
 		condition += ` AND s.client_id = $3 AND (e.approval_id IS NOT NULL OR e.tool <> '' OR e.type = $4)
-			AND ($5 = '' OR same_email(e.payload ->> 'on_behalf_of', $5))`
-		args = append(args, filter.ClientID, string(audit.RunCanceled), filter.OnBehalfOf)
+			AND ($5 = '' OR coalesce((SELECT for_person_id = $6 FROM approvals WHERE id = e.approval_id), same_email(e.payload ->> 'on_behalf_of', $5)))`
+		args = append(args, filter.ClientID, string(audit.RunCanceled), filter.OnBehalfOf, orNull(filter.PersonID))
 	}
 	entries, err := chain.Select(ctx, db, filter.Limit, condition, args...)
 	if len(entries) == filter.Limit {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/problem"
 )
 
@@ -24,6 +25,8 @@ type Filter struct {
 	RunID      string
 	ClientID   string
 	OnBehalfOf string
+	// PersonID keeps what was asked on that person's behalf, under any address.
+	PersonID string
 	// Search is whole words that must all occur, in any case, or an approval's ID.
 	Search string
 	// VisibleTo keeps what names one of the person's roles or was asked on their behalf.
@@ -97,6 +100,9 @@ func (f Filter) matches(s *statement) (matches []match) {
 	if f.ClientID != "" {
 		matches = append(matches, s.equal("approvals", "client_id", f.ClientID))
 	}
+	if f.PersonID != "" {
+		matches = append(matches, s.madeFor(f.PersonID))
+	}
 	for _, tag := range [][2]string{{toolTag, f.Tool}, {runTag, f.RunID}, {forTag, approval.FoldEmail(f.OnBehalfOf)}} {
 		if tag[1] != "" {
 			matches = append(matches, s.tagged(tag[0]+tag[1]))
@@ -111,18 +117,19 @@ func (f Filter) matches(s *statement) (matches []match) {
 		}
 	}
 	if f.VisibleTo != nil {
-		matches = append(matches, s.tagged(tagsVisibleTo(f.VisibleTo)...))
+		matches = append(matches, either(s.tagged(roleTagsOf(f.VisibleTo)...), s.madeFor(f.VisibleTo.RequesterID())))
 	}
 	return matches
 }
 
 // waitsFor is the conditions under which "approvals a" lacks a vote that the person could give.
 func (s *statement) waitsFor(person *approval.Authority) []string {
-	asRequester := s.tagged(ownTags(requesterTag, person)...).holdsFor("a.number")
+	asRequester := s.tagged(seatTag + policy.RequesterRole).holdsFor("a.number")
 	inRole := s.tagged(prefixed(seatTag, person.Roles())...).holdsFor("a.number")
 	return []string{
 		`a.status = 'pending'`,
-		`((a.on_behalf_of = '' OR lower(a.on_behalf_of) <> lower(` + s.param(person.Email) + `)) AND ` + inRole + ` OR ` + asRequester + `)`,
+		`CASE WHEN a.for_person_id = ` + s.param(orNull(person.RequesterID())) + ` THEN ` + asRequester + `
+			ELSE lower(a.on_behalf_of) <> ALL (` + s.param(person.Aliases()) + `) AND ` + inRole + ` END`,
 		// A vote in a role or a channel that the policy no longer takes has to be cast again.
 		`NOT EXISTS (SELECT FROM decisions d WHERE d.approval_id = a.id AND d.person_id = ` + s.param(person.PersonID) + `
 			AND EXISTS (SELECT FROM approval_tags WHERE tag = '` + seatTag + `' || d.role AND number = a.number OFFSET 0)
@@ -131,16 +138,7 @@ func (s *statement) waitsFor(person *approval.Authority) []string {
 	}
 }
 
-func tagsVisibleTo(person *approval.Authority) []string {
-	return append(prefixed(roleTag, person.Roles()), ownTags(forTag, person)...)
-}
-
-func ownTags(prefix string, person *approval.Authority) []string {
-	if !person.Is(person.Email) {
-		return nil
-	}
-	return []string{prefix + approval.FoldEmail(person.Email)}
-}
+func roleTagsOf(person *approval.Authority) []string { return prefixed(roleTag, person.Roles()) }
 
 // Overdue lists open approvals whose deadline has passed.
 func Overdue(ctx context.Context, db *database.DB, limit int) (ids []string, err error) {

@@ -36,6 +36,18 @@ func (s *statement) equal(table, column string, anyOf ...string) match {
 
 func (s *statement) tagged(anyOf ...string) match { return s.equal("approval_tags", "tag", anyOf...) }
 
+// madeFor matches nothing for an empty ID.
+func (s *statement) madeFor(personID string) match {
+	if personID == "" {
+		return s.equal("approvals", "for_person_id")
+	}
+	return s.equal("approvals", "for_person_id", personID)
+}
+
+func either(first, second match) match {
+	return func(atMost string) string { return "greatest(" + first(atMost) + ", " + second(atMost) + ")" }
+}
+
 func (s *statement) hasID(id string) match {
 	value := s.param(id)
 	return func(atMost string) string {

@@ -50,7 +50,8 @@ const (
 
 	readHolders = `SELECT asked.role, holder.* FROM unnest($1::text[]) asked (role), LATERAL (
 		SELECT p.id::text, p.name, p.email FROM people p
-		WHERE p.id IN (SELECT holders_of(ARRAY[asked.role])) AND ($2 = '' OR lower(p.email) <> lower($2))
+		WHERE p.id IN (SELECT holders_of(ARRAY[asked.role])) AND ($2 = '' OR NOT EXISTS (
+			SELECT FROM unnest(addresses_of(p.id) || lower(p.name)) had WHERE lower($2) IN (had, split_part(had, '@', 1))))
 		ORDER BY p.signed_in_at DESC NULLS LAST, p.id LIMIT $3) holder`
 
 	readOtherReleases = `SELECT json_agg(execution_json(latest.e) ORDER BY (latest.e).released_at DESC) FROM (

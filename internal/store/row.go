@@ -17,7 +17,7 @@ import (
 )
 
 // approvalColumns selects from "approvals a" what approvalRow.fields scans.
-const approvalColumns = `a.id::text, a.number, a.kind, a.client_id::text, a.client_name, a.client_profile, a.on_behalf_of,
+const approvalColumns = `a.id::text, a.number, coalesce(a.for_person_id::text, ''), a.kind, a.client_id::text, a.client_name, a.client_profile, a.on_behalf_of,
 	a.run_id, a.operation_key, a.idempotency_key, a.tool, a.tool_version, a.arguments, a.preconditions, a.operation_hash,
 	a.observed_at, a.prompt, a.reason_code, a.evidence, a.metadata, a.ttl_seconds, a.scope, a.max_count, a.total_pointer,
 	a.max_total::text, a.member_count, coalesce(a.replaces::text, ''), a.requested_at, a.status, a.terms, a.expires_at,
@@ -38,7 +38,7 @@ type approvalRow struct {
 
 func (r *approvalRow) fields(extra ...any) []any {
 	return append([]any{
-		&r.ID, &r.Number, &r.Kind, &r.ClientID, &r.Client, &r.ClientProfile, &r.OnBehalfOf,
+		&r.ID, &r.Number, &r.PersonID, &r.Kind, &r.ClientID, &r.Client, &r.ClientProfile, &r.OnBehalfOf,
 		&r.RunID, &r.OperationKey, &r.IdempotencyKey, &r.Tool, &r.ToolVersion, &r.Arguments, &r.Preconditions, &r.Hash,
 		&r.ObservedAt, &r.Prompt, &r.ReasonCode, fromJSON(&r.Evidence), &r.Metadata, &r.ttlSeconds, fromJSON(&r.Scope), &r.Caps.MaxCount, &r.totalPointer,
 		&r.maxTotal, &r.MemberCount, &r.Replaces, &r.RequestedAt, &r.Status, fromJSON(&r.Terms), &r.ExpiresAt,

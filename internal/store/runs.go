@@ -31,10 +31,11 @@ func CancelRun(tx *database.Tx, clientID, runID string) (first bool, open []stri
 }
 
 // RunServesOthers reports whether a run has any request that was not made on this person's behalf.
-func RunServesOthers(tx *database.Tx, clientID, runID, onBehalfOf string) (found bool, err error) {
+func RunServesOthers(tx *database.Tx, clientID, runID, personID, onBehalfOf string) (found bool, err error) {
 	err = tx.Query().Raw(`SELECT EXISTS (SELECT FROM approval_tags run JOIN approvals a USING (number)
-		WHERE run.tag = ? AND a.client_id = ? AND NOT EXISTS (SELECT FROM approval_tags t WHERE t.number = a.number AND t.tag = ?))`,
-		runTag+runID, clientID, forTag+approval.FoldEmail(onBehalfOf)).Scan(&found).Error
+		WHERE run.tag = ? AND a.client_id = ?
+			AND NOT coalesce(a.for_person_id = ?, EXISTS (SELECT FROM approval_tags t WHERE t.number = a.number AND t.tag = ?)))`,
+		runTag+runID, clientID, orNull(personID), forTag+approval.FoldEmail(onBehalfOf)).Scan(&found).Error
 	return found, err
 }
 

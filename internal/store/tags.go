@@ -8,7 +8,6 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/policy"
 )
 
 // The kinds of tag, as prefixes.
@@ -16,12 +15,11 @@ const (
 	// roleTag is a role that can act on the approval, and seatTag one that is asked to.
 	roleTag = "role:"
 	seatTag = "seat:"
-	// forTag is the person that the call is for, and requesterTag that person where they are asked.
-	forTag       = "for:"
-	requesterTag = "requester:"
-	toolTag      = "tool:"
-	runTag       = "run:"
-	wordTag      = "word:"
+	// forTag is the call's on_behalf_of.
+	forTag  = "for:"
+	toolTag = "tool:"
+	runTag  = "run:"
+	wordTag = "word:"
 )
 
 // Search covers this many distinct words of a request, so that a huge one does not write a huge index.
@@ -34,9 +32,6 @@ const (
 func tagsOf(a *approval.Approval) []string {
 	tags := slices.Concat(prefixed(roleTag, a.Terms.Roles()), prefixed(toolTag, a.Tools()), prefixed(wordTag, wordsOf(a)))
 	for _, seat := range a.Terms.Require() {
-		if seat.Role == policy.RequesterRole {
-			tags = append(tags, requesterTag+a.Beneficiary())
-		}
 		tags = append(tags, seatTag+seat.Role)
 	}
 	if a.OnBehalfOf != "" {

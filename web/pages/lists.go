@@ -25,10 +25,9 @@ func (p *Pages) history(v *page.Visit) error {
 func (p *Pages) forMe(v *page.Visit) error {
 	view, me := inbox.View{Layout: v.Layout("For me", ui.ForMe), About: "What agents have asked to do on your behalf."}, v.Caller.Person
 	if !me.Is(me.Email) {
-		view.About = "Your sign-in provider has not verified your email address, so no request can be matched to you."
-		return showList(v, view)
+		view.About = "Your sign-in provider has not verified your email address, so no request can be matched to you by it."
 	}
-	return p.list(v, view, gate.Query{OnBehalfOf: me.Email})
+	return p.list(v, view, gate.Query{PersonID: me.PersonID})
 }
 
 func (p *Pages) list(v *page.Visit, view inbox.View, query gate.Query) error {

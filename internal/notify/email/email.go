@@ -131,9 +131,9 @@ func (why occasion) concerns(person notify.Recipient, a *approval.Approval) bool
 		return person.Awaited(a)
 	case overridden:
 		own := a.DecisionBy(person.PersonID)
-		return person.HoldsRoleIn(a) && !person.Is(a.OnBehalfOf) && (own == nil || own.Verdict != approval.Override)
+		return person.HoldsRoleIn(a) && !a.IsFor(person.Authority) && (own == nil || own.Verdict != approval.Override)
 	default:
-		return person.Is(a.OnBehalfOf) && why == resultOf(a.Status)
+		return a.IsFor(person.Authority) && why == resultOf(a.Status)
 	}
 }
 

@@ -144,7 +144,7 @@ func (as purpose) concerns(person notify.Recipient, a *approval.Approval) bool {
 	}
 	switch as {
 	case asResult:
-		return person.Is(a.OnBehalfOf)
+		return a.IsFor(person.Authority)
 	case asOverride:
 		return person.HoldsRoleIn(a)
 	default:

@@ -14,6 +14,11 @@ ALTER TABLE approvals ADD encrypted bytea, ADD keyed_hash text NOT NULL DEFAULT 
 ALTER TABLE batch_members ADD encrypted bytea, ADD keyed_hash text NOT NULL DEFAULT '';
 ALTER TABLE executions ADD encrypted bytea, ADD keyed_hash text NOT NULL DEFAULT '';
 
+-- A replica of the previous version that is still running would store secrets in the clear, and release what this one
+-- refuses. It does not name this column, so without a default it can neither open a request nor release a call.
+ALTER TABLE approvals ALTER keyed_hash DROP DEFAULT;
+ALTER TABLE executions ALTER keyed_hash DROP DEFAULT;
+
 -- A migration has no secret key, so the portal encrypts the existing rows before it serves. Each row here is a table
 -- that it has yet to finish, and how far it has got.
 CREATE TABLE encryption_backlogs (

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"gorm.io/driver/postgres"
@@ -23,6 +24,15 @@ const (
 	defaultPoolSize = 12
 	connectTimeout  = 5 * time.Second
 )
+
+// These are statements, and not startup parameters, because a pooler refuses parameters that it does not know.
+const sessionSettings = `
+	-- A replica that freezes inside a transaction must not hold its locks against the others for long.
+	SET idle_in_transaction_session_timeout = '30s';
+	-- Compiling a plan costs more than any of our queries.
+	SET jit = off;
+	-- Otherwise a crash could lose a release that has been answered, and the grant would be released again.
+	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
 
 // ErrBadURL stands in for the driver's parse error, which quotes the URL and so may quote its password.
 var ErrBadURL = errors.New("not a PostgreSQL URL such as postgres://user:password@host:5432/database")
@@ -61,12 +71,13 @@ func Open(ctx context.Context, url string, options ...Option) (*DB, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
-	// A replica that freezes inside a transaction must not hold its locks against the others for long.
-	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "30s"
-	// Compiling a plan costs more than any of our queries.
-	config.ConnConfig.RuntimeParams["jit"] = "off"
 	db := &DB{}
-	config.AfterConnect = db.examine
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		if _, err := conn.Exec(ctx, sessionSettings); err != nil {
+			return err
+		}
+		return db.examine(ctx, conn)
+	}
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, fmt.Errorf("connect to the database: %w", err)

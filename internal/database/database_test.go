@@ -171,3 +171,15 @@ func TestListenReconnects(t *testing.T) {
 		proxy.Restore()
 	}
 }
+
+func TestCommitsAreSyncedWhateverTheDatabasesDefault(t *testing.T) {
+	t.Parallel()
+	address := pgtest.EmptyURL(t)
+	admin := pgtest.Connect(t, address).Query(t.Context())
+	for byDefault, want := range map[string]string{"off": "on", "remote_apply": "remote_apply"} {
+		require.NoError(t, admin.Exec("ALTER DATABASE "+admin.Migrator().CurrentDatabase()+" SET synchronous_commit = "+byDefault).Error)
+		var got string
+		require.NoError(t, pgtest.Connect(t, address).Query(t.Context()).Raw("SHOW synchronous_commit").Scan(&got).Error)
+		require.Equal(t, want, got)
+	}
+}

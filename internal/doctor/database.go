@@ -29,7 +29,7 @@ func checkDatabase(ctx context.Context, settings app.Settings) []finding {
 	)
 	err = db.Pool().QueryRow(ctx, `SELECT split_part(current_setting('server_version'), ' ', 1), current_setting('transaction_read_only')::bool,
 		has_schema_privilege(current_schema(), 'CREATE') IS TRUE,
-		current_setting('fsync')::bool AND current_setting('synchronous_commit') <> 'off'`).Scan(&version, &readOnly, &mayCreate, &isDurable)
+		current_setting('fsync')::bool`).Scan(&version, &readOnly, &mayCreate, &isDurable)
 	switch {
 	case err != nil:
 		return unreachable(err)
@@ -41,7 +41,7 @@ func checkDatabase(ctx context.Context, settings app.Settings) []finding {
 	durability := finding{fine, subject, fmt.Sprintf("PostgreSQL %s, writable, with commits synced to disk", version), ""}
 	if !isDurable {
 		durability = finding{caution, subject, "commits are not synced to disk, so a crash can lose decisions and revive spent grants",
-			"Turn fsync and synchronous_commit on."}
+			"Turn fsync on."}
 	}
 	return append([]finding{durability}, checkRestoreProbes(ctx, db)...)
 }

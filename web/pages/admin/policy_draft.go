@@ -60,7 +60,7 @@ func (p *pages) submitDraft(v *page.Visit) error {
 	}
 }
 
-// catchUp brings in what was published since the draft was begun, unless that touched the same lines.
+// catchUp brings in what was published since the draft was begun, unless the two edits conflict.
 func (d *draft) catchUp() error {
 	if d.Base == d.Current.Version {
 		return nil

@@ -62,6 +62,7 @@ func TestAnotherAdminsChangeIsMergedNotLost(t *testing.T) {
 
 	merged := d.submit(editor, reviewed.form("do", "publish"), http.StatusPreconditionFailed)
 	require.Contains(t, merged.text("overtaken"), "operator published version 3 while you were editing")
+	require.Contains(t, merged.text("theirs"), `In rule "no-deletes"`)
 	require.Contains(t, merged.text("theirs"), `Added: tool: "drop_*"`)
 	require.Equal(t, 3, d.inForce().Version)
 	d.submit(editor, merged.form("do", "publish"), http.StatusSeeOther)

@@ -65,6 +65,9 @@ func Start(ctx context.Context, settings Settings, log *slog.Logger) (_ *App, er
 	if err != nil {
 		return nil, errors.Join(err, a.DB.Close())
 	}
+	if len(settings.Admins) == 0 {
+		log.Warn("PORTAL_ADMINS is not set, so nobody can open the admin pages; set it to email addresses or group:NAME")
+	}
 	a.serve(listening, handler)
 	log.Info("serving", "listen", listening[0].Addr().String(), "keys_and_metrics", a.InternalAddress, "url", a.URL)
 	return a, nil

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net"
 	"net/http"
@@ -23,14 +24,13 @@ type Listeners struct {
 
 func (l *Listeners) check() error {
 	l.InternalListen = strings.TrimSpace(l.InternalListen)
-	if _, _, err := net.SplitHostPort(l.InternalListen); l.InternalListen != "" && err != nil {
-		return badSetting("PORTAL_INTERNAL_LISTEN", "give a host and a port, such as 10.0.0.5:8081")
-	}
-	if l.RateLimit < 1 {
-		return badSetting("PORTAL_RATE_LIMIT", "give a number above zero")
-	}
-	_, err := l.proxies()
-	return err
+	_, _, badListen := net.SplitHostPort(l.InternalListen)
+	_, badProxies := l.proxies()
+	return errors.Join(
+		need(l.InternalListen == "" || badListen == nil, "PORTAL_INTERNAL_LISTEN", "give a host and a port, such as 10.0.0.5:8081"),
+		need(l.RateLimit > 0, "PORTAL_RATE_LIMIT", "give a number above zero"),
+		badProxies,
+	)
 }
 
 func (l *Listeners) proxies() (networks []*net.IPNet, err error) {

@@ -1,11 +1,10 @@
 package app
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -62,48 +61,40 @@ func (s Secrets) Keyring() (*secret.Keyring, error) {
 	return keys, nil
 }
 
-// Check tidies the settings, and names the first one that is wrong.
+// Check tidies the settings, and names each one that is missing or wrong on a line of its own.
 func (s *Settings) Check() error {
 	s.Listen, s.URL = strings.TrimSpace(s.Listen), strings.TrimRight(strings.TrimSpace(s.URL), "/")
 	s.OIDC.Issuer, s.OIDC.ClientID = strings.TrimSpace(s.OIDC.Issuer), strings.TrimSpace(s.OIDC.ClientID)
 	s.OIDC.Scopes, s.Admins = entries(s.OIDC.Scopes, " "), entries(s.Admins, "\n")
-	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
-		return badSetting("PORTAL_LISTEN", "give a host and a port, such as 127.0.0.1:8080")
-	}
-	if public, ok := webAddress(s.URL); ok && public.Path == "" {
+	public, isAddress := webAddress(s.URL)
+	isOrigin := isAddress && public.Path == ""
+	if isOrigin {
 		s.URL = public.Scheme + "://" + strings.ToLower(public.Host)
-	} else if s.URL != "" {
-		return badSetting("PORTAL_URL", "give a scheme and a host with no path, such as https://approvals.example.com")
 	}
-	if _, err := s.Keyring(); err != nil {
-		return err
+	_, _, badListen := net.SplitHostPort(s.Listen)
+	_, badKeys := s.Keyring()
+	_, _, badSMTP := s.SMTP.parse()
+	return errors.Join(
+		need(badListen == nil, "PORTAL_LISTEN", "give a host and a port, such as 127.0.0.1:8080"),
+		need(isOrigin || s.URL == "", "PORTAL_URL", "give a scheme and a host with no path, such as https://approvals.example.com"),
+		badKeys, s.checkSignIn(), badSMTP, s.Slack.check(), s.Listeners.check(), s.Audit.check(), s.SCIM.check(),
+		need(s.MaxPending > 0, "PORTAL_MAX_PENDING", "give a number above zero"),
+	)
+}
+
+func (s *Settings) checkSignIn() error {
+	_, hasIssuer := webAddress(s.OIDC.Issuer)
+	faults := []error{
+		need(hasIssuer, "PORTAL_OIDC_ISSUER", "give your sign-in provider's issuer URL, or run `portal demo` to try the portal without one"),
+		need(s.OIDC.ClientID != "", "PORTAL_OIDC_CLIENT_ID", "give the portal's client ID at your sign-in provider"),
+		need(s.AuthorityMaxAge > 0, "PORTAL_AUTHORITY_MAX_AGE", "give a time above zero, such as 5m"),
 	}
-	if _, _, err := s.SMTP.parse(); err != nil {
-		return err
+	for _, admin := range s.Admins {
+		if !strings.Contains(admin, "@") && !strings.HasPrefix(strings.ToLower(admin), "group:") {
+			faults = append(faults, badSetting("PORTAL_ADMINS", "%q is neither an email address nor group:NAME", admin))
+		}
 	}
-	if err := s.Slack.check(); err != nil {
-		return err
-	}
-	if err := cmp.Or(s.Listeners.check(), s.Audit.check(), s.SCIM.check()); err != nil {
-		return err
-	}
-	_, issuerOK := webAddress(s.OIDC.Issuer)
-	odd := slices.IndexFunc(s.Admins, func(admin string) bool {
-		return !strings.Contains(admin, "@") && !strings.HasPrefix(strings.ToLower(admin), "group:")
-	})
-	switch {
-	case !issuerOK:
-		return badSetting("PORTAL_OIDC_ISSUER", "give your sign-in provider's issuer URL, or run `portal demo` to try the portal without one")
-	case s.OIDC.ClientID == "":
-		return badSetting("PORTAL_OIDC_CLIENT_ID", "give the portal's client ID at your sign-in provider")
-	case odd >= 0:
-		return badSetting("PORTAL_ADMINS", "%q is neither an email address nor group:NAME", s.Admins[odd])
-	case s.AuthorityMaxAge <= 0:
-		return badSetting("PORTAL_AUTHORITY_MAX_AGE", "give a time above zero, such as 5m")
-	case s.MaxPending < 1:
-		return badSetting("PORTAL_MAX_PENDING", "give a number above zero")
-	}
-	return nil
+	return errors.Join(faults...)
 }
 
 func (s *Settings) identity() identity.Config {
@@ -112,6 +103,14 @@ func (s *Settings) identity() identity.Config {
 
 func badSetting(variable, format string, args ...any) error {
 	return fmt.Errorf("%s: %s", variable, fmt.Sprintf(format, args...))
+}
+
+// need is the fault of a setting, unless the condition holds.
+func need(holds bool, variable, advice string) error {
+	if holds {
+		return nil
+	}
+	return badSetting(variable, "%s", advice)
 }
 
 func webAddress(text string) (*url.URL, bool) {

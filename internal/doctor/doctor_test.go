@@ -1,6 +1,8 @@
 package doctor_test
 
 import (
+	"io"
+	"log/slog"
 	"strings"
 	"testing"
 
@@ -12,6 +14,33 @@ import (
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 	"github.com/countersign-portal/countersign/internal/testkit/slacktest"
 )
+
+func TestEveryBadSettingIsNamedAtOnce(t *testing.T) {
+	t.Parallel()
+	settings, err := app.DefaultSettings()
+	require.NoError(t, err)
+	settings.SMTP.URL, settings.Slack.Channel, settings.Retention, settings.RateLimit = "mail", "C0123456", "6m", 0
+	_, refusedStart := app.Start(t.Context(), settings, slog.New(slog.DiscardHandler))
+	for _, err := range []error{refusedStart, doctor.Run(t.Context(), settings, io.Discard)} {
+		require.Error(t, err)
+		var named []string
+		for line := range strings.Lines(err.Error()) {
+			variable, _, _ := strings.Cut(line, ":")
+			named = append(named, strings.TrimPrefix(variable, "PORTAL_"))
+		}
+		require.ElementsMatch(t, []string{
+			"SECRET_KEY", "OIDC_ISSUER", "OIDC_CLIENT_ID", "SMTP_URL", "SMTP_FROM", "SLACK_BOT_TOKEN", "SLACK_SIGNING_SECRET", "RETENTION", "RATE_LIMIT",
+		}, named)
+	}
+}
+
+func TestAPortalWithNoAdminSaysSoAsItStarts(t *testing.T) {
+	t.Parallel()
+	const warning = "PORTAL_ADMINS is not set"
+	portal := portaltest.Start(t)
+	require.NotContains(t, portal.Log.String(), warning)
+	require.Contains(t, portal.Replica(func(s *app.Settings) { s.Admins = []string{" "} }).Log.String(), warning)
+}
 
 func TestTheDoctorNamesEachFaultAndItsFix(t *testing.T) {
 	t.Parallel()

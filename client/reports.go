@@ -13,6 +13,10 @@ import (
 type AuditFilter struct {
 	// Person is an email address: whoever acted, was acted for, or was acted on.
 	Person, Client, Tool, Type string
+	// Request is a request's ID, or the address of its page.
+	Request string
+	// Chart leaves the events that one chart of the overview counts: volume, time-to-decide, denials, expiries, overrides or stale.
+	Chart string
 	// From is included, and To is not.
 	From, To time.Time
 }
@@ -59,7 +63,10 @@ func (f AuditFilter) query() map[string]string {
 		}
 		return t.Format(time.RFC3339Nano)
 	}
-	return map[string]string{"person": f.Person, "client": f.Client, "tool": f.Tool, "type": f.Type, "from": moment(f.From), "to": moment(f.To)}
+	return map[string]string{
+		"person": f.Person, "request": f.Request, "client": f.Client, "tool": f.Tool, "type": f.Type, "chart": f.Chart,
+		"from": moment(f.From), "to": moment(f.To),
+	}
 }
 
 // SearchAudit lists one page of events. cursor is empty, or the NextCursor of the page before. A limit of zero

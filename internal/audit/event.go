@@ -7,6 +7,7 @@ import "time"
 type Type string
 
 // Events in the life of a call. Packages that make admin changes name their own types.
+// Every type also needs a label in types.go.
 const (
 	RequireApproval Type = "tool_call_require_approval"
 	CallAllowed     Type = "tool_call_allowed"

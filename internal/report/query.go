@@ -16,16 +16,18 @@ import (
 
 // The filters of the audit log, as they are named in an address.
 const (
-	ByPerson = "person"
-	ByClient = "client"
-	ByTool   = "tool"
-	ByType   = "type"
-	From     = "from"
-	To       = "to"
+	ByPerson  = "person"
+	ByRequest = "request"
+	ByClient  = "client"
+	ByTool    = "tool"
+	ByType    = "type"
+	ByChart   = "chart"
+	From      = "from"
+	To        = "to"
 )
 
 // Filters lists them all.
-var Filters = []string{ByPerson, ByClient, ByTool, ByType, From, To}
+var Filters = []string{ByPerson, ByRequest, ByClient, ByTool, ByType, ByChart, From, To}
 
 // Query is what an event must match. ParseQuery makes one.
 type Query struct {
@@ -54,7 +56,16 @@ func (t tag) digest() int64 {
 func (e Event) tags() []tag {
 	tags := []tag{
 		newTag(ByType, string(e.Type)), newTag(ByTool, e.Payload.Tool), newTag(ByClient, e.Payload.Client),
-		newTag(ByPerson, e.Payload.OnBehalfOf), newTag(ByPerson, e.Payload.Details["email"]),
+		newTag(ByPerson, e.Payload.OnBehalfOf), newTag(ByPerson, e.Payload.Details["email"]), newTag(ByRequest, e.Payload.ApprovalID),
+	}
+	for _, approver := range e.Approvers() {
+		tags = append(tags, newTag(ByPerson, approver))
+	}
+	counters := e.counters()
+	for _, chart := range Charts {
+		if slices.ContainsFunc(counters, chart.counts) {
+			tags = append(tags, newTag(ByChart, chart.Name))
+		}
 	}
 	switch e.Actor.Kind {
 	case audit.ByPerson:
@@ -68,12 +79,13 @@ func (e Event) tags() []tag {
 
 // ParseQuery reads Filters. from and to are each a day in UTC, which is included, or a moment, of which to is not.
 func ParseQuery(values url.Values) (q Query, err error) {
-	for _, filter := range []string{ByPerson, ByClient, ByTool, ByType} {
-		value := values.Get(filter)
-		if filter == ByPerson {
-			value, _ = approval.BareAddress(value)
+	// A search starts from the first tag, so the rarest comes first.
+	for _, filter := range []string{ByRequest, ByPerson, ByClient, ByTool, ByType, ByChart} {
+		t, err := parseTag(filter, strings.TrimSpace(values.Get(filter)))
+		if err != nil {
+			return q, err
 		}
-		if t := newTag(filter, value); t.value != "" {
+		if t.value != "" {
 			q.tags = append(q.tags, t)
 		}
 	}
@@ -87,6 +99,19 @@ func ParseQuery(values url.Values) (q Query, err error) {
 		return q, problem.New(problem.Invalid, "from must come before to.")
 	}
 	return q, nil
+}
+
+func parseTag(filter, value string) (t tag, err error) {
+	switch {
+	case value == "":
+	case filter == ByPerson:
+		value, _ = approval.BareAddress(value)
+	case filter == ByRequest:
+		value, err = requestID(value)
+	case filter == ByChart && !slices.Contains(ChartNames(), strings.ToLower(value)):
+		err = problem.New(problem.Invalid, "chart must be one of %s.", strings.Join(ChartNames(), ", "))
+	}
+	return newTag(filter, value), err
 }
 
 func parseBound(name, text string, intoDay time.Duration) (time.Time, error) {

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -29,6 +31,14 @@ type Event struct {
 	// requestedAt and wasDecided come from the approval, for an event that ends its wait or its life.
 	requestedAt *time.Time
 	wasDecided  bool
+}
+
+// Approvers lists everyone who voted for the request that this event grants. Its actor is only the last of them.
+func (e Event) Approvers() []string {
+	if e.Type != audit.Granted {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(e.Payload.Details))
 }
 
 // Admit refuses anyone but an admin or an auditor.

@@ -5,15 +5,24 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/report"
 )
 
 var auditFilters = []parameter{
-	{report.ByPerson, "string", "The email address of whoever acted, was acted for, or was acted on."},
-	{report.ByClient, "string", "A client's name."}, {report.ByTool, "string", "A tool's exact name."}, {report.ByType, "string", "An event's type."},
+	{report.ByPerson, "string", "The email address of whoever acted, was acted for, or was acted on. A grant matches each of its approvers."},
+	{report.ByRequest, "string", "A request's ID, or the address of its page."},
+	{report.ByClient, "string", "A client's name."}, {report.ByTool, "string", "A tool's exact name."},
+	{report.ByType, "string", "An event's type: " + strings.Join(typeNames(), ", ") + "."},
+	{report.ByChart, "string", "The events that one chart of the overview counts: " + strings.Join(report.ChartNames(), ", ") + "."},
 	{report.From, "string", "The first day, in UTC, or a time in RFC 3339."}, {report.To, "string", "The last day, in UTC, or a time that is not included."},
+}
+
+func typeNames() []string {
+	return convertAll(audit.Types(), func(t audit.Type) string { return string(t) })
 }
 
 func (s *server) reportRoutes() {

@@ -19,13 +19,12 @@ const (
 
 // chart is a bar for each step of the period.
 type chart struct {
-	id, title, about string
-	overview         report.Overview
-	series           []series
+	report.Chart
+	about    string
+	overview report.Overview
+	series   []series
 	// durations says that the values are seconds, and that each series includes the one before instead of adding to it.
 	durations bool
-	// events is the type of event that the chart links to, if any.
-	events string
 }
 
 type series struct {
@@ -33,8 +32,21 @@ type series struct {
 	value        func(report.Tally) int
 }
 
-func counting(label, class string, measure report.Measure) series {
-	return series{label, class, func(t report.Tally) int { return t.Counts[measure] }}
+var legends = map[report.Measure]struct{ label, class string }{
+	report.Allowed: {"Allowed by a rule", "muted"}, report.Asked: {"Sent to a person", "info"}, report.Refused: {"Refused", "bad"},
+	report.DeniedByPerson: {"By a person", "bad"}, report.DeniedByPolicy: {"By a rule", "muted"},
+	report.ExpiredUndecided: {"Nobody decided", "warn"}, report.ExpiredUnused: {"Approved, not used up", "muted"},
+	report.Overridden: {"Overrides", "warn"},
+}
+
+// counting draws a series for each of a chart's measures.
+func counting(of report.Chart, about string) chart {
+	c := chart{Chart: of, about: about}
+	for _, measure := range of.Measures {
+		legend := legends[measure]
+		c.series = append(c.series, series{legend.label, legend.class, func(t report.Tally) int { return t.Counts[measure] }})
+	}
+	return c
 }
 
 // levels is where each series ends in a bar.
@@ -151,7 +163,7 @@ func (c chart) describe(t report.Tally) string {
 
 // summary stands in for the picture.
 func (c chart) summary() string {
-	return fmt.Sprintf("Bar chart: %s. In all: %s. Highest: %s, with %s.", c.title, c.describe(c.overview.Total), c.when(c.peak()), c.describe(c.peak().Tally))
+	return fmt.Sprintf("Bar chart: %s. In all: %s. Highest: %s, with %s.", c.Title, c.describe(c.overview.Total), c.when(c.peak()), c.describe(c.peak().Tally))
 }
 
 // duration has two figures at most, which is all that the bands can tell.

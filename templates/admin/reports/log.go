@@ -3,7 +3,6 @@ package reports
 
 import (
 	"cmp"
-	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -74,39 +73,27 @@ func (l Log) dateInput(name string) string {
 	return "date"
 }
 
-type kind struct {
-	label string
-	tone  ui.Tone
+// tones colors the events that a reader looks for first.
+var tones = map[audit.Type]ui.Tone{
+	audit.Granted: ui.Good, audit.Consumed: ui.Good, audit.CallDenied: ui.Bad, audit.Denied: ui.Bad,
+	audit.RequireApproval: ui.Info, audit.Decided: ui.Info, audit.PolicyPublished: ui.Info,
+	identity.MappingAdded: ui.Info, identity.MappingRemoved: ui.Info, identity.KeyCreated: ui.Info, identity.KeyRevoked: ui.Info,
+	audit.Overridden: ui.Warn, audit.Stale: ui.Warn, audit.MemberSpoiled: ui.Warn, audit.DenialLifted: ui.Warn, audit.Revealed: ui.Warn,
+	identity.PersonSuspended: ui.Warn, identity.PersonOffboarded: ui.Warn, identity.UserDeactivated: ui.Warn, identity.MembersRemoved: ui.Warn,
 }
 
-// kinds are the types on offer in the filter. Any other is worded from its name.
-var kinds = map[audit.Type]kind{
-	audit.RequireApproval: {"Approval requested", ui.Info}, audit.CallAllowed: {"Call allowed", ui.Neutral},
-	audit.CallDenied: {"Call refused", ui.Bad}, audit.Decided: {"Vote cast", ui.Info}, audit.Overridden: {"Override", ui.Warn},
-	audit.Granted: {"Request approved", ui.Good}, audit.Denied: {"Request denied", ui.Bad}, audit.Consumed: {"Call released", ui.Good},
-	audit.Expired: {"Request expired", ui.Neutral}, audit.Canceled: {"Request canceled", ui.Neutral}, audit.Stale: {"Approval went stale", ui.Warn},
-	audit.MemberSpoiled: {"Batch member went stale", ui.Warn}, audit.Rerouted: {"Request re-routed", ui.Neutral},
-	audit.DenialLifted: {"Denial lifted", ui.Warn}, audit.OutcomeReported: {"Outcome reported", ui.Neutral},
-	audit.Revealed:        {"Masked values revealed", ui.Warn},
-	audit.PolicyPublished: {"Policy published", ui.Info}, identity.SignedIn: {"Person signed in", ui.Neutral},
-	identity.PersonSuspended: {"Person suspended", ui.Warn}, identity.PersonOffboarded: {"Person offboarded", ui.Warn},
-	identity.MappingAdded: {"Role mapping added", ui.Info}, identity.MappingRemoved: {"Role mapping removed", ui.Info},
-	identity.UserDeactivated: {"Deactivated by the directory", ui.Warn}, identity.MembersRemoved: {"Removed from a group", ui.Warn},
-	identity.KeyCreated: {"Key created", ui.Info}, identity.KeyRevoked: {"Key revoked", ui.Info},
-}
-
-func kindOf(t audit.Type) kind { return cmp.Or(kinds[t], kind{inWords(string(t)), ui.Neutral}) }
+func toneOf(t audit.Type) ui.Tone { return cmp.Or(tones[t], ui.Neutral) }
 
 func inWords(name string) string { return ui.Capital(strings.ReplaceAll(name, "_", " ")) }
 
-func (l Log) chosenType() audit.Type { return audit.Type(l.filters().Get(report.ByType)) }
+func (l Log) chosen(filter string) string { return strings.ToLower(l.filters().Get(filter)) }
 
+// types keeps an unknown type that the address names, so that the form shows the filter in force.
 func (l Log) types() []audit.Type {
-	types := slices.Collect(maps.Keys(kinds))
-	if chosen := l.chosenType(); chosen != "" && !slices.Contains(types, chosen) {
+	types := audit.Types()
+	if chosen := audit.Type(l.chosen(report.ByType)); chosen != "" && !slices.Contains(types, chosen) {
 		types = append(types, chosen)
 	}
-	slices.SortFunc(types, func(a, b audit.Type) int { return cmp.Compare(kindOf(a).label, kindOf(b).label) })
 	return types
 }
 
@@ -122,6 +109,8 @@ func gist(e report.Event) string {
 	switch e.Type {
 	case audit.Decided, audit.Overridden:
 		add("", inWords(p.Decision)+" as "+p.Role)
+	case audit.Granted:
+		add("by ", strings.Join(e.Approvers(), ", "))
 	case audit.OutcomeReported:
 		add("", inWords(p.Status))
 	case audit.PolicyPublished:

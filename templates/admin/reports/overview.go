@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"net/url"
 	"slices"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/internal/report"
 	"github.com/countersign-portal/countersign/templates/ui"
@@ -28,13 +28,13 @@ func periodName(p report.Period) string {
 	return ui.Count(p.Steps, "day")
 }
 
-// eventsURL lists the period's events of one type.
-func eventsURL(o report.Overview, eventType string) string {
+// eventsURL lists the events that a chart counts in the period.
+func eventsURL(o report.Overview, of report.Chart) string {
 	layout := time.DateOnly
 	if o.Period.Step == time.Hour {
 		layout = time.RFC3339
 	}
-	return address(logURL, url.Values{report.ByType: {eventType}, report.From: {o.Points[0].Start.Format(layout)}})
+	return address(logURL, url.Values{report.ByChart: {of.Name}, report.From: {o.Points[0].Start.Format(layout)}})
 }
 
 func (o Overview) charts() []chart {
@@ -42,19 +42,11 @@ func (o Overview) charts() []chart {
 		return func(t report.Tally) int { return int(t.DecidedWithin(percent).Seconds()) }
 	}
 	charts := []chart{
-		{id: "volume", title: "Volume", about: "Each refused attempt counts", series: []series{
-			counting("Allowed by a rule", "muted", report.Allowed), counting("Sent to a person", "info", report.Asked), counting("Refused", "bad", report.Refused),
-		}},
-		{id: "time-to-decide", title: "Time to decide", about: "From the request to its last vote", durations: true, series: []series{
+		counting(report.VolumeChart, "Each refused attempt counts"),
+		{Chart: report.TimeToDecideChart, about: "From the request to its last vote", durations: true, series: []series{
 			{"Median", "info", within(50)}, {"90th percentile", "muted", within(90)},
 		}},
-		{id: "denials", title: "Denials", events: string(audit.Denied), series: []series{
-			counting("By a person", "bad", report.DeniedByPerson), counting("By a rule", "muted", report.DeniedByPolicy),
-		}},
-		{id: "expiries", title: "Expiries", events: string(audit.Expired), series: []series{
-			counting("Nobody decided", "warn", report.ExpiredUndecided), counting("Approved, not used up", "muted", report.ExpiredUnused),
-		}},
-		{id: "overrides", title: "Overrides", events: string(audit.Overridden), series: []series{counting("Overrides", "warn", report.Overridden)}},
+		counting(report.DenialsChart, ""), counting(report.ExpiriesChart, ""), counting(report.OverridesChart, ""),
 	}
 	for i := range charts {
 		charts[i].overview = o.Overview
@@ -67,12 +59,21 @@ type stat struct{ label, value string }
 func (o Overview) stats() []stat {
 	count, approved, median := o.Total.Counts, "–", "–"
 	if decided := count[report.Granted] + count[report.DeniedByPerson]; decided > 0 {
-		approved, median = fmt.Sprint(100*count[report.Granted]/decided, "%"), duration(int(o.Total.DecidedWithin(50).Seconds()))
+		approved, median = rate(count[report.Granted], decided), duration(int(o.Total.DecidedWithin(50).Seconds()))
 	}
 	return []stat{
 		{"Sent to a person", grouped(count[report.Asked])}, {"Approval rate", approved}, {"Median time to decide", median},
 		{"Expired undecided", grouped(count[report.ExpiredUndecided])}, {"Went stale", grouped(count[report.Stale])}, {"Overrides", grouped(count[report.Overridden])},
 	}
+}
+
+// rate rounds to the nearest percent, but keeps 0% for none and 100% for all.
+func rate(part, whole int) string {
+	rounded := math.Round(100 * float64(part) / float64(whole))
+	if part > 0 && part < whole {
+		rounded = min(max(rounded, 1), 99)
+	}
+	return fmt.Sprint(rounded, "%")
 }
 
 var causeNames = map[problem.Code]string{

@@ -42,6 +42,9 @@ type FailedNotification struct {
 	Channel       string    `json:"channel"`
 	Task          string    `json:"task"`
 	ApprovalID    string    `json:"approval_id,omitzero"`
+	Client        string    `json:"client,omitzero" doc:"The client that made the request."`
+	Event         string    `json:"event,omitzero" doc:"The type of event that a webhook was to report."`
+	Blocked       string    `json:"blocked,omitzero" doc:"Why a retry would send nothing now, such as a channel that is off."`
 	Error         string    `json:"error"`
 	Attempts      int       `json:"attempts"`
 	QueuedAt      time.Time `json:"queued_at"`
@@ -87,13 +90,13 @@ func (c *Client) FailedNotifications(ctx context.Context, cursor string) (Failed
 	return send[FailedNotificationList](ctx, c, request{method: http.MethodGet, path: "/notifications/failures", query: map[string]string{"cursor": cursor}})
 }
 
-// RetryNotification sends a failed notification again now. Admins only.
+// RetryNotification sends a failed notification again now. One that is Blocked is refused as a conflict. Admins only.
 func (c *Client) RetryNotification(ctx context.Context, id string) error {
 	_, err := send[nothing](ctx, c, request{method: http.MethodPost, path: "/notifications/failures/" + url.PathEscape(id) + "/retry"})
 	return err
 }
 
-// RetryNotifications sends every failed notification again now, and counts them. Admins only.
+// RetryNotifications sends every failed notification that is not Blocked again now, and counts them. Admins only.
 func (c *Client) RetryNotifications(ctx context.Context) (int, error) {
 	retried, err := send[RetriedNotifications](ctx, c, request{method: http.MethodPost, path: "/notifications/failures/retry"})
 	return retried.Count, err

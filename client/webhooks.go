@@ -16,11 +16,13 @@ type NewWebhook struct {
 
 // Webhook is a client's target.
 type Webhook struct {
-	ID         string    `json:"id"`
-	Client     string    `json:"client"`
-	URL        string    `json:"url"`
-	CreatedAt  time.Time `json:"created_at"`
-	DisabledAt time.Time `json:"disabled_at,omitzero" doc:"When the target answered 410."`
+	ID           string    `json:"id"`
+	Client       string    `json:"client"`
+	URL          string    `json:"url"`
+	CreatedAt    time.Time `json:"created_at"`
+	DisabledAt   time.Time `json:"disabled_at,omitzero" doc:"When the target answered 410."`
+	FailingSince time.Time `json:"failing_since,omitzero" doc:"Set from a failed call or test until one gets through."`
+	LastError    string    `json:"last_error,omitzero" doc:"Why the latest call failed."`
 }
 
 // IssuedWebhook is a webhook with its secret, which is shown only once.

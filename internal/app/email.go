@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"errors"
 	"net/mail"
 	"strings"
 
@@ -21,10 +22,11 @@ func (s SMTP) parse() (server email.Server, from *mail.Address, err error) {
 		return server, nil, nil
 	}
 	if server, err = email.ParseServer(s.URL); err != nil {
-		return server, nil, badSetting("PORTAL_SMTP_URL", "%s", err)
+		err = badSetting("PORTAL_SMTP_URL", "%s", err)
 	}
-	if from, err = mail.ParseAddress(strings.TrimSpace(s.From)); err != nil {
-		return server, nil, badSetting("PORTAL_SMTP_FROM", "give the sender's address, such as approvals@example.com")
+	from, badFrom := mail.ParseAddress(strings.TrimSpace(s.From))
+	if err = errors.Join(err, need(badFrom == nil, "PORTAL_SMTP_FROM", "give the sender's address, such as approvals@example.com")); err != nil {
+		return server, nil, err
 	}
 	from.Name = cmp.Or(from.Name, "Countersign")
 	return server, from, nil
@@ -34,6 +36,8 @@ func (s SMTP) join(hub *notify.Hub) error {
 	server, from, err := s.parse()
 	if from != nil {
 		email.Join(hub, server, from)
+	} else {
+		hub.Off("email", "Email is off. Set PORTAL_SMTP_URL and PORTAL_SMTP_FROM, restart the portal, then retry.")
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -38,27 +39,26 @@ func (s *Slack) check() error {
 		s.APIURL = strings.TrimRight(s.APIURL, "/") + "/"
 	}
 	_, isAddress := webAddress(s.APIURL)
-	switch {
-	case s.APIURL != "" && (!isAddress || !strings.HasSuffix(s.APIURL, "/api/")):
-		return badSetting("PORTAL_SLACK_API_URL", "give an address that ends in /api/, such as %s", slackAPI)
-	case s.BotToken+s.SigningSecret+s.AppToken+s.Channel == "":
-		return nil
-	case !strings.HasPrefix(s.BotToken, "xoxb-"):
-		return badSetting("PORTAL_SLACK_BOT_TOKEN", "give the app's Bot User OAuth Token, which starts with xoxb-")
-	case s.AppToken != "" && !strings.HasPrefix(s.AppToken, "xapp-"):
-		return badSetting("PORTAL_SLACK_APP_TOKEN", "give an app-level token, which starts with xapp-")
-	case s.SigningSecret+s.AppToken == "":
-		return badSetting("PORTAL_SLACK_SIGNING_SECRET", "give the app's signing secret, or PORTAL_SLACK_APP_TOKEN for Socket Mode; without either, no button works")
-	case strings.ContainsAny(s.Channel, " ,/:"):
-		return badSetting("PORTAL_SLACK_CHANNEL", "give one channel's ID, such as C0123456")
+	badURL := need(s.APIURL == "" || isAddress && strings.HasSuffix(s.APIURL, "/api/"),
+		"PORTAL_SLACK_API_URL", "give an address that ends in /api/, such as "+slackAPI)
+	if s.BotToken+s.SigningSecret+s.AppToken+s.Channel == "" {
+		return badURL
 	}
-	return nil
+	return errors.Join(
+		badURL,
+		need(strings.HasPrefix(s.BotToken, "xoxb-"), "PORTAL_SLACK_BOT_TOKEN", "give the app's Bot User OAuth Token, which starts with xoxb-"),
+		need(s.AppToken == "" || strings.HasPrefix(s.AppToken, "xapp-"), "PORTAL_SLACK_APP_TOKEN", "give an app-level token, which starts with xapp-"),
+		need(s.SigningSecret+s.AppToken != "",
+			"PORTAL_SLACK_SIGNING_SECRET", "give the app's signing secret, or PORTAL_SLACK_APP_TOKEN for Socket Mode; without either, no button works"),
+		need(!strings.ContainsAny(s.Channel, " ,/:"), "PORTAL_SLACK_CHANNEL", "give one channel's ID, such as C0123456"),
+	)
 }
 
 // assembleSlack makes the links whether or not there is an app, so that they can always be read and removed.
 func (a *App) assembleSlack(settings Slack, events *audit.Log, e *echo.Echo, signIn *auth.Handler) {
 	a.SlackLinks = slacklink.New(a.DB.DB, events)
 	if settings.BotToken == "" {
+		a.Notify.Off("slack", "Slack is off. Set PORTAL_SLACK_BOT_TOKEN, restart the portal, then retry.")
 		return
 	}
 	bot := slackapp.New(settings.Config(), slackapp.Services{Hub: a.Notify, Gate: a.Gate, Directory: a.Directory, Links: a.SlackLinks, Log: a.log})

@@ -79,7 +79,7 @@ func (h *Hub) SendTest(ctx context.Context, caller identity.Caller) (results []T
 		cancel()
 		result := TestResult{Channel: queue.channel.Name, Sent: err == nil}
 		if _, known := problem.From(err); known || err != nil && caller.Admin {
-			result.Detail = errorText(err)
+			result.Detail = ErrorText(err)
 		} else if err != nil {
 			result.Detail = "It could not be sent. An admin who sends a test is told why."
 		}

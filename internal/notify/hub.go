@@ -25,6 +25,8 @@ import (
 	"log/slog"
 
 	"golang.org/x/sync/semaphore"
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/database"
@@ -55,11 +57,16 @@ type Hub struct {
 	config      Config
 	queues      []*Queue
 	connections *semaphore.Weighted
+	// whyBlocked is the SQL of every call to Block.
+	whyBlocked clause.Expr
 }
 
 // New returns a hub with no channel.
 func New(config Config) *Hub {
-	return &Hub{Links: Links{URL: config.URL, Keys: config.Keys}, config: config, connections: semaphore.NewWeighted(maxConnections)}
+	return &Hub{
+		Links: Links{URL: config.URL, Keys: config.Keys}, config: config,
+		connections: semaphore.NewWeighted(maxConnections), whyBlocked: gorm.Expr("NULL::text"),
+	}
 }
 
 // Channel is one way of telling people or programs.

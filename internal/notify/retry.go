@@ -47,7 +47,7 @@ func (s *setback) record(err error, now time.Time) (wait time.Duration, again bo
 	if s.Attempts == 0 {
 		s.Since = now
 	}
-	s.Error, s.At, s.Attempts = errorText(err), now, s.Attempts+1
+	s.Error, s.At, s.Attempts = ErrorText(err), now, s.Attempts+1
 	if _, permanent := errors.AsType[permanentError](err); permanent || now.Sub(s.Since) >= giveUpAfter {
 		return 0, false
 	}

@@ -99,8 +99,8 @@ func (h *Hub) dispatch(ctx context.Context, job *river.Job[envelope]) error {
 	return do(ctx, job.Args)
 }
 
-// errorText makes what another server said safe to store and show.
-func errorText(err error) string {
+// ErrorText makes what another server said safe to store and show.
+func ErrorText(err error) string {
 	return visible.Line(fmt.Sprintf("%.*s", maxErrorRunes, err.Error()))
 }
 

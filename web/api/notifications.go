@@ -44,13 +44,13 @@ func (s *server) notificationRoutes() {
 	})
 	route(s, operation{
 		id: "retryNotification", method: http.MethodPost, path: "/notifications/failures/{id}/retry", tag: tag, status: http.StatusNoContent,
-		summary: "Send a failed notification again", description: adminsOnly,
+		summary: "Send a failed notification again", description: adminsOnly + " One that is blocked gets 409, with the reason.",
 	}, func(r *request, _ nothing) (nothing, error) {
 		return nothing{}, s.Notify.Retry(r.ctx, r.caller, r.path("id"))
 	})
 	route(s, operation{
 		id: "retryNotifications", method: http.MethodPost, path: "/notifications/failures/retry", tag: tag,
-		summary: "Send every failed notification again", description: adminsOnly,
+		summary: "Send every failed notification again", description: adminsOnly + " Those that are blocked stay listed, and are not counted.",
 	}, func(r *request, _ nothing) (client.RetriedNotifications, error) {
 		count, err := s.Notify.RetryAll(r.ctx, r.caller)
 		return client.RetriedNotifications{Count: count}, err
@@ -64,6 +64,7 @@ func showTestResult(result notify.TestResult) client.TestNotification {
 func showFailure(f notify.Failure) client.FailedNotification {
 	return client.FailedNotification{
 		ID: f.ID, Channel: f.Channel, Task: f.Task, ApprovalID: f.ApprovalID, Error: f.Error, Attempts: f.Attempts,
+		Client: f.Client, Event: string(f.Event), Blocked: f.Blocked,
 		QueuedAt: f.QueuedAt.UTC(), FailedAt: f.FailedAt.UTC(), NextAttemptAt: utc(f.NextAttemptAt),
 	}
 }

@@ -44,5 +44,8 @@ func (s *server) webhookRoutes() {
 }
 
 func showWebhook(hook webhook.Webhook) client.Webhook {
-	return client.Webhook{ID: hook.ID, Client: hook.Client, URL: hook.URL, CreatedAt: hook.CreatedAt.UTC(), DisabledAt: utc(hook.DisabledAt)}
+	return client.Webhook{
+		ID: hook.ID, Client: hook.Client, URL: hook.URL, CreatedAt: hook.CreatedAt.UTC(), DisabledAt: utc(hook.DisabledAt),
+		FailingSince: utc(hook.FailingSince), LastError: hook.LastError,
+	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/internal/secret"
 	"github.com/countersign-portal/countersign/internal/secret/rekey"
@@ -50,6 +51,9 @@ type Webhook struct {
 	CreatedAt                 time.Time
 	// DisabledAt is when the target answered 410.
 	DisabledAt *time.Time
+	// FailingSince and LastError are set while the latest call, or test, has failed.
+	FailingSince *time.Time
+	LastError    string
 }
 
 type target struct {
@@ -73,7 +77,7 @@ func (w *Webhooks) Set(ctx context.Context, caller identity.Caller, clientName, 
 		stored := tx.Query().Raw(`INSERT INTO webhooks AS w (id, client_id, url, secret)
 			SELECT ?, id, ?, ? FROM clients WHERE lower(name) = lower(?)
 			ON CONFLICT (client_id) DO UPDATE SET id = excluded.id, url = excluded.url, secret = excluded.secret,
-				created_at = excluded.created_at, disabled_at = NULL
+				created_at = excluded.created_at, disabled_at = NULL, failing_since = NULL, last_error = ''
 			RETURNING id, client_id, url, created_at, (SELECT name FROM clients WHERE id = w.client_id) AS client`,
 			id, address, w.keys.Encrypt(secretPurpose, key, id), clientName).Scan(&hook)
 		if stored.Error != nil {
@@ -145,10 +149,11 @@ func (w *Webhooks) Test(ctx context.Context, caller identity.Caller, id string) 
 	if err != nil {
 		return "", err
 	}
-	if refused := w.post(ctx, found, m.ID, body); refused != nil {
-		failure = visible.Line(refused.Error())
+	refused := w.post(ctx, found, m.ID, body)
+	if refused != nil {
+		failure = notify.ErrorText(refused)
 	}
-	return failure, nil
+	return failure, w.record(ctx, found.Webhook, refused)
 }
 
 func (w *Webhooks) disable(ctx context.Context, hook Webhook) error {

@@ -22,7 +22,8 @@ import (
 )
 
 const (
-	workers = 16
+	channelName = "webhook"
+	workers     = 16
 	// A target that hangs can tie up only this many workers for long. Its other jobs step aside after turnPatience.
 	workersPerTarget = 4
 	turnPatience     = 250 * time.Millisecond
@@ -56,7 +57,8 @@ func Join(hub *notify.Hub, keys *secret.Keyring) *Webhooks {
 	w := &Webhooks{hub: hub, keys: keys, http: &http.Client{
 		Timeout: callTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
-	w.call = notify.Define(hub.Join(notify.Channel{Name: "webhook", Workers: workers}), "call", w.deliver)
+	w.call = notify.Define(hub.Join(notify.Channel{Name: channelName, Workers: workers}), "call", w.deliver)
+	hub.Block(channelName, whyBlocked)
 	hub.Subscribe(w.onEvent)
 	return w
 }
@@ -94,7 +96,7 @@ func (w *Webhooks) deliver(ctx context.Context, job notify.Job[message]) error {
 	if err != nil {
 		return notify.Permanent(err)
 	}
-	if err = w.post(ctx, target, job.Args.ID, body); !errors.Is(err, errGone) {
+	if err = w.postAndRecord(ctx, target, job.Args.ID, body); !errors.Is(err, errGone) {
 		return err
 	}
 	if err := w.disable(ctx, target.Webhook); err != nil {

@@ -32,6 +32,16 @@ type View struct {
 
 func (v View) has(channel string) bool { return slices.Contains(v.Channels, channel) }
 
+// troubled lists the webhooks whose calls are not getting through.
+func (v View) troubled() []webhook.Webhook {
+	return slices.DeleteFunc(slices.Clone(v.Webhooks), func(hook webhook.Webhook) bool { return hook.DisabledAt == nil && hook.FailingSince == nil })
+}
+
+// canRetry is false only when this page is the whole list, and all of it is blocked.
+func (v View) canRetry() bool {
+	return v.Cursor+v.NextCursor != "" || slices.ContainsFunc(v.Failures, func(f notify.Failure) bool { return f.Blocked == "" })
+}
+
 func (v View) pages() (first, next string) {
 	if v.Cursor != "" {
 		first = address

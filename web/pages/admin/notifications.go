@@ -1,20 +1,26 @@
 package admin
 
 import (
+	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/templates/admin/notifications"
 	"github.com/countersign-portal/countersign/templates/settings"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/pages/page"
 )
 
+const afterRetry = "One that fails comes back here. An email or Slack message is dropped if its request no longer calls for it."
+
 func (p *pages) notificationRoutes() {
 	p.settingsForAdmins("/notifications", page.Settings{Show: p.showNotifications, Actions: map[string]page.Action{
 		notifications.SendTest: {Answer: p.sendTest},
-		notifications.Retry: {Done: "The notification is queued again. If it fails, it comes back here.", Change: func(v *page.Visit) error {
+		notifications.Retry: {Done: "The notification is queued again. " + afterRetry, Change: func(v *page.Visit) error {
 			return p.Notify.Retry(v.Ctx, v.Caller, v.Field("target"))
 		}},
-		notifications.RetryAll: {Done: "The notifications are queued again. Any that fail come back here.", Change: func(v *page.Visit) error {
-			_, err := p.Notify.RetryAll(v.Ctx, v.Caller)
+		notifications.RetryAll: {Done: "The notifications that can be sent are queued again. " + afterRetry, Change: func(v *page.Visit) error {
+			count, err := p.Notify.RetryAll(v.Ctx, v.Caller)
+			if err == nil && count == 0 {
+				return problem.New(problem.Conflict, "Nothing was sent: no failed notification can be retried now.")
+			}
 			return err
 		}},
 	}})

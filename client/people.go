@@ -34,6 +34,7 @@ type Person struct {
 	Roles         []HeldRole `json:"roles" doc:"One entry for each mapping that gives a role. Empty while suspended or deactivated."`
 	SignedInAt    time.Time  `json:"signed_in_at,omitzero"`
 	SuspendedAt   time.Time  `json:"suspended_at,omitzero" doc:"Set while an admin has the person suspended or offboarded."`
+	OffboardedAt  time.Time  `json:"offboarded_at,omitzero" doc:"Set from an offboarding until the person is reinstated."`
 	Deactivated   bool       `json:"deactivated" doc:"Whether the directory has deactivated or deleted the person."`
 }
 
@@ -60,7 +61,7 @@ type Profile struct {
 type PeopleFilter struct {
 	// Search is part of a name or an address.
 	Search string
-	// Suspended leaves only those who are suspended or deactivated.
+	// Suspended leaves only those who are suspended, offboarded or deactivated.
 	Suspended bool
 	Cursor    string
 }

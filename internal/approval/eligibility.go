@@ -67,7 +67,7 @@ func (a *Approval) overrideGrants(person Authority) (grants []Grant) {
 func (a *Approval) whyNotEligible(person Authority, verdict Verdict) error {
 	switch {
 	case person.Suspended:
-		return problem.New(problem.NotEligible, "Your account is suspended.")
+		return problem.New(problem.NotEligible, "Your account is suspended, offboarded or deactivated.")
 	case verdict == Override:
 		return problem.New(problem.NotEligible, "You do not hold the role that may override this request.")
 	case a.mayBeFor(person):

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -44,6 +45,8 @@ var ErrBadBearer = problem.New(problem.Unauthenticated, "This client key or pers
 var (
 	errNoSession = problem.New(problem.Unauthenticated, "Your session has ended. Sign in again.")
 	errSuspended = problem.New(problem.Unauthenticated, "This account is suspended. An admin can reinstate it.")
+
+	errOffboarded = problem.New(problem.Unauthenticated, "This account has been offboarded. Ask an admin if you still need access.")
 
 	errDeactivated = problem.New(problem.Unauthenticated,
 		"This account has been deactivated in your organisation's directory. Whoever runs the directory can restore it.")
@@ -149,6 +152,9 @@ func (d *Directory) CallerOf(ctx context.Context, personID string) (Caller, erro
 	if person.Deactivated {
 		return Caller{}, errDeactivated
 	}
+	if person.offboardedAt != nil {
+		return Caller{}, errOffboarded
+	}
 	if person.Suspended {
 		return Caller{}, errSuspended
 	}
@@ -160,6 +166,7 @@ type standing struct {
 	approval.Authority
 	// adminOutright rests on the directory, and adminByClaim on the provider's word on an address or a group, which can go stale.
 	adminOutright, adminByClaim bool
+	offboardedAt                *time.Time
 }
 
 func (s standing) privilegeUnverified() bool {
@@ -173,8 +180,9 @@ func isUnverifiedAuditor(grant approval.Grant) bool {
 
 // standingColumns reads a standing from standingTables. $2 to $4 are the maximum age, and the admins' addresses and groups.
 const (
-	standingColumns = `authority_of(p.id, $2), admin.from_directory IS TRUE, (p.verified_email = ANY ($3) OR NOT admin.from_directory) IS TRUE`
-	standingTables  = `people p, LATERAL (SELECT bool_or(from_directory) AS from_directory FROM groups_of(p) g WHERE g.name = ANY ($4)) admin`
+	standingColumns = `authority_of(p.id, $2), admin.from_directory IS TRUE, (p.verified_email = ANY ($3) OR NOT admin.from_directory) IS TRUE,
+		p.offboarded_at`
+	standingTables = `people p, LATERAL (SELECT bool_or(from_directory) AS from_directory FROM groups_of(p) g WHERE g.name = ANY ($4)) admin`
 )
 
 func (d *Directory) standingOf(ctx context.Context, personID string) (standing, error) {
@@ -184,7 +192,7 @@ func (d *Directory) standingOf(ctx context.Context, personID string) (standing, 
 	}
 	var person standing
 	err = d.db.SharedRow(ctx, `SELECT `+standingColumns+` FROM `+standingTables+` WHERE id = $1`, id, d.maxAge, d.adminEmails, d.adminGroups).
-		Scan(&person.Authority, &person.adminOutright, &person.adminByClaim)
+		Scan(&person.Authority, &person.adminOutright, &person.adminByClaim, &person.offboardedAt)
 	if err != nil {
 		return standing{}, missingAs(notFound("person"), err)
 	}

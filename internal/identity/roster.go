@@ -25,6 +25,8 @@ type Person struct {
 	SignedInAt *time.Time
 	// SuspendedAt is set by an admin. Authority.Suspended also counts the directory's word.
 	SuspendedAt *time.Time
+	// OffboardedAt is set, beside SuspendedAt, from an offboarding until the person is reinstated.
+	OffboardedAt *time.Time
 }
 
 // Label is the best name that is known for the person.
@@ -65,7 +67,7 @@ func scanPerson(row pgx.Row, more ...any) (Person, error) {
 		person            Person
 		outright, byClaim bool
 	)
-	err := row.Scan(append([]any{&person.Authority, &outright, &byClaim, &person.SignedInAt, &person.SuspendedAt}, more...)...)
+	err := row.Scan(append([]any{&person.Authority, &outright, &byClaim, &person.OffboardedAt, &person.SignedInAt, &person.SuspendedAt}, more...)...)
 	person.Admin = (outright || byClaim) && !person.Suspended
 	return person, err
 }

@@ -13,11 +13,13 @@ import (
 // HoldPerson refuses someone who has been suspended or deactivated since they were authenticated, and keeps a suspension waiting
 // until tx ends. Whatever gives a person a credential calls it, so that none can slip past an offboarding.
 func HoldPerson(tx *database.Tx, personID string) error {
-	held, err := collect(tx, pgx.RowToStructByPos[struct{ Deactivated, Suspended bool }],
-		`SELECT deactivated_at IS NOT NULL, suspended_at IS NOT NULL FROM people WHERE id = $1 FOR SHARE`, personID)
+	held, err := collect(tx, pgx.RowToStructByPos[struct{ Deactivated, Suspended, Offboarded bool }],
+		`SELECT deactivated_at IS NOT NULL, suspended_at IS NOT NULL, offboarded_at IS NOT NULL FROM people WHERE id = $1 FOR SHARE`, personID)
 	switch {
 	case err != nil:
 		return err
+	case len(held) > 0 && held[0].Offboarded:
+		return errOffboarded
 	case len(held) == 0 || held[0].Suspended:
 		return errSuspended
 	case held[0].Deactivated:

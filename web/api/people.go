@@ -18,7 +18,7 @@ func (s *server) peopleRoutes() {
 	route(s, operation{
 		id: "listPeople", method: http.MethodGet, path: "/people", tag: tag, summary: "List people by name", description: adminsOnly,
 		query: []parameter{
-			{"q", "string", "Part of a name or an address."}, {"suspended", "boolean", "Only those who are suspended or deactivated."},
+			{"q", "string", "Part of a name or an address."}, {"suspended", "boolean", "Only those who are suspended, offboarded or deactivated."},
 			cursorParameter,
 		},
 	}, s.listPeople)
@@ -80,7 +80,7 @@ func showPerson(p identity.Person) client.Person {
 	return client.Person{
 		ID: p.PersonID, Name: p.Name, Email: p.Email, EmailVerified: p.EmailVerified, Admin: p.Admin,
 		Roles:      convertAll(p.Grants, func(grant approval.Grant) client.HeldRole { return client.HeldRole(grant) }),
-		SignedInAt: utc(p.SignedInAt), SuspendedAt: utc(p.SuspendedAt), Deactivated: p.Deactivated,
+		SignedInAt: utc(p.SignedInAt), SuspendedAt: utc(p.SuspendedAt), OffboardedAt: utc(p.OffboardedAt), Deactivated: p.Deactivated,
 	}
 }
 

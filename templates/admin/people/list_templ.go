@@ -86,7 +86,7 @@ func List(v ListView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, ">Suspended only</option></select></div><button class=\"button\">Search</button></form><section id=\"people\" class=\"card\" aria-label=\"People\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, ">Suspended, offboarded or deactivated</option></select></div><button class=\"button\">Search</button></form><section id=\"people\" class=\"card\" aria-label=\"People\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -220,8 +220,8 @@ func row(p identity.Person) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.SuspendedAt != nil {
-			templ_7745c5c3_Err = ui.Badge(ui.Bad, "Suspended").Render(ctx, templ_7745c5c3_Buffer)
+		if state, since := barred(p); since != nil {
+			templ_7745c5c3_Err = ui.Badge(ui.Bad, state).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -3,6 +3,7 @@ package people
 
 import (
 	"net/url"
+	"time"
 
 	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
@@ -44,14 +45,22 @@ type View struct {
 
 func pageOf(p identity.Person) string { return string(admin.People) + "/" + p.PersonID }
 
+// barred says how and since when an admin has shut a person out. since is nil if none has.
+func barred(p identity.Person) (state string, since *time.Time) {
+	if p.OffboardedAt != nil {
+		return "Offboarded", p.OffboardedAt
+	}
+	return "Suspended", p.SuspendedAt
+}
+
 func (v View) form(action, label string) settings.Form {
 	return settings.Form{Page: pageOf(v.Profile.Person), Action: action, Label: label, Danger: action == Offboard}
 }
 
-// CanOffboard is false for someone who is suspended and has nothing left to end.
+// CanOffboard is false for someone who is offboarded and has nothing left to end.
 func (v View) CanOffboard() bool {
 	h := v.Holds
-	return h.Active || v.Slack.Link != nil || h.Tokens+len(h.Keys)+len(h.Canceled)+len(h.Voided) > 0
+	return v.Profile.OffboardedAt == nil || h.Active || v.Slack.Link != nil || h.Tokens+len(h.Keys)+len(h.Canceled)+len(h.Voided) > 0
 }
 
 func (v ListView) pages() (first, next string) {

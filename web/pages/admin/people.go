@@ -15,7 +15,7 @@ func (p *pages) peopleRoutes() {
 	whose := func(v *page.Visit) string { return v.Param("id") }
 	p.forAdmins(http.MethodGet, "/people", p.showPeople)
 	p.settingsForAdmins("/people/:id", page.Settings{Show: p.showPerson, Actions: profile.WithSlackActions(p.Services, whose, map[string]page.Action{
-		people.Offboard: {Done: "Offboarded: they are suspended, and all that they held has ended.", Change: func(v *page.Visit) error {
+		people.Offboard: {Done: "Offboarded: they cannot sign in, and all that they held has ended.", Change: func(v *page.Visit) error {
 			_, err := p.Gate.Offboard(v.Ctx, v.Caller, whose(v))
 			return err
 		}},

@@ -56,7 +56,7 @@ func TestOffboardingEndsAllThatAPersonHoldsAndReinstatingRevivesNone(t *testing.
 	after := change(l.ada, page, "offboard")
 	require.Contains(t, l.text(after, "done"), "Offboarded")
 	require.Contains(t, l.text(after, "access"), "0 browser sessions, 0 personal tokens")
-	require.Contains(t, l.text(read(l.ada, "/admin/people?suspended=true"), "people"), "Sam sam@example.com Suspended")
+	require.Contains(t, l.text(read(l.ada, "/admin/people?suspended=true"), "people"), "Sam sam@example.com Offboarded")
 	again, err := admin.Offboard(t.Context(), l.id)
 	require.NoError(t, err)
 	require.Equal(t, client.Offboarding{KeyIDs: []string{}, Canceled: []string{}, Voided: []string{}}, again)

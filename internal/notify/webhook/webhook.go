@@ -29,7 +29,7 @@ const (
 	turnPatience     = 250 * time.Millisecond
 )
 
-var errDisabled = errors.New("the webhook is disabled because its target answered 410 Gone; enable it, then retry")
+var errDisabled = errors.New("the webhook is disabled because its target answered 410 Gone")
 
 // Webhooks keeps each client's target, and calls it.
 type Webhooks struct {

@@ -9,7 +9,11 @@ import (
 	"github.com/countersign-portal/countersign/internal/app"
 )
 
-type afterRestoreCommand struct{ app.Storage }
+type afterRestoreCommand struct {
+	app.Storage
+	// A restore script that passes these must not stop here, with the database still unsafe.
+	Slack app.Slack `embed:"" prefix:"slack-" group:"Slack (not needed: the next portal to serve corrects the cards)"`
+}
 
 func (c *afterRestoreCommand) Run(ctx context.Context, log *slog.Logger) error {
 	done, err := c.AfterRestore(ctx, log)

@@ -156,7 +156,7 @@ func TestARestoredGrantReleasesNothingAfterRestoreHasRun(t *testing.T) {
 	require.Equal(t, 1, portal(t, wrong, "audit", "verify").Code)
 
 	url := restore()
-	voided := portal(t, []string{"PORTAL_DATABASE_URL=" + url}, "after-restore")
+	voided := portal(t, []string{"PORTAL_DATABASE_URL=" + url}, "after-restore", "--slack-bot-token=xoxb-1", "--slack-signing-secret=s", "--slack-channel=C1")
 	require.Zero(t, voided.Code, voided.Stderr)
 	require.Contains(t, voided.Stdout, "Open approvals made stale: 3\nBrowser sessions ended:    1\n")
 	p := serve(url)

@@ -100,8 +100,12 @@ func encryptExisting(tx *database.Tx, a *approval.Approval) error {
 		}
 	}
 	stored, err := encryptApproval(tx, a)
-	if err != nil || a.KeyedHash == "" {
+	if err != nil {
 		return err
+	}
+	maskReasons(tx, a, stored.Approval)
+	if a.KeyedHash == "" {
+		return nil
 	}
 	if a.ErasedAt != nil {
 		stored.encrypted = nil
@@ -111,6 +115,18 @@ func encryptExisting(tx *database.Tx, a *approval.Approval) error {
 	tx.Defer(`DELETE FROM approval_tags WHERE number = $1 AND starts_with(tag || '', $2)`, a.Number, wordTag)
 	tx.Defer(`INSERT INTO approval_tags SELECT unnest($2::text[]), $1`, a.Number, prefixed(wordTag, wordsOf(stored.Approval)))
 	return nil
+}
+
+// maskReasons stores an approval's note and its votes' reasons masked, as new ones are. Refusals quote them as stored.
+func maskReasons(tx *database.Tx, a, masked *approval.Approval) {
+	if masked.Note != a.Note {
+		tx.Defer(`UPDATE approvals SET note = $2 WHERE id = $1`, a.ID, masked.Note)
+	}
+	for i, decision := range masked.Decisions {
+		if decision.Reason != a.Decisions[i].Reason {
+			tx.Defer(`UPDATE decisions SET reason = $3 WHERE approval_id = $1 AND person_id = $2`, a.ID, decision.PersonID, decision.Reason)
+		}
+	}
 }
 
 // existingExecution is an execution with what its approval, if it has one, says about masking.

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
@@ -41,6 +42,19 @@ func TestExistingSecretsAreEncryptedBeforeServing(t *testing.T) {
 	require.NotEqual(t, u.agent.Approval(u.id("secret")).OperationHash, u.lead.Approval(u.id("secret")).OperationHash)
 	require.Equal(t, u.Approvals["granted"].OperationHash, u.lead.Approval(u.id("granted")).OperationHash)
 	u.again("secret").Released()
+}
+
+func TestExistingReasonsAndNotesAreMasked(t *testing.T) {
+	t.Parallel()
+	url := releasedDatabase(t)
+	db := pgtest.Connect(t, url).Query(t.Context())
+	require.NoError(t, db.Exec(`UPDATE decisions SET reason = 'It has password=correct-horse-9 in it' WHERE verdict = 'deny';
+		UPDATE decisions SET reason = 'I know 4242424242424242' WHERE approval_id IN (SELECT id FROM approvals WHERE prompt = 'Card 4242424242424242');
+		UPDATE approvals SET note = 'Ann canceled it: password=correct-horse-9' WHERE status = 'canceled'`).Error)
+	u := upgradeOn(t, url)
+	require.Empty(t, secretsIn(t, url))
+	require.Contains(t, u.again("denied").Refused(client.CodeDenied).Detail, "It has password=[redacted: password] in it")
+	require.Contains(t, u.lead.Decide(u.id("canceled"), client.Deny, "").Body, "Ann canceled it: password=[redacted: password]")
 }
 
 func TestEncryptionResumesOnReplicasThatStartTogether(t *testing.T) {

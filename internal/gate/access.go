@@ -45,7 +45,8 @@ func (g *Gate) asReader(ctx context.Context, caller identity.Caller) identity.Ca
 			return caller
 		}
 	}
-	if !caller.Session {
+	// If the provider refused, the session has ended since this request began.
+	if !caller.Session || !g.directory.SessionLasts(ctx, caller) {
 		person := *caller.Person
 		person.Grants = slices.DeleteFunc(slices.Clone(person.Grants), func(grant approval.Grant) bool { return grant.Unverified })
 		// The requests made for them are theirs only on the provider's word too.

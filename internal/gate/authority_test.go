@@ -70,10 +70,32 @@ func TestGroupsThatCannotBeConfirmedSpendNothing(t *testing.T) {
 	d.agent.Consume(refundOf(1)).Released()
 
 	d.Provider.RevokeRefreshTokens("lee")
-	unverified(refundOf(2), pending)
-	d.Person("lee", "lead")
+	d.Advance(pastMaxAge)
+	d.agent.Check(refundOf(2)).Problem(http.StatusServiceUnavailable, client.CodeAuthorityUnverified)
+	d.lead.Decide(pending, client.Approve, "").Want(http.StatusUnauthorized)
+	d.lead = d.Person("lee", "lead")
 	d.agent.Consume(refundOf(2)).Released()
 	require.Empty(t, d.wantStatus(pending, client.StatusPending).Decisions)
+}
+
+func TestASessionOutlivesAnOutageOfTheProviderButNotItsRefusal(t *testing.T) {
+	d := openDesk(t, refundRule("require: [{role: lead}], decide_within: 1h"))
+	path := "/api/v1/approvals/" + d.agent.Open(refundOf(1))
+	lou := d.Approver("lou", "lead")
+	d.AwaitJobs()
+
+	d.Provider.SetBehaviour(idp.Behaviour{Down: true})
+	d.Advance(pastMaxAge)
+	d.lead.Get(path).Want(http.StatusOK)
+
+	d.Provider.SetBehaviour(idp.Behaviour{})
+	d.Provider.RevokeRefreshTokens("lee")
+	// The request that brings the refusal to light reads nothing either.
+	d.lead.Get(path).Want(http.StatusNotFound)
+	d.lead.Get(path).Want(http.StatusUnauthorized)
+	require.Equal(t, 1, d.Count("events WHERE type = 'person_signed_out' AND actor_name = 'sign-in provider'"))
+	lou.Get(path).Want(http.StatusOK)
+	d.Person("lee", "lead").Get(path).Want(http.StatusOK)
 }
 
 func TestOnlyApproversWhoStillHoldTheirRoleMakeTheQuorum(t *testing.T) {
@@ -114,7 +136,7 @@ func TestAnAddressIsConfirmedWithTheProviderAsAGroupIs(t *testing.T) {
 			d.Provider.RevokeRefreshTokens("dana")
 			d.Advance(pastMaxAge)
 			d.agent.Consume(call(1)).Problem(http.StatusServiceUnavailable, client.CodeAuthorityUnverified)
-			dana.Decide(pending, client.Approve, "").Problem(http.StatusServiceUnavailable, client.CodeAuthorityUnverified)
+			dana.Decide(pending, client.Approve, "").Want(http.StatusUnauthorized)
 			byToken.Get("/api/v1/approvals/" + pending).Want(http.StatusNotFound)
 			require.Empty(t, listedFor(byToken, ""))
 

@@ -36,7 +36,8 @@ const (
 	findKey = `SELECT coalesce(person_id::text, ''), coalesce((SELECT verified_email FROM people WHERE id = k.person_id), ''),
 		k.id, client_id, (SELECT name FROM clients WHERE id = client_id), on_behalf_of, nullif(scopes, '[]'), admin, ` + useIsNews + `
 		FROM client_keys k WHERE secret_hash = $1 AND ` + keyWorks
-	findToken = `SELECT id, decide, person_id, ` + useIsNews + ` FROM personal_tokens WHERE secret_hash = $1 AND expires_at > portal_now()`
+	findToken   = `SELECT id, decide, person_id, ` + useIsNews + ` FROM personal_tokens WHERE secret_hash = $1 AND expires_at > portal_now()`
+	findSession = `SELECT person_id FROM sessions WHERE secret_hash = $1 AND expires_at > portal_now()`
 )
 
 // ErrBadBearer refuses a client key or a personal token that does not work.
@@ -123,9 +124,14 @@ func (d *Directory) AuthenticateSession(ctx context.Context, session string) (Ca
 	return d.callerWithSession(ctx, secret.Hash(session))
 }
 
+// SessionLasts reports whether the session that a caller came with is known to be still open.
+func (d *Directory) SessionLasts(ctx context.Context, caller Caller) bool {
+	return d.db.SharedRow(ctx, findSession, []byte(caller.sessionHash)).Scan(new(string)) == nil
+}
+
 func (d *Directory) callerWithSession(ctx context.Context, hash []byte) (Caller, error) {
 	var personID string
-	err := d.db.SharedRow(ctx, `SELECT person_id FROM sessions WHERE secret_hash = $1 AND expires_at > portal_now()`, hash).Scan(&personID)
+	err := d.db.SharedRow(ctx, findSession, hash).Scan(&personID)
 	if err != nil {
 		return Caller{}, missingAs(errNoSession, err)
 	}

@@ -46,8 +46,12 @@ func (d *Directory) LogOutAtProvider(ctx context.Context, logoutToken string) er
 		}
 		people, err := collect(tx, pgx.RowToStructByPos[struct{ ID, Email string }], endProviderSessions, d.issuer, logout.Subject, logout.SessionID)
 		for i := 0; i < len(people) && err == nil; i++ {
-			err = d.emit(tx, SignedOut, audit.System("sign-in provider"), map[string]string{"person_id": people[i].ID, "email": people[i].Email})
+			err = d.emitSignedOutByProvider(tx, people[i].ID, people[i].Email)
 		}
 		return err
 	})
+}
+
+func (d *Directory) emitSignedOutByProvider(tx *database.Tx, personID, email string) error {
+	return d.emit(tx, SignedOut, audit.System("sign-in provider"), map[string]string{"person_id": personID, "email": email})
 }

@@ -107,8 +107,11 @@ func (d *Directory) refreshIfFree(ctx context.Context, personID string) refreshR
 	}
 	profile, nextToken, cause := d.ask(ctx, held)
 	var fault error
-	// The token is saved apart from the groups, so that no wait for a lock can cost us it.
-	if nextToken != "" || errors.Is(cause, provider.ErrRefused) {
+	switch {
+	case errors.Is(cause, provider.ErrRefused):
+		fault = d.recordRefusal(ctx, held)
+	case nextToken != "":
+		// The token is saved apart from the groups, so that no wait for a lock can cost us it.
 		fault = d.save(ctx, `UPDATE people SET refresh_token = $3 WHERE id = $1 AND refresh_token = $2`,
 			personID, held.sealedToken, d.sealRefreshToken(personID, nextToken))
 	}
@@ -160,6 +163,24 @@ func (d *Directory) ask(ctx context.Context, held lease) (provider.Profile, stri
 		err = errGroupsWithheld
 	}
 	return profile, nextToken, err
+}
+
+// recordRefusal drops a refresh token that the provider has refused, and ends the person's browser sessions, since
+// the provider may have shut them out. It does nothing if a sign-in has replaced the token meanwhile.
+func (d *Directory) recordRefusal(ctx context.Context, held lease) error {
+	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
+	defer cancel()
+	return d.db.Transact(ctx, func(tx *database.Tx) error {
+		dropped := tx.Query().Exec(`UPDATE people SET refresh_token = NULL WHERE id = ? AND refresh_token = ?`, held.personID, held.sealedToken)
+		if dropped.Error != nil || dropped.RowsAffected == 0 {
+			return dropped.Error
+		}
+		ended := tx.Query().Exec(`DELETE FROM sessions WHERE person_id = ?`, held.personID)
+		if ended.Error != nil || ended.RowsAffected == 0 {
+			return ended.Error
+		}
+		return d.emitSignedOutByProvider(tx, held.personID, held.before.email)
+	})
 }
 
 func (d *Directory) recordRefreshed(ctx context.Context, held lease, profile provider.Profile) error {

@@ -19,6 +19,7 @@ type RoleMapping struct {
 	Role  string `json:"role"`
 	Group string `json:"group,omitzero"`
 	Email string `json:"email,omitzero"`
+	Hint  string `json:"hint,omitzero" doc:"Why the mapping gives its role to nobody. Absent if it gives it to someone."`
 }
 
 // RoleMappingList is every mapping.

@@ -18,6 +18,7 @@ type RuleStaffing struct {
 	Rule     string `json:"rule"`
 	Require  []Seat `json:"require"`
 	Unfilled []Seat `json:"unfilled" doc:"The seats that would stay empty if everyone approved."`
+	Cause    string `json:"cause,omitzero" doc:"Why, unless the reason is just that too few people hold the roles."`
 }
 
 // Role is one role, what asks for it and who holds it.
@@ -41,7 +42,8 @@ type MappingRemoval struct {
 	Losing       []RoleHolder   `json:"losing" doc:"The people who hold the role through nothing else."`
 	Understaffed []RuleStaffing `json:"understaffed" doc:"The rules that would have more empty seats than now."`
 	Voided       []OpenShift    `json:"voided" doc:"The grants that could no longer be released."`
-	Partial      bool           `json:"partial" doc:"A limit was reached before every grant had been looked at."`
+	LosingVotes  []OpenShift    `json:"losing_votes" doc:"The pending requests on which a vote would stop counting."`
+	Partial      bool           `json:"partial" doc:"A limit was reached before every open approval had been looked at."`
 }
 
 // Roles reads the map of rules, roles, mappings and people. Admins only.

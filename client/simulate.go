@@ -17,6 +17,8 @@ const (
 	ShiftDenied        Shift = "denied"
 	ShiftNeedsApproval Shift = "needs_approval"
 	ShiftRerouted      Shift = "rerouted"
+	ShiftAdjusted      Shift = "adjusted"
+	ShiftLosesVote     Shift = "loses_vote"
 
 	// Deprecated: no forecast has this shift, because a grant that a policy breaks goes stale for good.
 	ShiftRestored Shift = "restored"
@@ -25,51 +27,83 @@ const (
 // Simulation is what publishing a draft would change.
 type Simulation struct {
 	AgainstVersion int            `json:"against_version" doc:"The version in force, which the draft was compared with."`
-	Calls          ShiftTally     `json:"calls" doc:"Recent requests, and recent calls that a rule allowed."`
+	ChangesNothing bool           `json:"changes_nothing" doc:"The draft treats every possible call as the policy in force does."`
+	Rules          []RuleChange   `json:"rules" doc:"The rules that the draft adds, removes, moves or edits."`
+	Calls          ShiftTally     `json:"calls" doc:"Recent requests, and recent calls that the policy allowed or refused."`
 	Open           ShiftTally     `json:"open" doc:"Pending and granted approvals."`
 	CallShifts     []CallShift    `json:"call_shifts" doc:"Up to 200. The tally counts them all."`
 	OpenShifts     []OpenShift    `json:"open_shifts" doc:"Up to 200. The tally counts them all."`
 	Understaffed   []RuleStaffing `json:"understaffed" doc:"The draft's rules that too few people could approve."`
 	Partial        bool           `json:"partial" doc:"A limit was reached before everything had been looked at."`
+	NotReplayed    NotReplayed    `json:"not_replayed"`
+	Caveats        []string       `json:"caveats" doc:"partial, not_replayed and the tallies' masked counts, in sentences."`
+}
+
+// RuleChange is one rule that differs between the policy in force and a draft.
+type RuleChange struct {
+	Rule    string          `json:"rule"`
+	Edit    string          `json:"edit" enum:"added,removed,moved,edited"`
+	Changes []SettingChange `json:"changes"`
+}
+
+// SettingChange is one key of a rule with two different values.
+type SettingChange struct {
+	Key    string `json:"key"`
+	Before string `json:"before" doc:"Empty if it is not set."`
+	After  string `json:"after" doc:"Empty if it is not set."`
+}
+
+// NotReplayed is the calls that a simulation left out.
+type NotReplayed struct {
+	Older             bool `json:"older" doc:"There are requests or releases from before those that were taken."`
+	Erased            int  `json:"erased" doc:"Calls that retention has erased."`
+	UnderScope        int  `json:"under_scope" doc:"Calls that were released under a scope."`
+	RefusedForHistory int  `json:"refused_for_history" doc:"Calls refused over an earlier approval, denial or release, or for an inactive person."`
 }
 
 // ShiftTally counts what was looked at, and what of it would change.
 type ShiftTally struct {
 	Total  int           `json:"total"`
+	Masked int           `json:"masked" doc:"Those that were judged with masks in place of some values, and so could fare differently."`
 	Shifts map[Shift]int `json:"shifts"`
 }
 
 // CallShift is recent calls of one tool that would all change in the same way.
 type CallShift struct {
-	Shift       Shift     `json:"shift" enum:"allowed,refused,denied,needs_approval,rerouted"`
-	Client      string    `json:"client"`
-	Tool        string    `json:"tool"`
-	Count       int       `json:"count"`
-	Before      Treatment `json:"before"`
-	After       Treatment `json:"after"`
-	ApprovalIDs []string  `json:"approval_ids" doc:"Up to three examples."`
+	Shift       Shift           `json:"shift" enum:"allowed,refused,denied,needs_approval,rerouted,adjusted"`
+	Client      string          `json:"client"`
+	Tool        string          `json:"tool"`
+	Count       int             `json:"count"`
+	Masked      int             `json:"masked" doc:"Those of them that held masked values."`
+	Before      Treatment       `json:"before"`
+	After       Treatment       `json:"after"`
+	Changes     []SettingChange `json:"changes" doc:"The settings that would differ for these calls."`
+	ApprovalIDs []string        `json:"approval_ids" doc:"Up to three examples."`
 }
 
 // OpenShift is one open approval that would fare differently.
 type OpenShift struct {
-	Shift      Shift  `json:"shift" enum:"granted,restored,stale,refused,rerouted"`
-	ApprovalID string `json:"approval_id"`
-	Title      string `json:"title"`
-	Client     string `json:"client"`
-	Status     Status `json:"status"`
-	Code       Code   `json:"code,omitzero"`
-	Detail     string `json:"detail"`
+	Shift      Shift           `json:"shift" enum:"granted,restored,stale,refused,rerouted,adjusted,loses_vote"`
+	ApprovalID string          `json:"approval_id"`
+	Title      string          `json:"title"`
+	Client     string          `json:"client"`
+	Status     Status          `json:"status"`
+	Code       Code            `json:"code,omitzero"`
+	Detail     string          `json:"detail"`
+	Changes    []SettingChange `json:"changes" doc:"The settings that would differ for it."`
+	Masked     bool            `json:"masked" doc:"It was judged with masks in place of some values."`
 }
 
 // Treatment is what a policy does with a call that has no history.
 type Treatment struct {
-	Outcome Outcome `json:"outcome"`
-	Rule    string  `json:"rule,omitzero" doc:"Absent where the policy failed on the call."`
-	Code    Code    `json:"code,omitzero" doc:"Why the call is refused."`
-	Detail  string  `json:"detail,omitzero"`
-	Require []Seat  `json:"require,omitzero"`
-	Title   string  `json:"title,omitzero"`
-	Risk    string  `json:"risk,omitzero"`
+	Outcome    Outcome `json:"outcome"`
+	Rule       string  `json:"rule,omitzero" doc:"Absent where the policy failed on the call."`
+	Code       Code    `json:"code,omitzero" doc:"Why the call is refused."`
+	Detail     string  `json:"detail,omitzero"`
+	Require    []Seat  `json:"require,omitzero"`
+	Title      string  `json:"title,omitzero"`
+	Risk       string  `json:"risk,omitzero"`
+	OnBehalfOf string  `json:"on_behalf_of,omitzero" doc:"Whom the call would be for, which the client's key may fix."`
 }
 
 // Trial is a sample call, and the policy to try it under.

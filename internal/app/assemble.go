@@ -36,7 +36,9 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	a.every(10*time.Minute, "delete expired sessions and tokens", a.Directory.DeleteExpired)
 
 	counts := metrics.New()
-	a.Gate, err = gate.New(ctx, db, events, a.Directory, gate.Config{MaxPending: settings.MaxPending, Log: a.log, Observer: counts, Released: a.DB.watch.Released})
+	a.Gate, err = gate.New(ctx, db, events, a.Directory, gate.Config{
+		MaxPending: settings.MaxPending, Log: a.log, Observer: counts, Released: a.DB.watch.Released, HasSlack: settings.Slack.BotToken != "",
+	})
 	if err != nil {
 		return nil, err
 	}

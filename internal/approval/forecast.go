@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/policy"
+	"github.com/countersign-portal/countersign/internal/problem"
 )
 
 // Treatment is what a rulebook does with a request that has no history: no approval, denial or earlier release.
@@ -16,25 +17,115 @@ type Treatment struct {
 	Rule *policy.Rule
 	// Terms are set where people would be asked.
 	Terms Terms
+	// OnBehalfOf is whom the call would be for.
+	OnBehalfOf string
+	// applied holds the settings that would bear on the call, and is nil for a refusal.
+	applied *policy.Rule
 }
 
 // Treat puts a request before the judge as if it were new. With asked, the caller wants a person whatever the policy says.
 func (b Rulebook) Treat(request Request, asked bool) Treatment {
-	attempt, facts := &Attempt{Request: request, RequireApproval: asked}, Facts{Book: b}
+	return b.TreatFor(Beneficiary{}, request, asked)
+}
+
+// TreatFor is Treat with what is known of the person that the request is for.
+func (b Rulebook) TreatFor(whom Beneficiary, request Request, asked bool) Treatment {
+	attempt, facts := &Attempt{Request: request, RequireApproval: asked}, Facts{Book: b, For: whom}
 	if request.Kind == Single {
 		facts.Ruling = b.Rule(&request, request.Action)
 	} else {
 		attempt.Intent = Ask
 	}
+	t := Treatment{Rule: facts.Ruling.Rule, OnBehalfOf: request.OnBehalfOf}
 	switch judgement := Judge(attempt, facts); {
 	case judgement.Release != nil:
-		return Treatment{Effect: policy.Allow, Rule: facts.Ruling.Rule}
+		t.Effect, t.applied = policy.Allow, &policy.Rule{ReportWithin: t.Rule.ReportWithin, Redact: b.Policy.Asking(t.Rule).Redact}
 	case judgement.Opened:
-		return Treatment{Effect: policy.RequireApproval, Rule: facts.Ruling.Rule, Terms: judgement.Approval.Terms}
+		t.Effect, t.Terms = policy.RequireApproval, judgement.Approval.Terms
+		if t.applied = appliedSettings(b.askingRules(&request, t.Rule), t.Terms); request.TTL > 0 {
+			t.applied.DecideWithin = 0
+		}
 	default:
-		return Treatment{Effect: policy.Deny, Rule: facts.Ruling.Rule, Refusal: judgement.Refusal}
+		t.Effect, t.Refusal = policy.Deny, judgement.Refusal
 	}
+	return t
 }
+
+// ChangesTo lists the settings that would differ for a call that both treatments allow, or that both ask people about.
+func (t Treatment) ChangesTo(after Treatment) []policy.Change {
+	if t.Effect != after.Effect || t.Effect == policy.Deny {
+		return nil
+	}
+	return t.applied.ChangesTo(after.applied)
+}
+
+// ChangesUnder lists the settings that would differ for an open approval if next replaced current and gave it these terms.
+func (a *Approval) ChangesUnder(current, next Rulebook, terms Terms) []policy.Change {
+	applied := func(book Rulebook, terms Terms) *policy.Rule {
+		rule := appliedSettings(book.askingRules(&a.Request, nil), terms)
+		if a.Status == Granted {
+			// A grant keeps its terms. Only the time for reporting is read at the release.
+			return &policy.Rule{ReportWithin: rule.ReportWithin}
+		}
+		rule.DecideWithin = 0 // Its deadline is already set.
+		return rule
+	}
+	return applied(current, a.Terms).ChangesTo(applied(next, terms))
+}
+
+// askingRules lists the rules under which people are asked about a request. matched is a single call's rule, if it is known.
+func (b Rulebook) askingRules(request *Request, matched *policy.Rule) (rules []*policy.Rule) {
+	switch {
+	case matched != nil:
+		rules = append(rules, matched)
+	case request.Kind == Batch:
+		for _, member := range request.Members {
+			rules = append(rules, b.Rule(request, member.Action).Rule)
+		}
+	case request.Kind == Scoped:
+		for _, tool := range request.Scope.Tools {
+			rules = append(rules, b.Policy.ScopeRules(request.Client, request.ClientProfile, tool)...)
+		}
+	default:
+		rules = append(rules, b.Rule(request, request.Action).Rule)
+	}
+	rules = slices.DeleteFunc(rules, func(rule *policy.Rule) bool { return rule == nil || rule.Effect == policy.Deny })
+	for i, rule := range rules {
+		rules[i] = b.Policy.Asking(rule)
+	}
+	return rules
+}
+
+// appliedSettings gathers into one rule the settings that bear on a request. Of several rules, the first gives what the
+// terms do not hold, and the shortest time for reporting counts.
+func appliedSettings(rules []*policy.Rule, terms Terms) *policy.Rule {
+	var applied policy.Rule
+	if len(rules) > 0 {
+		applied = *rules[0]
+	}
+	for _, rule := range rules {
+		if rule.ReportWithin > 0 {
+			applied.ReportWithin = shorter(applied.ReportWithin, rule.ReportWithin)
+		}
+	}
+	applied.Risk, applied.ReasonCode, applied.Redact, applied.SlackChannel = terms.Risk, terms.ReasonCode, terms.Redact, terms.SlackChannel
+	applied.DecideWithin, applied.UseWithin, applied.DenyFor = terms.DecideWithin, terms.UseWithin, terms.DenyFor
+	// These show as other approvers or as a refusal, or not at all.
+	applied.Require, applied.RequirePreconditions, applied.AllowScope = nil, nil, false
+	return &applied
+}
+
+// AsksForPerson reports whether the caller wants a person whatever the policy says.
+func (a *Attempt) AsksForPerson() bool { return a.Intent == Ask || a.RequireApproval }
+
+// RefusedByPolicy reports whether a refusal with this code was the policy's answer to a new call, which Treat can repeat.
+func (a *Attempt) RefusedByPolicy(code problem.Code) bool {
+	return a.Intent != Consume && a.ApprovalID == "" &&
+		slices.Contains([]problem.Code{PolicyDenied, PolicyError, PreconditionMissing, OutOfScope}, code)
+}
+
+// HoldsMask reports whether a masked request has a mask where a condition could read it.
+func (r *Request) HoldsMask() bool { return r.ImitatesMask() }
 
 // RuleName names the rules behind the treatment, if any decided it.
 func (t Treatment) RuleName() string {
@@ -52,14 +143,30 @@ func (a *Approval) Rerouted(book Rulebook, people Authorities, now time.Time) *A
 	return &after
 }
 
-// Unfilled lists the seats that would stay empty if all of people approved. The requester's seat is taken as filled.
-func Unfilled(seats []policy.Seat, people []Authority) []policy.Seat {
+// Unfilled lists the seats that would stay empty if all of people approved, and the role of each person who would be
+// seated. It leaves out the requester's seat. Accounts that have shared an address have one vote between them.
+func Unfilled(seats []policy.Seat, people []Authority) (missing []policy.Seat, seated map[string]string) {
 	route := Route{Channels: []policy.Channel{policy.Web}}
 	route.Require = slices.DeleteFunc(slices.Clone(seats), func(s policy.Seat) bool { return s.Role == policy.RequesterRole })
-	votes := make([]Decision, len(people))
-	for i, person := range people {
-		votes[i] = Decision{PersonID: person.PersonID, Verdict: Approve, Grants: person.Grants, Channel: policy.Web}
+	var (
+		votes  []Decision
+		voteOf = map[string]int{}
+	)
+	for _, person := range people {
+		addresses, at := slices.DeleteFunc(person.everyAddress(), func(address string) bool { return address == "" }), len(votes)
+		for _, address := range addresses {
+			if earlier, voted := voteOf[address]; voted {
+				at = earlier
+			}
+		}
+		if at == len(votes) {
+			votes = append(votes, Decision{PersonID: person.PersonID, Verdict: Approve, Channel: policy.Web})
+		}
+		votes[at].Grants = append(votes[at].Grants, person.Grants...)
+		for _, address := range addresses {
+			voteOf[address] = at
+		}
 	}
-	_, missing := route.tally(votes, asRecorded)
-	return missing
+	seated, missing = route.tally(votes, asRecorded)
+	return missing, seated
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/policy"
 )
 
 // Apply publishes a policy.
@@ -80,24 +81,46 @@ func describeSimulation(p *page, s client.Simulation) {
 		}
 		return n
 	}
-	p.line("Nothing was published. Against version %d, this would change %d of %s and %d of %s.", s.AgainstVersion,
-		changed(s.Calls), count(s.Calls.Total, "recent call"), changed(s.Open), count(s.Open.Total, "open approval"))
-	if s.Partial {
-		p.line("A limit was reached before everything had been looked at.")
+	if s.ChangesNothing {
+		p.line("Nothing was published. Nothing would change: the rules are the same as in version %d.", s.AgainstVersion)
+	} else {
+		p.line("Nothing was published. Against version %d, this would change %s, %d of %s and %d of %s.", s.AgainstVersion, count(len(s.Rules), "rule"),
+			changed(s.Calls), count(s.Calls.Total, "recent call"), changed(s.Open), count(s.Open.Total, "open approval"))
+		for _, caveat := range s.Caveats {
+			p.line("%s", caveat)
+		}
 	}
-	var calls, open, rules [][]string
+	var rules, calls, open, understaffed [][]string
+	for _, rule := range s.Rules {
+		rules = append(rules, []string{rule.Rule, withChanges(rule.Edit, rule.Changes, false)})
+	}
 	for _, shift := range s.CallShifts {
-		calls = append(calls, []string{count(shift.Count, "call"), shift.Client, shift.Tool, treatment(shift.Before) + " -> " + treatment(shift.After)})
+		outcome := treatment(shift.After)
+		if before := treatment(shift.Before); before != outcome {
+			outcome = before + " -> " + outcome
+		}
+		calls = append(calls, []string{count(shift.Count, "call"), shift.Client, shift.Tool, withChanges(outcome, shift.Changes, shift.Masked > 0)})
 	}
 	for _, shift := range s.OpenShifts {
-		open = append(open, []string{shift.ApprovalID, string(shift.Shift), shift.Title + ": " + shift.Detail})
+		open = append(open, []string{shift.ApprovalID, string(shift.Shift), withChanges(shift.Title+": "+shift.Detail, shift.Changes, shift.Masked)})
 	}
 	for _, rule := range s.Understaffed {
-		rules = append(rules, []string{rule.Rule, "short of " + seats(rule.Unfilled)})
+		understaffed = append(understaffed, []string{rule.Rule, strings.TrimSpace("short of " + seats(rule.Unfilled) + ". " + rule.Cause)})
 	}
+	p.section("Rules", rules)
 	p.section("Recent calls", calls)
 	p.section("Open approvals", open)
-	p.section("Warning: too few people could approve these rules", rules)
+	p.section("Warning: too few people could approve these rules", understaffed)
+}
+
+func withChanges(text string, changes []client.SettingChange, masked bool) string {
+	for _, change := range changes {
+		text += fmt.Sprintf(" [%s]", policy.Change(change))
+	}
+	if masked {
+		text += " (judged with masks)"
+	}
+	return text
 }
 
 func treatment(t client.Treatment) string {

@@ -28,6 +28,8 @@ type Config struct {
 	MaxPending int
 	Log        *slog.Logger
 	Observer   Observer
+	// HasSlack says that people can decide in Slack.
+	HasSlack bool
 	// Released is called with each execution once it has been committed.
 	Released func(executionID string)
 }

@@ -48,7 +48,9 @@ func (h *hearing) record(tx *database.Tx, facts approval.Facts, was approval.Sta
 	case j.Opened:
 		return h.open(out, facts)
 	case j.Refusal != nil && j.Refusal.Code != approval.StillPending && j.Member == nil:
-		out.emit(audit.CallDenied, h.payload())
+		payload := h.payload()
+		out.emit(audit.CallDenied, payload)
+		return cmp.Or(out.err, store.InsertRefusedCall(tx, h.attempt, j.Refusal.Code, payload.Rule, redact, facts.Now))
 	}
 	return out.err
 }
@@ -70,7 +72,7 @@ func (h *hearing) open(out *ledger, facts approval.Facts) error {
 		h.overLimit = problem.New(problem.TooManyPending,
 			"This client already has %d pending requests, which is the limit. Wait for some to be decided, or cancel them.", h.config.MaxPending)
 	default:
-		if err := store.Insert(out.tx, opened); err != nil {
+		if err := store.Insert(out.tx, opened, h.attempt.AsksForPerson()); err != nil {
 			return err
 		}
 		payload := payloadOf(opened)

@@ -19,7 +19,7 @@ const MinRetention = time.Hour
 const allowedCallsChunk = 2000
 
 // Erase removes the arguments, and whatever may repeat them, from approvals that settled more than retention ago
-// and from calls that a rule allowed before then.
+// and from calls that a rule allowed before then. It deletes the refused calls of that age.
 func (g *Gate) Erase(ctx context.Context, retention time.Duration) error {
 	now, err := g.Now(ctx)
 	before := now.Add(-retention)
@@ -30,12 +30,17 @@ func (g *Gate) Erase(ctx context.Context, retention time.Duration) error {
 			if err != nil {
 				return err
 			}
+			refused, err := store.EraseRefusedCalls(tx, before)
+			if err != nil {
+				return err
+			}
 			calls, moved, err := store.EraseAllowedCalls(tx, before, allowedCallsChunk)
-			if more = moved || approvals == sweepChunk; err != nil || approvals+calls == 0 {
+			if more = moved || approvals == sweepChunk; err != nil || approvals+calls+refused == 0 {
 				return err
 			}
 			return g.events.Emit(tx, audit.Event{Type: RecordsErased, Actor: audit.System("retention"), Payload: audit.Payload{Details: map[string]string{
-				"approvals": strconv.Itoa(approvals), "allowed_calls": strconv.Itoa(calls), "before": before.UTC().Format(time.RFC3339),
+				"approvals": strconv.Itoa(approvals), "allowed_calls": strconv.Itoa(calls), "refused_calls": strconv.Itoa(refused),
+				"before": before.UTC().Format(time.RFC3339),
 			}}})
 		})
 	}

@@ -20,12 +20,6 @@ type RoleMap struct {
 	Roles []Role
 }
 
-// Staffing is a rule, and the seats of it that everyone together could not fill.
-type Staffing struct {
-	Rule     *policy.Rule
-	Unfilled []policy.Seat
-}
-
 // Role is one role, what asks for it and who holds it.
 type Role struct {
 	Name string
@@ -44,7 +38,9 @@ type Removal struct {
 	Understaffed []Staffing
 	// Voided is the grants that would go stale.
 	Voided []OpenShift
-	// Partial says that a limit was reached before every grant had been looked at.
+	// LosingVotes is the pending requests on which a vote would stop counting.
+	LosingVotes []OpenShift
+	// Partial says that a limit was reached before every open approval had been looked at.
 	Partial bool
 }
 
@@ -63,14 +59,14 @@ func (g *Gate) Roles(ctx context.Context, caller identity.Caller) (RoleMap, erro
 		names = append(names, mapping.Role)
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	holders, err := g.directory.Holders(ctx, names)
+	staff, err := g.readStaff(ctx, names)
 	if err != nil {
 		return RoleMap{}, err
 	}
-	roles := RoleMap{PolicyVersion: book.Version, Rules: staffingOf(book.Policy, holders)}
+	roles := RoleMap{PolicyVersion: book.Version, Rules: staff.staffing(book.Policy)}
 	for _, name := range names {
 		role := Role{Name: name, Mappings: keep(mappings, func(m identity.Mapping) bool { return m.Role == name })}
-		role.People = keep(holders, func(person approval.Authority) bool { return holdsRole(person, name) })
+		role.People = keep(staff.holders, func(person approval.Authority) bool { return holdsRole(person, name) })
 		for _, rule := range book.Policy.AllRules() {
 			asks := slices.ContainsFunc(rule.Require, func(seat policy.Seat) bool { return seat.Role == name })
 			if rule.Effect == policy.RequireApproval && (asks || rule.OverrideRole == name) {
@@ -100,65 +96,54 @@ func (g *Gate) ForecastRemoval(ctx context.Context, caller identity.Caller, mapp
 	if err != nil {
 		return Removal{}, err
 	}
-	holders, err := g.directory.Holders(ctx, append(book.Policy.Roles(), mapping.Role))
+	before, err := g.readStaff(ctx, append(book.Policy.Roles(), mapping.Role))
 	if err != nil {
 		return Removal{}, err
 	}
-	removal, remaining := Removal{Mapping: mapping}, make([]approval.Authority, len(holders))
-	for i, person := range holders {
-		if remaining[i] = withoutMapping(person, mapping); holdsRole(person, mapping.Role) && !holdsRole(remaining[i], mapping.Role) {
+	removal, after := Removal{Mapping: mapping}, before
+	after.holders = make([]approval.Authority, len(before.holders))
+	for i, person := range before.holders {
+		if after.holders[i] = withoutMapping(person, mapping); holdsRole(person, mapping.Role) && !holdsRole(after.holders[i], mapping.Role) {
 			removal.Losing = append(removal.Losing, person)
 		}
 	}
-	now := staffingOf(book.Policy, holders)
-	for i, then := range staffingOf(book.Policy, remaining) {
+	now := before.staffing(book.Policy)
+	for i, then := range after.staffing(book.Policy) {
 		if then.Short() > now[i].Short() {
 			removal.Understaffed = append(removal.Understaffed, then)
 		}
 	}
-	seen, stopAt := 0, time.Now().Add(forecastBudget)
-	scan := store.Scan{DB: g.db, Limit: maxForecast, GroupsMaxAge: g.directory.MaxAge()}
-	err = scan.GrantedAs(ctx, mapping.Role, func(a store.Judgeable) bool {
-		deciders := approval.Authorities{}
-		for id, person := range a.Deciders {
-			deciders[id] = withoutMapping(person, mapping)
+	scan, stopAt := store.Scan{DB: g.db, Limit: maxForecast, GroupsMaxAge: g.directory.MaxAge()}, time.Now().Add(forecastBudget)
+	for _, status := range []approval.Status{approval.Granted, approval.Pending} {
+		seen := 0
+		err := scan.VotedAs(ctx, status, mapping.Role, func(a store.Judgeable) bool {
+			removal.judge(a, book)
+			seen++
+			atLimit := seen == maxForecast || time.Now().After(stopAt)
+			removal.Partial = removal.Partial || atLimit
+			return !atLimit
+		})
+		if err != nil {
+			return Removal{}, err
 		}
+	}
+	return removal, nil
+}
+
+// judge lists an open approval if the removal would harm it.
+func (r *Removal) judge(a store.Judgeable, book approval.Rulebook) {
+	deciders := approval.Authorities{}
+	for id, person := range a.Deciders {
+		deciders[id] = withoutMapping(person, r.Mapping)
+	}
+	if a.Status == approval.Granted {
 		if obstacle := a.Obstacle(book, deciders, a.Now); obstacle != nil {
-			removal.Voided = append(removal.Voided, obstructed(obstacle).of(a.Approval))
+			r.Voided = append(r.Voided, obstructed(obstacle).of(a.Approval))
 		}
-		seen++
-		removal.Partial = seen == maxForecast || time.Now().After(stopAt)
-		return !removal.Partial
-	})
-	return removal, err
-}
-
-// Short counts the people that the rule lacks.
-func (s Staffing) Short() (people int) {
-	for _, seat := range s.Unfilled {
-		people += seat.Count
+	} else if missing := a.MissingNow(deciders); countSeats(missing) > countSeats(a.MissingNow(a.Deciders)) {
+		lost := OpenShift{Shift: LosesVote, Detail: "It would then wait for " + approval.DescribeSeats(missing) + "."}
+		r.LosingVotes = append(r.LosingVotes, lost.of(a.Approval))
 	}
-	return people
-}
-
-func staffingOf(p *policy.Policy, holders []approval.Authority) (rules []Staffing) {
-	// Many rules ask for the same seats.
-	unfilled := map[string][]policy.Seat{}
-	for _, rule := range p.AllRules() {
-		if rule.Effect != policy.RequireApproval {
-			continue
-		}
-		seats := approval.DescribeSeats(rule.Require)
-		if _, known := unfilled[seats]; !known {
-			unfilled[seats] = approval.Unfilled(rule.Require, holders)
-		}
-		rules = append(rules, Staffing{Rule: rule, Unfilled: unfilled[seats]})
-	}
-	return rules
-}
-
-func understaffed(rules []Staffing) []Staffing {
-	return keep(rules, func(s Staffing) bool { return s.Short() > 0 })
 }
 
 func holdsRole(person approval.Authority, role string) bool {

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -16,7 +17,7 @@ import (
 const (
 	defaultReplayed = 500
 	maxReplayed     = 5000
-	// maxForecast bounds the open approvals of one status that are judged again.
+	// maxForecast bounds the open approvals of one status, and the refused calls, that are judged again.
 	maxForecast = 10_000
 	maxListed   = 200
 	maxExamples = 3
@@ -34,17 +35,23 @@ const (
 	NowNeedsApproval Shift = "needs_approval"
 	NowRerouted      Shift = "rerouted"
 	NowDenied        Shift = "denied"
+	// NowAdjusted is the same outcome from the same people, under other settings.
+	NowAdjusted Shift = "adjusted"
 	// NowRefused is a refusal that no rule asked for, such as a condition that fails.
 	NowRefused Shift = "refused"
 	NowStale   Shift = "stale"
 	// NowGranted is a pending request whose votes would be enough.
 	NowGranted Shift = "granted"
+	// LosesVote is a pending request on which a vote would stop counting. Only removing a mapping does that.
+	LosesVote Shift = "loses_vote"
 )
 
 // Simulation is what publishing a draft would change. It holds no call's arguments.
 type Simulation struct {
 	// Against is the version in force, which the draft was compared with.
-	Against     int
+	Against int
+	// Rules is those that the draft adds, removes, moves or edits, whether or not a recent call met them.
+	Rules       []policy.RuleChange
 	Calls, Open Tally
 	// CallShifts and OpenShifts hold up to maxListed entries. The tallies count them all.
 	CallShifts []CallShift
@@ -52,21 +59,64 @@ type Simulation struct {
 	// Understaffed is the draft's rules that too few people could approve.
 	Understaffed []Staffing
 	// Partial says that a limit was reached before everything had been looked at.
-	Partial bool
+	Partial     bool
+	NotReplayed NotReplayed
+}
+
+// ChangesNothing reports whether the draft treats every possible call as the policy in force does.
+func (s Simulation) ChangesNothing() bool {
+	return len(s.Rules)+len(s.Calls.Shifts)+len(s.Open.Shifts) == 0
+}
+
+// NotReplayed is the calls that a simulation left out.
+type NotReplayed struct {
+	// Older says that there are requests or releases from before those that were taken.
+	Older                                 bool
+	Erased, UnderScope, RefusedForHistory int
+}
+
+// Caveats says in sentences what the simulation could not see.
+func (s Simulation) Caveats() (caveats []string) {
+	if s.Partial {
+		caveats = append(caveats, "The replay reached its limit before it had seen everything, so more may change than is shown.")
+	}
+	for _, counted := range []struct {
+		count int
+		words string
+	}{
+		{s.Open.Masked, "Open approvals that hold masked values: %d. The replay sees only the masks, so these could fare differently."},
+		{s.Calls.Masked, "Recent calls that held masked values: %d. The replay sees only the masks, so these could fare differently."},
+		{s.NotReplayed.Erased, "Not replayed: %d that retention has erased."},
+		{s.NotReplayed.UnderScope, "Not replayed: %d released under a scope. The request for the scope stands for such calls."},
+		{s.NotReplayed.RefusedForHistory, "Not replayed: %d refused over an earlier approval, denial or release, or for an inactive person."},
+	} {
+		if counted.count > 0 {
+			caveats = append(caveats, fmt.Sprintf(counted.words, counted.count))
+		}
+	}
+	if s.NotReplayed.Older {
+		caveats = append(caveats, "Not replayed: requests and releases that are older than those counted here.")
+	}
+	return caveats
 }
 
 // Tally counts what was looked at, and what of it would change.
 type Tally struct {
-	Total  int
+	Total int
+	// Masked counts those that were judged with masks in place of some values.
+	Masked int
 	Shifts map[Shift]int
 }
 
 // CallShift is recent calls of one tool that would all change in the same way.
 type CallShift struct {
-	Shift         Shift
-	Client, Tool  string
-	Count         int
+	Shift        Shift
+	Client, Tool string
+	Count        int
+	// Masked counts those of them that held masked values.
+	Masked        int
 	Before, After approval.Treatment
+	Changes       []policy.Change
 	// Examples holds the IDs of a few of their approvals.
 	Examples []string
 }
@@ -79,22 +129,14 @@ type OpenShift struct {
 	Status            approval.Status
 	Code              problem.Code
 	Detail            string
-}
-
-// Try says what a draft, or with nil the current policy, would do with a new call. It stores nothing. Admins only.
-func (g *Gate) Try(ctx context.Context, caller identity.Caller, draft []byte, call *approval.Attempt) (approval.Treatment, error) {
-	book, err := g.currentRulebook(ctx, caller)
-	if err == nil && draft != nil {
-		book, err = succeeding(book, draft)
-	}
-	if err = cmp.Or(err, approval.CheckText("client", call.Client, approval.MaxNameBytes), call.Prepare()); err != nil {
-		return approval.Treatment{}, err
-	}
-	return book.Treat(call.Request, call.RequireApproval), nil
+	Changes           []policy.Change
+	// Masked says that it was judged with masks in place of some values.
+	Masked bool
 }
 
 // Simulate judges open approvals and recent calls under a draft and under the current policy, and reports where the
-// two differ. It takes that many of the latest requests and of the latest releases, and stores nothing. Admins only.
+// two differ. It takes that many of the latest requests and of the latest releases, and the refused calls that are kept.
+// It reads only their masked form, and stores nothing. Admins only.
 func (g *Gate) Simulate(ctx context.Context, caller identity.Caller, draft []byte, calls int) (Simulation, error) {
 	current, err := g.currentRulebook(ctx, caller)
 	if err != nil {
@@ -108,11 +150,12 @@ func (g *Gate) Simulate(ctx context.Context, caller identity.Caller, draft []byt
 		return Simulation{}, err
 	}
 	r.Simulation = Simulation{Against: current.Version, Calls: Tally{Shifts: map[Shift]int{}}, Open: Tally{Shifts: map[Shift]int{}}}
-	holders, err := g.directory.Holders(ctx, r.draft.Policy.Roles())
+	r.Rules = policy.Compare(current.Policy, r.draft.Policy)
+	staff, err := g.readStaff(ctx, r.draft.Policy.Roles())
 	if err != nil {
 		return Simulation{}, err
 	}
-	r.Understaffed = understaffed(staffingOf(r.draft.Policy, holders))
+	r.Understaffed = understaffed(staff.staffing(r.draft.Policy))
 
 	scan := store.Scan{DB: g.db, Limit: maxForecast, GroupsMaxAge: g.directory.MaxAge()}
 	for _, status := range []approval.Status{approval.Granted, approval.Pending} {
@@ -122,8 +165,16 @@ func (g *Gate) Simulate(ctx context.Context, caller identity.Caller, draft []byt
 		}
 		r.Partial = r.Partial || r.Open.Total-before == maxForecast
 	}
-	scan.Limit = cmp.Or(calls, defaultReplayed)
-	err = cmp.Or(scan.Latest(ctx, r.requested), scan.Allowed(ctx, func(call approval.Request) bool { return r.call(call, false, "") }))
+	recent, refusals := store.Scan{DB: g.db, Limit: cmp.Or(calls, defaultReplayed), GroupsMaxAge: scan.GroupsMaxAge}, 0
+	err = cmp.Or(recent.Requests(ctx, r.call), recent.Releases(ctx, r.call), scan.Refusals(ctx, func(call store.PastCall) bool {
+		refusals++
+		return r.call(call)
+	}))
+	if err != nil {
+		return Simulation{}, err
+	}
+	r.Partial = r.Partial || refusals == maxForecast
+	r.NotReplayed.Older, err = recent.HasOlder(ctx)
 	return r.result(), err
 }
 
@@ -132,7 +183,7 @@ func succeeding(current approval.Rulebook, draft []byte) (approval.Rulebook, err
 	return approval.Rulebook{Version: current.Version + 1, Policy: compiled}, err
 }
 
-func shiftOfCall(before, after approval.Treatment) Shift {
+func shiftOfCall(before, after approval.Treatment, changes []policy.Change) Shift {
 	switch {
 	case after.Effect == policy.Deny && (before.Refusal == nil || before.Refusal.Code != after.Refusal.Code):
 		if after.Refusal.Code == approval.PolicyDenied {
@@ -140,6 +191,9 @@ func shiftOfCall(before, after approval.Treatment) Shift {
 		}
 		return NowRefused
 	case after.Effect == before.Effect && after.Terms.SameRouting(before.Terms):
+		if len(changes) > 0 {
+			return NowAdjusted
+		}
 		return Unchanged
 	case after.Effect == policy.Allow:
 		return NowAllowed
@@ -153,5 +207,5 @@ func shiftOfCall(before, after approval.Treatment) Shift {
 // byConcern puts first what an admin would least want to miss.
 func byConcern(a, b Shift) int { return slices.Index(Shifts, a) - slices.Index(Shifts, b) }
 
-// Shifts lists every change, with those that let more through first.
-var Shifts = []Shift{NowAllowed, NowGranted, NowStale, NowRefused, NowDenied, NowNeedsApproval, NowRerouted}
+// Shifts lists every change that a draft can make, with those that let more through first.
+var Shifts = []Shift{NowAllowed, NowGranted, NowStale, NowRefused, NowDenied, NowNeedsApproval, NowRerouted, NowAdjusted}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/database"
@@ -19,6 +20,10 @@ type Mapping struct {
 	Role  string
 	Group string `gorm:"column:group_name"`
 	Email string
+	// PersonID is whose address Email was when the mapping was added, if it was anyone's.
+	PersonID *string
+	// Hint says why the mapping gives its role to nobody. Only AddMapping and Mappings set it.
+	Hint string `gorm:"-"`
 }
 
 // Confers reports whether a person's grant comes from this mapping.
@@ -47,8 +52,15 @@ func (d *Directory) AddMapping(ctx context.Context, caller Caller, typed Mapping
 			return fmt.Errorf("add a role mapping: %w", err)
 		}
 		given, err := giveMappingToHolder(tx, mapping.ID)
-		if err != nil || mapping.ID != newID && !given {
+		if err != nil {
 			return err
+		}
+		added, err := readMappings(tx.Query(), mapping.ID)
+		if err != nil {
+			return err
+		}
+		if mapping = added[0]; mapping.ID != newID && !given {
+			return nil
 		}
 		return d.emit(tx, MappingAdded, caller.Actor(), mapping.details())
 	}
@@ -65,11 +77,16 @@ func (d *Directory) Mappings(ctx context.Context, caller Caller) ([]Mapping, err
 	if err := caller.RequireAdmin(); err != nil {
 		return nil, err
 	}
+	return readMappings(d.db.Query(ctx))
+}
+
+// readMappings reads the mappings with these IDs, or with none all of them, and gives each its hint.
+func readMappings(db *gorm.DB, ids ...string) ([]Mapping, error) {
 	mappings := []Mapping{}
-	if err := d.db.Query(ctx).Table("role_mappings").Order("role, email, group_name").Find(&mappings).Error; err != nil {
+	if err := db.Table("role_mappings").Order("role, email, group_name").Find(&mappings, ids).Error; err != nil {
 		return nil, fmt.Errorf("list role mappings: %w", err)
 	}
-	return mappings, nil
+	return mappings, addHints(db, mappings)
 }
 
 // Mapping returns one mapping. Only an admin may.

@@ -32,7 +32,7 @@ func Read(ctx context.Context, caller identity.Caller, g *gate.Gate, directory *
 	}
 	clients, err := directory.Clients(ctx, caller)
 	for _, client := range clients {
-		if slices.ContainsFunc(client.Keys, func(key identity.Key) bool { return key.Active && !key.Admin }) {
+		if slices.ContainsFunc(client.Keys, func(key identity.Key) bool { return key.Active && !key.Admin && len(key.Scopes) == 0 }) {
 			list.Clients++
 		}
 	}

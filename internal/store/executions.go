@@ -41,12 +41,12 @@ func InsertExecution(tx *database.Tx, e *approval.Execution, attempt *approval.A
 	}
 	tx.Defer(`INSERT INTO executions (id, approval_id, slot, action_id, client_id, client_profile, on_behalf_of, run_id,
 			operation_key, idempotency_key, attempt_key, tool, tool_version, arguments, preconditions, operation_hash,
-			target_digest, policy_version, released_at, report_by, encrypted, keyed_hash)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)`,
+			target_digest, policy_version, released_at, report_by, encrypted, keyed_hash, reason_code)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)`,
 		e.ID, orNull(e.ApprovalID), e.Slot, e.ActionID, e.ClientID, attempt.ClientProfile, e.OnBehalfOf, e.RunID,
 		operationKey, attempt.IdempotencyKey, orNull(attempt.AttemptKey()), e.Tool, attempt.ToolVersion,
 		string(stored.call.Arguments), string(stored.call.Preconditions), e.OperationHash,
-		e.TargetDigest, e.PolicyVersion, e.ReleasedAt, e.ReportBy, stored.encrypted, e.KeyedHash)
+		e.TargetDigest, e.PolicyVersion, e.ReleasedAt, e.ReportBy, stored.encrypted, e.KeyedHash, attempt.ReasonCode)
 	return nil
 }
 

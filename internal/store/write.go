@@ -18,7 +18,8 @@ func guarded(status, condition string) string {
 }
 
 // Insert stores a new approval. If anything in it is masked, it gives it keyed hashes.
-func Insert(tx *database.Tx, a *approval.Approval) error {
+// asked says that its caller wanted a person whatever the policy says.
+func Insert(tx *database.Tx, a *approval.Approval, asked bool) error {
 	stored, err := encryptApproval(tx, a)
 	if err != nil {
 		return err
@@ -31,9 +32,9 @@ func Insert(tx *database.Tx, a *approval.Approval) error {
 		INSERT INTO approvals (id, kind, client_id, client_name, client_profile, on_behalf_of, run_id, operation_key,
 			idempotency_key, tool, tool_version, arguments, preconditions, operation_hash, call_key, observed_at, prompt,
 			reason_code, evidence, metadata, ttl_seconds, scope, max_count, total_pointer, max_total, member_count,
-			open_members, replaces, requested_at, status, terms, policy_version, expires_at, encrypted, keyed_hash, key_id, for_person_id)
+			open_members, replaces, requested_at, status, terms, policy_version, expires_at, encrypted, keyed_hash, key_id, for_person_id, asked)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23,
-			$24, $25::text::numeric, $26::integer, $26::integer, $27, $28, 'pending', $29, $30, $31, $33, $34, $35, $36)
+			$24, $25::text::numeric, $26::integer, $26::integer, $27, $28, 'pending', $29, $30, $31, $33, $34, $35, $36, $37)
 		RETURNING number)
 		INSERT INTO approval_tags SELECT unnest($32::text[]), number FROM opened`,
 		a.ID, string(a.Kind), a.ClientID, a.Client, a.ClientProfile, a.OnBehalfOf, a.RunID, a.OperationKey,
@@ -41,7 +42,7 @@ func Insert(tx *database.Tx, a *approval.Approval) error {
 		a.ReasonCode, toJSON(stored.Evidence), stored.Metadata, int(a.TTL/time.Second), toJSON(stored.Scope), a.Caps.MaxCount, totalPointer, orNull(maxTotal), a.MemberCount,
 		orNull(a.Replaces), a.RequestedAt, toJSON(stored.Terms), a.Terms.PolicyVersion, a.ExpiresAt, tagsOf(stored.Approval), stored.encrypted, a.KeyedHash,
 		orNull(a.KeyID),
-		orNull(a.PersonID))
+		orNull(a.PersonID), asked)
 	if len(a.Members) == 0 {
 		return nil
 	}

@@ -17,7 +17,7 @@ func (s *server) mappingRoutes() {
 	})
 	route(s, operation{
 		id: "addRoleMapping", method: http.MethodPost, path: "/role-mappings", tag: tag, status: http.StatusCreated,
-		summary: "Give a role to a group or an email address", description: adminsOnly + " Adding it again returns the same mapping.",
+		summary: "Give a role to a group or an email address", description: adminsOnly + " Adding it again returns the same mapping. If it matches nobody, hint says why.",
 	}, func(r *request, in client.NewRoleMapping) (client.RoleMapping, error) {
 		mapping, err := s.Directory.AddMapping(r.ctx, r.caller, identity.Mapping{Role: in.Role, Group: in.Group, Email: in.Email})
 		return showMapping(mapping), err
@@ -31,4 +31,6 @@ func (s *server) mappingRoutes() {
 	s.roleRoutes()
 }
 
-func showMapping(mapping identity.Mapping) client.RoleMapping { return client.RoleMapping(mapping) }
+func showMapping(mapping identity.Mapping) client.RoleMapping {
+	return client.RoleMapping{ID: mapping.ID, Role: mapping.Role, Group: mapping.Group, Email: mapping.Email, Hint: mapping.Hint}
+}

@@ -24,12 +24,13 @@ func (s *server) roleRoutes() {
 		return client.MappingRemoval{
 			Mapping: showMapping(found.Mapping), Losing: convertAll(found.Losing, showRoleHolder), Partial: found.Partial,
 			Understaffed: convertAll(found.Understaffed, showStaffing), Voided: convertAll(found.Voided, showOpenShift),
+			LosingVotes: convertAll(found.LosingVotes, showOpenShift),
 		}, err
 	})
 }
 
 func showStaffing(s gate.Staffing) client.RuleStaffing {
-	return client.RuleStaffing{Rule: s.Rule.Name, Require: convertAll(s.Rule.Require, showSeat), Unfilled: convertAll(s.Unfilled, showSeat)}
+	return client.RuleStaffing{Rule: s.Rule.Name, Require: convertAll(s.Rule.Require, showSeat), Unfilled: convertAll(s.Unfilled, showSeat), Cause: s.Cause}
 }
 
 func showRole(role gate.Role) client.Role {

@@ -6,18 +6,19 @@ import (
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/policy"
 )
 
 func (s *server) simulationRoutes() {
 	const tag = "Policy"
 	route(s, operation{
 		id: "simulatePolicy", method: http.MethodPost, path: "/policy/simulate", tag: tag, summary: "Replay a draft of the policy",
-		description: adminsOnly + " Open approvals and recent calls are judged under the draft and under the current policy. Nothing is changed.",
+		description: adminsOnly + " Open approvals and recent calls are judged, masked, under the draft and under the current policy. Nothing is changed.",
 		query:       []parameter{{"calls", "integer", "How many of the latest requests, and of the latest releases, to take: 500 by default, 5000 at most."}},
 	}, s.simulatePolicy)
 	route(s, operation{
 		id: "tryPolicy", method: http.MethodPost, path: "/policy/try", tag: tag, summary: "Try a sample call",
-		description: adminsOnly + " The call is judged as if it had no history. Nothing is changed.",
+		description: adminsOnly + " The call is judged as if it had no history, and came with one of its client's keys. Nothing is changed.",
 	}, s.tryPolicy)
 }
 
@@ -30,7 +31,8 @@ func (s *server) simulatePolicy(r *request, draft yamlText) (client.Simulation, 
 	return client.Simulation{
 		AgainstVersion: found.Against, Calls: showTally(found.Calls), Open: showTally(found.Open), Partial: found.Partial,
 		CallShifts: convertAll(found.CallShifts, showCallShift), OpenShifts: convertAll(found.OpenShifts, showOpenShift),
-		Understaffed: convertAll(found.Understaffed, showStaffing),
+		Understaffed: convertAll(found.Understaffed, showStaffing), Rules: convertAll(found.Rules, showRuleChange),
+		ChangesNothing: found.ChangesNothing(), NotReplayed: client.NotReplayed(found.NotReplayed), Caveats: found.Caveats(),
 	}, err
 }
 
@@ -48,8 +50,14 @@ func (s *server) tryPolicy(r *request, in client.Trial) (client.Treatment, error
 	return showTreatment(treatment), err
 }
 
+func showRuleChange(c policy.RuleChange) client.RuleChange {
+	return client.RuleChange{Rule: c.Rule, Edit: string(c.Edit), Changes: convertAll(c.Changes, showChange)}
+}
+
+func showChange(c policy.Change) client.SettingChange { return client.SettingChange(c) }
+
 func showTally(tally gate.Tally) client.ShiftTally {
-	shown := client.ShiftTally{Total: tally.Total, Shifts: map[client.Shift]int{}}
+	shown := client.ShiftTally{Total: tally.Total, Masked: tally.Masked, Shifts: map[client.Shift]int{}}
 	for shift, count := range tally.Shifts {
 		shown.Shifts[client.Shift(shift)] = count
 	}
@@ -58,7 +66,7 @@ func showTally(tally gate.Tally) client.ShiftTally {
 
 func showCallShift(s gate.CallShift) client.CallShift {
 	return client.CallShift{
-		Shift: client.Shift(s.Shift), Client: s.Client, Tool: s.Tool, Count: s.Count,
+		Shift: client.Shift(s.Shift), Client: s.Client, Tool: s.Tool, Count: s.Count, Masked: s.Masked, Changes: convertAll(s.Changes, showChange),
 		Before: showTreatment(s.Before), After: showTreatment(s.After), ApprovalIDs: s.Examples,
 	}
 }
@@ -66,13 +74,13 @@ func showCallShift(s gate.CallShift) client.CallShift {
 func showOpenShift(s gate.OpenShift) client.OpenShift {
 	return client.OpenShift{
 		Shift: client.Shift(s.Shift), ApprovalID: s.ApprovalID, Title: s.Title, Client: s.Client,
-		Status: client.Status(s.Status), Code: client.Code(s.Code), Detail: s.Detail,
+		Status: client.Status(s.Status), Code: client.Code(s.Code), Detail: s.Detail, Masked: s.Masked, Changes: convertAll(s.Changes, showChange),
 	}
 }
 
 func showTreatment(t approval.Treatment) client.Treatment {
 	shown := client.Treatment{
-		Outcome: client.Outcome(t.Effect), Rule: t.RuleName(),
+		Outcome: client.Outcome(t.Effect), Rule: t.RuleName(), OnBehalfOf: t.OnBehalfOf,
 		Require: convertAll(t.Terms.Require(), showSeat), Title: t.Terms.Title, Risk: string(t.Terms.Risk),
 	}
 	if t.Refusal != nil {

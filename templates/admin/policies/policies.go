@@ -135,6 +135,7 @@ var shifts = map[gate.Shift]struct {
 	gate.NowStale:   {"Goes stale", ui.Bad},
 	gate.NowRefused: {"Refused", ui.Bad}, gate.NowDenied: {"Denied", ui.Bad},
 	gate.NowNeedsApproval: {"Needs approval", ui.Info}, gate.NowRerouted: {"Re-routed", ui.Info},
+	gate.NowAdjusted: {"Other settings", ui.Info},
 }
 
 // describe words a treatment for a row of a table.
@@ -151,12 +152,7 @@ func describe(t approval.Treatment) string {
 	}
 }
 
-func describeAfter(s gate.CallShift) string {
-	if after := describe(s.After); s.Shift != gate.NowRerouted || after != describe(s.Before) {
-		return after
-	}
-	return gate.SameSeats
-}
+var edits = map[policy.Edit]string{policy.Added: "Added", policy.Removed: "Removed", policy.Moved: "Moved", policy.Edited: "Edited"}
 
 func (t Trial) verdict() (ui.Tone, string) {
 	switch t.Effect {

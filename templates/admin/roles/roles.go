@@ -56,10 +56,24 @@ func (v View) holders(role string) int {
 	return len(v.Map.Roles[at].People)
 }
 
+// hints says of each mapping that matches nobody why that is.
+func (v View) hints() (hints []string) {
+	for _, role := range v.Map.Roles {
+		for _, mapping := range role.Mappings {
+			if mapping.Hint != "" {
+				hints = append(hints, "Role "+role.Name+": "+mapping.Hint)
+			}
+		}
+	}
+	return hints
+}
+
 // suggestedRole is what was typed, or else the first role that a rule lacks.
 func (v View) suggestedRole() string {
-	if short := v.Map.Understaffed(); v.Feedback.Typed == nil && len(short) > 0 {
-		return short[0].Unfilled[0].Role
+	for _, rule := range v.Map.Understaffed() {
+		if role := rule.Unfilled[0].Role; v.Feedback.Typed == nil && role != policy.RequesterRole {
+			return role
+		}
 	}
 	return v.Feedback.Typed.Get("role")
 }

@@ -49,7 +49,7 @@ func TestTheForecastIsWhatPublishingThenDoes(t *testing.T) {
 		grant: client.ShiftStale, batchGrant: client.ShiftStale, scopeGrant: client.ShiftStale,
 		pending: client.ShiftRerouted, halfVoted: client.ShiftGranted, forbidden: client.ShiftStale,
 	}, shiftsByID(found.OpenShifts))
-	require.Equal(t, client.ShiftTally{Total: 8, Shifts: map[client.Shift]int{
+	require.Equal(t, client.ShiftTally{Total: 8, Masked: 1, Shifts: map[client.Shift]int{
 		client.ShiftRerouted: 5, client.ShiftDenied: 1, client.ShiftNeedsApproval: 1,
 	}}, found.Calls)
 	require.Equal(t, "refunds", found.Understaffed[0].Rule)
@@ -70,7 +70,8 @@ func TestTheForecastIsWhatPublishingThenDoes(t *testing.T) {
 
 func TestAReplayNamesWhatWouldRunFreelyOrFail(t *testing.T) {
 	d := staffedDesk(t)
-	first, second := d.agent.Open(refund("1")), d.sam.Approve(d.agent.Open(refund("2"))).ApprovalID
+	checked := func(order string) string { return d.agent.Check(refund(order)).Refused(client.CodePending).ApprovalID }
+	first, second := checked("1"), d.sam.Approve(checked("2")).ApprovalID
 	d.agent.Check(`{"tool":"get_order"}`).Released()
 	draft := edited("tool: get_order", "tool: [get_order, issue_refund]\n    when: arguments.amount < 5000")
 	found := d.simulate(draft)

@@ -1,0 +1,162 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Change is one key of a rule with two different values. An empty value is one that is not set.
+type Change struct {
+	Key, Before, After string
+}
+
+func (c Change) String() string {
+	return fmt.Sprintf("%s: %s → %s", c.Key, cmp.Or(c.Before, "not set"), cmp.Or(c.After, "not set"))
+}
+
+// DescribeChanges puts changes on one line.
+func DescribeChanges(changes []Change) string {
+	return joined(changes, "; ", Change.String)
+}
+
+// Edit is what became of a rule from one policy to the next.
+type Edit string
+
+// The edits. A rule that is Moved may have changes too.
+const (
+	Added   Edit = "added"
+	Removed Edit = "removed"
+	Moved   Edit = "moved"
+	Edited  Edit = "edited"
+)
+
+// RuleChange is one rule that differs between two policies.
+type RuleChange struct {
+	Rule    string
+	Edit    Edit
+	Changes []Change
+}
+
+// Compare lists the rules that differ in anything but layout and comments. If there are none, the two policies treat
+// every call alike.
+func Compare(before, after *Policy) (changed []RuleChange) {
+	var (
+		earlier = map[string]int{}
+		kept    = map[string]bool{}
+		// furthest is the latest earlier position among the rules seen so far.
+		furthest int
+	)
+	for i, rule := range before.Rules {
+		earlier[rule.Name] = i
+	}
+	for _, rule := range after.Rules {
+		at, existed := earlier[rule.Name]
+		if !existed {
+			changed = append(changed, RuleChange{Rule: rule.Name, Edit: Added})
+			continue
+		}
+		was := before.Rules[at]
+		changes := slices.Concat(differing(was.matchers(), rule.matchers()), was.ChangesTo(rule))
+		if at < furthest {
+			changed = append(changed, RuleChange{rule.Name, Moved, changes})
+		} else if len(changes) > 0 {
+			changed = append(changed, RuleChange{rule.Name, Edited, changes})
+		}
+		kept[rule.Name], furthest = true, max(furthest, at)
+	}
+	if changes := before.Default.ChangesTo(after.Default); len(changes) > 0 {
+		changed = append(changed, RuleChange{after.Default.Name, Edited, changes})
+	}
+	for _, rule := range before.Rules {
+		if !kept[rule.Name] {
+			changed = append(changed, RuleChange{Rule: rule.Name, Edit: Removed})
+		}
+	}
+	return changed
+}
+
+// ChangesTo lists the settings that differ in another rule. It leaves out the keys that say which calls a rule matches.
+func (r *Rule) ChangesTo(other *Rule) []Change { return differing(r.settings(), other.settings()) }
+
+// CoversClient reports whether the rule could match a call of this client.
+func (r *Rule) CoversClient(name string) bool { return r.clients.match(strings.ToLower(name)) }
+
+type setting struct{ key, value string }
+
+func differing(before, after []setting) (changes []Change) {
+	for i, was := range before {
+		if was != after[i] {
+			changes = append(changes, Change{was.key, was.value, after[i].value})
+		}
+	}
+	return changes
+}
+
+func (r *Rule) matchers() []setting {
+	return []setting{
+		{"tool", spellSet(r.Tools)}, {"client", spellSet(r.Clients)}, {"client_profile", spellSet(r.ClientProfiles)}, {"when", r.when.spell()},
+	}
+}
+
+func (r *Rule) settings() []setting {
+	channels := joined(r.Channels, ", ", func(c Channel) string {
+		if c == API && !r.ListsAPI {
+			// Only a rule that lists it lets people decide their own calls with a token.
+			return "api (by default)"
+		}
+		return string(c)
+	})
+	return []setting{
+		{"effect", string(r.Effect)},
+		{"require", joined(r.Require, " and ", func(s Seat) string { return fmt.Sprintf("%d %s", s.Count, s.Role) })},
+		{"title", r.title.spell()},
+		{"reason_code", r.ReasonCode},
+		{"risk", string(r.Risk)},
+		{"decide_within", spellDuration(r.DecideWithin)},
+		{"use_within", spellDuration(r.UseWithin)},
+		{"report_within", spellDuration(r.ReportWithin)},
+		{"deny_for", spellDuration(r.DenyFor)},
+		{"authority", string(r.Authority)},
+		{"require_preconditions", spellSet(r.RequirePreconditions)},
+		{"channels", channels},
+		{"redact", spellSet(r.Redact)},
+		{"override_role", r.OverrideRole},
+		{"allow_scope", strconv.FormatBool(r.AllowScope)},
+		{"notify", r.SlackChannel},
+	}
+}
+
+func (e *expression) spell() string {
+	if e == nil {
+		return ""
+	}
+	return strings.TrimSpace(e.source)
+}
+
+func spellSet(values []string) string { return strings.Join(union(values, nil), ", ") }
+
+// spellDuration writes 1h where Go would write 1h0m0s.
+func spellDuration(d time.Duration) string {
+	switch {
+	case d == 0:
+		return ""
+	case d%time.Hour == 0:
+		return fmt.Sprintf("%dh", d/time.Hour)
+	case d%time.Minute == 0:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	default:
+		return d.String()
+	}
+}
+
+func joined[T any](values []T, separator string, spell func(T) string) string {
+	parts := make([]string, len(values))
+	for i, value := range values {
+		parts[i] = spell(value)
+	}
+	return strings.Join(parts, separator)
+}

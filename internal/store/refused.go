@@ -1,0 +1,147 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
+	"gorm.io/gorm/clause"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/secret"
+)
+
+// Each client keeps its latest refused calls, up to both of these.
+const (
+	MaxRefusedCalls = 1000
+	MaxRefusedBytes = 16 << 20
+)
+
+const refusedCallContent secret.Purpose = "refused call"
+
+// RefusedCall is a call that the gate refused.
+type RefusedCall struct {
+	ID            string
+	Number        int64 `gorm:"->"`
+	ClientID      string
+	ClientName    string
+	ClientProfile string
+	OnBehalfOf    string
+	RunID         string
+	Tool          string
+	Code          problem.Code
+	Rule          string
+	Asked         bool
+	ByPolicy      bool
+	// Content is a refusedContent as JSON, masked. Encrypted holds the original where that differs.
+	Content   string
+	Encrypted []byte
+	Bytes     int
+	RefusedAt time.Time
+}
+
+// refusedContent is the rest of what a policy's treatment of a request depends on.
+type refusedContent struct {
+	Kind         approval.Kind   `json:"kind"`
+	OperationKey string          `json:"operation_key,omitzero"`
+	ReasonCode   string          `json:"reason_code,omitzero"`
+	TTLSeconds   int             `json:"ttl_seconds,omitzero"`
+	Call         refusedAction   `json:"call"`
+	Members      []refusedAction `json:"members,omitzero"`
+	Scope        *approval.Scope `json:"scope,omitzero"`
+}
+
+type refusedAction struct {
+	ActionID    string         `json:"action_id,omitzero"`
+	Tool        string         `json:"tool"`
+	ToolVersion string         `json:"tool_version,omitzero"`
+	Values      originalAction `json:"values"`
+}
+
+func refusedContentOf(r *approval.Request) refusedContent {
+	content := refusedContent{
+		Kind: r.Kind, OperationKey: r.OperationKey, ReasonCode: r.ReasonCode, TTLSeconds: int(r.TTL / time.Second), Scope: r.Scope,
+		Call: refusedAction{Tool: r.Tool, ToolVersion: r.ToolVersion, Values: originalOf(r.Action)},
+	}
+	for _, m := range r.Members {
+		content.Members = append(content.Members, refusedAction{m.ActionID, m.Tool, m.ToolVersion, originalOf(m.Action)})
+	}
+	return content
+}
+
+func (a refusedAction) action() approval.Action {
+	act := approval.Action{Tool: a.Tool, ToolVersion: a.ToolVersion}
+	a.Values.restore(&act)
+	return act
+}
+
+// Request returns the call, masked.
+func (c RefusedCall) Request() (approval.Request, error) {
+	var content refusedContent
+	if err := json.Unmarshal([]byte(c.Content), &content); err != nil {
+		return approval.Request{}, fmt.Errorf("read refused call %s: %w", c.ID, err)
+	}
+	request := approval.Request{
+		Origin: approval.Origin{
+			ClientID: c.ClientID, Client: c.ClientName, ClientProfile: c.ClientProfile, OnBehalfOf: c.OnBehalfOf, RunID: c.RunID,
+			OperationKey: content.OperationKey,
+		},
+		Action: content.Call.action(), Kind: content.Kind, Scope: content.Scope, ReasonCode: content.ReasonCode,
+		TTL: time.Duration(content.TTLSeconds) * time.Second,
+	}
+	for _, m := range content.Members {
+		request.Members = append(request.Members, approval.Member{ActionID: m.ActionID, Action: m.action()})
+	}
+	return request, nil
+}
+
+// InsertRefusedCall keeps an attempt, masked by redact, and drops its client's oldest ones that no longer fit.
+func InsertRefusedCall(tx *database.Tx, attempt *approval.Attempt, code problem.Code, rule string, redact []string, now time.Time) error {
+	row := RefusedCall{
+		ID: uuid.NewString(), ClientID: attempt.ClientID, ClientName: attempt.Client, ClientProfile: attempt.ClientProfile,
+		OnBehalfOf: attempt.OnBehalfOf, RunID: attempt.RunID, Tool: attempt.Tool, Code: code, Rule: rule,
+		Asked: attempt.AsksForPerson(), ByPolicy: attempt.RefusedByPolicy(code), RefusedAt: now,
+	}
+	masked := attempt.Masked(redact)
+	content, err := json.Marshal(refusedContentOf(masked))
+	if err == nil && !attempt.SameContent(masked) {
+		row.Encrypted, err = encrypt(tx.DataKeys(), refusedCallContent, row.ID, refusedContentOf(&attempt.Request))
+	}
+	if err == nil {
+		row.Content, row.Bytes = string(content), len(content)+len(row.Encrypted)
+		err = cmp.Or(tx.Query().Create(&row).Error, trimRefusedCalls(tx, row.ClientID))
+	}
+	if err != nil {
+		return fmt.Errorf("keep a refused call: %w", err)
+	}
+	return nil
+}
+
+// trimRefusedCalls skips rows that another refusal is deleting, so that refusals never wait for each other.
+func trimRefusedCalls(tx *database.Tx, clientID string) error {
+	newestFirst := tx.Query().Model(&RefusedCall{}).Where("client_id = ?", clientID).
+		Select("number, count(*) OVER (ORDER BY number DESC) AS calls, sum(bytes) OVER (ORDER BY number DESC) AS bytes")
+	newestSurplus := tx.Query().Table("(?) kept", newestFirst).Where("calls > ? OR bytes > ?", MaxRefusedCalls, MaxRefusedBytes).Select("max(number)")
+	_, err := deleteRefusedCalls(tx, "client_id = ? AND number <= (?)", clientID, newestSurplus)
+	return err
+}
+
+// EraseRefusedCalls deletes the calls that were refused by a time, and counts them.
+func EraseRefusedCalls(tx *database.Tx, refusedBy time.Time) (int, error) {
+	count, err := deleteRefusedCalls(tx, "refused_at <= ?", refusedBy)
+	if err != nil {
+		return 0, fmt.Errorf("erase refused calls: %w", err)
+	}
+	return count, nil
+}
+
+func deleteRefusedCalls(tx *database.Tx, condition string, args ...any) (int, error) {
+	unlocked := tx.Query().Model(&RefusedCall{}).Where(condition, args...).Select("id").
+		Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate, Options: clause.LockingOptionsSkipLocked})
+	deleted := tx.Query().Where("id = ANY (ARRAY(?))", unlocked).Delete(&RefusedCall{})
+	return int(deleted.RowsAffected), deleted.Error
+}

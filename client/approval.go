@@ -80,7 +80,8 @@ type BatchMember struct {
 	Preconditions    json.RawMessage `json:"preconditions,omitzero"`
 }
 
-// Remaining is what is left of a batch or a scope, for each cap that it has.
+// Remaining is what is left of a batch or a scope, for each cap that it has. Once the approval has ended, it is what
+// went unused.
 type Remaining struct {
 	Count *int        `json:"count,omitzero"`
 	Total json.Number `json:"total,omitzero"`

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 )
 
 var (
@@ -23,7 +24,12 @@ func (p *Problem) Is(target error) bool {
 // Refusal is the gate's word that a call must not run, or with [CodePending], not yet.
 type Refusal struct{ Verdict }
 
-func (r *Refusal) Error() string { return fmt.Sprintf("%s: %s", r.Code, r.Detail) }
+func (r *Refusal) Error() string { return errorLine(r.Code, r.Detail) }
+
+// errorLine joins the lines of a detail, which may quote a person's reason, so that logging an error writes one line.
+func errorLine(code Code, detail string) string {
+	return fmt.Sprintf("%s: %s", code, strings.ReplaceAll(detail, "\n", " "))
+}
 
 // RunError says that a call was released and is not known to have succeeded.
 type RunError struct {

@@ -2,8 +2,10 @@ package client
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"net/url"
+	"strconv"
 	"time"
 )
 
@@ -50,4 +52,40 @@ func (c *Client) ReportOutcome(ctx context.Context, executionID string, report R
 		return err
 	})
 	return execution, err
+}
+
+// ReleasedCall is an execution with the call that it released.
+type ReleasedCall struct {
+	Execution
+	Client           string          `json:"client"`
+	Tool             string          `json:"tool"`
+	ArgumentsSummary json.RawMessage `json:"arguments_summary,omitzero" doc:"The arguments, masked. Absent once retention has erased them."`
+	Rule             string          `json:"rule,omitzero" doc:"The rule that allowed the call, or that asked for its approval."`
+	OnBehalfOf       string          `json:"on_behalf_of,omitzero"`
+	RunID            string          `json:"run_id,omitzero"`
+}
+
+// ExecutionList is one page of released calls, newest first.
+type ExecutionList struct {
+	Items      []ReleasedCall `json:"items"`
+	NextCursor *string        `json:"next_cursor" doc:"Null on the last page."`
+}
+
+// ExecutionFilter narrows a list of released calls. Empty fields narrow nothing.
+type ExecutionFilter struct {
+	Status              ExecutionStatus
+	Tool, Client, RunID string
+	// WaitingForMe keeps the unknown outcomes that the calling person could settle.
+	WaitingForMe bool
+	// Cursor is the NextCursor of the page before.
+	Cursor string
+	Limit  int
+}
+
+// Executions lists one page of the released calls that the caller may see.
+func (c *Client) Executions(ctx context.Context, filter ExecutionFilter) (ExecutionList, error) {
+	return send[ExecutionList](ctx, c, request{method: http.MethodGet, path: "/executions", query: map[string]string{
+		"status": string(filter.Status), "tool": filter.Tool, "client": filter.Client, "run_id": filter.RunID,
+		"waiting_for_me": strconv.FormatBool(filter.WaitingForMe), "cursor": filter.Cursor, "limit": unlessZero(filter.Limit),
+	}})
 }

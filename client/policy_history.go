@@ -44,12 +44,12 @@ type StarterPolicyList struct {
 	Items []StarterPolicy `json:"items"`
 }
 
-// PolicyVersions lists one page of versions. cursor is empty, or the NextCursor of the page before. Admins only.
+// PolicyVersions lists one page of versions. cursor is empty, or the NextCursor of the page before. Admins and auditors only.
 func (c *Client) PolicyVersions(ctx context.Context, cursor string) (PolicyVersionList, error) {
 	return send[PolicyVersionList](ctx, c, request{method: http.MethodGet, path: "/policy/versions", query: map[string]string{"cursor": cursor}})
 }
 
-// DiffPolicy compares two versions. With 0, to is the current version, and from the one before to. Admins only.
+// DiffPolicy compares two versions. With 0, to is the current version, and from the one before to. Admins and auditors only.
 func (c *Client) DiffPolicy(ctx context.Context, from, to int) (PolicyDiff, error) {
 	query := map[string]string{"from": unlessZero(from), "to": unlessZero(to)}
 	return send[PolicyDiff](ctx, c, request{method: http.MethodGet, path: "/policy/diff", query: query})

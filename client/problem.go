@@ -1,7 +1,5 @@
 package client
 
-import "fmt"
-
 // Code is the stable name of a refusal or an error.
 type Code string
 
@@ -60,7 +58,7 @@ type Problem struct {
 	Errors    []PolicyError `json:"errors,omitzero" doc:"Each mistake in a policy that was refused."`
 }
 
-func (p *Problem) Error() string { return fmt.Sprintf("%s: %s", p.Code, p.Detail) }
+func (p *Problem) Error() string { return errorLine(p.Code, p.Detail) }
 
 // PolicyError is one mistake in a policy.
 type PolicyError struct {

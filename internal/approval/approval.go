@@ -47,6 +47,8 @@ type Approval struct {
 	DecidedAt, SettledAt *time.Time
 	// DeniedUntil is when its denial stops sticking. Lifting the denial clears it.
 	DeniedUntil *time.Time
+	// DenialLapsed says that DeniedUntil had passed when the approval was read. It only words the approval.
+	DenialLapsed bool
 	// ErasedAt is when retention erased its arguments, and all that may repeat them.
 	ErasedAt *time.Time
 	// Unreadable says that its masked values could not be decrypted, so it holds masks in their place.

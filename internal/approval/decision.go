@@ -30,6 +30,8 @@ type Vote struct {
 	Channel policy.Channel
 	// OperationHash, if set, is the hash that the person was shown.
 	OperationHash string
+	// Unconfirmed says that the person did not tick the page's box, which an override and a critical approval need.
+	Unconfirmed bool
 }
 
 // Decision is a vote as it is recorded.
@@ -67,16 +69,29 @@ func (v *Vote) Check() error {
 	switch {
 	case v.Verdict != Approve && v.Verdict != Deny && v.Verdict != Override:
 		return invalid("decision must be approve, deny or override.")
+	case v.Verdict == Override && v.Unconfirmed:
+		return invalid("Tick the box to confirm an override.")
 	case v.Verdict == Override && v.Reason == "":
 		return invalid("An override needs a reason.")
 	}
 	return CheckText("reason", v.Reason, MaxReasonBytes)
 }
 
-// DecisionBy returns a person's decision, or nil.
+// DecisionBy returns a person's latest decision, or nil. Only someone who approved and then overrode has two.
 func (a *Approval) DecisionBy(personID string) *Decision {
-	if i := slices.IndexFunc(a.Decisions, func(d Decision) bool { return d.PersonID == personID }); i >= 0 {
-		return &a.Decisions[i]
+	return a.lastDecision(func(d Decision) bool { return d.PersonID == personID })
+}
+
+// Override returns the override that granted the approval, or nil.
+func (a *Approval) Override() *Decision {
+	return a.lastDecision(func(d Decision) bool { return d.Verdict == Override })
+}
+
+func (a *Approval) lastDecision(matches func(Decision) bool) *Decision {
+	for i, decision := range slices.Backward(a.Decisions) {
+		if matches(decision) {
+			return &a.Decisions[i]
+		}
 	}
 	return nil
 }
@@ -84,9 +99,10 @@ func (a *Approval) DecisionBy(personID string) *Decision {
 // Decide records a vote and settles the approval if that vote is enough. people holds the voter and all who
 // voted before. It returns the new decision, or nil where the person only repeated theirs.
 func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now time.Time) (*Decision, error) {
+	isRepeated := func(d Decision) bool { return d.PersonID == voterID && d.Verdict == vote.Verdict }
 	voter, earlier := people[voterID], a.DecisionBy(voterID)
 	grants, err := a.Admit(voter, vote.Verdict, vote.Channel)
-	repeat := earlier != nil && earlier.Verdict == vote.Verdict
+	repeat := slices.ContainsFunc(a.Decisions, isRepeated)
 	switch {
 	case vote.OperationHash != "" && vote.OperationHash != a.ShownHash():
 		return nil, problem.New(problem.ApprovalConflict,
@@ -97,16 +113,18 @@ func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now tim
 		return nil, err
 	case a.Status != Pending:
 		return nil, problem.New(problem.ApprovalDecided, "%s", a.Summary())
-	case earlier != nil && !repeat:
+	case earlier != nil && vote.Verdict == Deny:
 		return nil, problem.New(problem.ApprovalDecided, "You have already approved this request, and a decision cannot be changed. Cancel the request to stop it.")
 	case earlier == nil && vote.Verdict == Approve && a.approvedUnder(voter, people):
 		return nil, problem.New(problem.NotEligible, "Another account with your email address has already approved this request, and one person counts once.")
+	case vote.Verdict == Approve && vote.Unconfirmed && a.Terms.Risk == policy.Critical:
+		return nil, invalid("This request is critical. Tick the box to confirm that you have read it, then approve.")
 	case repeat && a.stillStands(*earlier, grants):
 		a.grantIfAgreed(people, now)
 		return nil, nil
 	}
 	// A repeat that gets here was cast in a role or channel that no longer counts, so it is cast afresh.
-	a.Decisions = slices.DeleteFunc(a.Decisions, func(d Decision) bool { return d.PersonID == voterID })
+	a.Decisions = slices.DeleteFunc(a.Decisions, isRepeated)
 	decision := Decision{
 		PersonID: voterID, Name: voter.Name, Email: voter.Email, Verdict: vote.Verdict, Grants: grants, Reason: vote.Reason,
 		PolicyVersion: a.Terms.PolicyVersion, Channel: vote.Channel, OperationHash: a.Hash, DecidedAt: now,

@@ -32,6 +32,8 @@ type Execution struct {
 	ID string `json:"id"`
 	// ApprovalID is empty for a call that a rule allowed.
 	ApprovalID string `json:"approval_id"`
+	// Rule is the rule that allowed such a call. It is read only for lists of executions.
+	Rule string `json:"-"`
 	// Slot is the part of the approval that it spent.
 	Slot          string `json:"slot"`
 	ActionID      string `json:"action_id"`
@@ -52,6 +54,12 @@ type Execution struct {
 	ReportedAt    *time.Time `json:"reported_at"`
 	ReportedBy    string     `json:"reported_by"`
 }
+
+// Outcomes lists every outcome.
+var Outcomes = []Outcome{Unreported, InFlight, Unknown, Succeeded, Failed, NotSubmitted}
+
+// Unsettled reports whether the outcome holds back the same call until someone settles it.
+func (o Outcome) Unsettled() bool { return o == Unknown || o == InFlight }
 
 // OutcomeUnknown reports whether any call released under the approval has the outcome Unknown.
 func (a *Approval) OutcomeUnknown() bool {

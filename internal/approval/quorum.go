@@ -96,10 +96,11 @@ func (r Route) metBy(decisions []Decision, counts standing) bool {
 	return len(missing) == 0
 }
 
-// Missing lists the seats that the recorded votes leave empty.
+// Missing lists the seats that the recorded approvals leave empty. An override fills none.
 func (a *Approval) Missing() (seats []policy.Seat) {
+	isApproval := func(decision Decision, _ string) bool { return decision.Verdict == Approve }
 	for _, route := range a.Terms.Routes {
-		_, missing := route.tally(a.Decisions, asRecorded)
+		_, missing := route.tally(a.Decisions, isApproval)
 		seats = mostOf(seats, missing)
 	}
 	return seats
@@ -119,7 +120,7 @@ func (a *Approval) reseat(people Authorities) {
 	for _, route := range slices.Backward(a.Terms.Routes) {
 		seated, _ := route.tally(a.Decisions, a.stillHeld(route, people, false))
 		for i, decision := range a.Decisions {
-			if role, ok := seated[decision.PersonID]; ok {
+			if role, ok := seated[decision.PersonID]; ok && decision.Verdict == Approve {
 				a.Decisions[i].actAs(role)
 			}
 		}

@@ -83,6 +83,11 @@ func refuse(code problem.Code, format string, args ...any) *Refusal {
 	return &Refusal{Code: code, Cause: visible.Line(mask.Text(fmt.Sprintf(format, args...)))}
 }
 
+// refuseWithReason keeps the line breaks of a reason that someone wrote. Whatever shows a cause on one line joins them.
+func refuseWithReason(code problem.Code, cause string) *Refusal {
+	return &Refusal{Code: code, Cause: visible.Text(mask.Text(sentence(strings.ReplaceAll(cause, "\r\n", "\n"))))}
+}
+
 func refuseChanged(code problem.Code, what string, changed []string) *Refusal {
 	for i, pointer := range changed {
 		changed[i] = mask.Text(pointer)
@@ -111,9 +116,9 @@ func (a *Approval) whySettled() *Refusal {
 		return refuse(AlreadyConsumed, "This approval was used at %s.", stamp(*a.SettledAt))
 	case Denied:
 		denial := a.Decisions[len(a.Decisions)-1]
-		return refuse(WasDenied, "%s denied this call: %s", denial.Who(), sentence(cmp.Or(denial.Reason, "no reason given")))
+		return refuseWithReason(WasDenied, visible.Line(denial.Who())+" denied this call: "+cmp.Or(denial.Reason, "no reason given"))
 	case Canceled:
-		return refuse(WasCanceled, "%s", sentence(a.Note))
+		return refuseWithReason(WasCanceled, a.Note)
 	case Stale:
 		return refuse(a.StaleReason, "%s", a.Note)
 	default:
@@ -130,28 +135,6 @@ func (a *Approval) whyExpired() *Refusal {
 		return refuse(HasExpired, "Nobody decided before the deadline of %s.", stamp(a.ExpiresAt))
 	}
 	return refuse(HasExpired, "The approval had to be used by %s.", stamp(a.ExpiresAt))
-}
-
-// Summary says in a sentence or two where the approval stands, and who put it there.
-func (a *Approval) Summary() string {
-	switch a.Status {
-	case Pending:
-		return "This request is waiting for a decision."
-	case Granted:
-		return fmt.Sprintf("%s approved this request.", a.approvers())
-	case Consumed:
-		return fmt.Sprintf("%s approved this request, and it has been released.", a.approvers())
-	default:
-		return a.whySettled().Cause
-	}
-}
-
-func (a *Approval) approvers() string {
-	names := make([]string, len(a.Decisions))
-	for i, decision := range a.Decisions {
-		names[i] = visible.Line(decision.Who())
-	}
-	return strings.Join(names, " and ")
 }
 
 func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/visible"
 )
 
 // Approvals is the commands about requests.
@@ -16,6 +17,7 @@ type Approvals struct {
 	Approve Approve `cmd:"" help:"Approve a request."`
 	Deny    Deny    `cmd:"" help:"Deny a request."`
 	Cancel  Cancel  `cmd:"" help:"Withdraw a request, or a grant that has not been used."`
+	Unknown Unknown `cmd:"" help:"List the released calls whose outcome is unknown."`
 	Settle  Settle  `cmd:"" help:"Record what became of a released call whose outcome is unknown."`
 }
 
@@ -36,7 +38,7 @@ func (o One) change(out io.Writer, request func(*client.Client) (client.Approval
 	}
 	return write(out, o.Format, approval, func(p *page, a client.Approval) {
 		p.line("%s: %s", a.Status, a.Title)
-		p.line("%s", a.Summary)
+		p.line("%s", visible.Joined(a.Summary))
 		if a.Status == client.StatusPending {
 			p.line("Your vote is recorded. The request needs %s in all.", seats(a.Require))
 		}
@@ -86,7 +88,7 @@ func (c *Cancel) Run(ctx context.Context, out io.Writer) error {
 
 // Settle gives an execution its final outcome.
 type Settle struct {
-	ExecutionID string                 `arg:"" help:"The release, as the refusal or \"approvals show\" names it."`
+	ExecutionID string                 `arg:"" help:"The release, as the refusal or \"approvals unknown\" names it."`
 	Outcome     client.ExecutionStatus `arg:"" enum:"succeeded,failed,not_submitted" help:"One of ${enum}."`
 	Reference   string                 `help:"The target's own name for what was done."`
 	Detail      string                 `help:"How you found out."`

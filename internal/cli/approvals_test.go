@@ -27,7 +27,8 @@ func TestRequestsAreDecidedAndSettledFromATerminal(t *testing.T) {
 	require.Contains(t, dana.prints("approvals", "approve", agent.Approval(approved).ApprovalURL), "granted: deploy\n")
 	require.Equal(t, "Not today", parse[client.Approval](t, dana.prints("approvals", "deny", denied, "--reason=Not today", "--json")).Decisions[0].Reason)
 	require.Contains(t, dana.exits(1, "approvals", "approve", denied).Stderr, "approval_decided")
-	require.Contains(t, dana.prints("approvals", "cancel", canceled), "canceled: undo\n")
+	require.Equal(t, "canceled: undo\ndana@example.com canceled this request: Too late granted: undo.\n",
+		dana.prints("approvals", "cancel", canceled, "--reason=Too late\ngranted: undo"), "a reason cannot start a line")
 	require.Contains(t, dana.prints("approvals", "approve", wire), "needs 2 approver in all")
 	require.Contains(t, dana.prints("approvals", "list", "--mine"), "No pending request")
 	owner := terminalOf(t, portal.Approver("olu", "owner").WithToken())
@@ -35,7 +36,9 @@ func TestRequestsAreDecidedAndSettledFromATerminal(t *testing.T) {
 
 	execution := agent.Check(deploy).Released().ExecutionID
 	agent.Post("/api/v1/executions/"+execution+"/outcome", `{"status":"unknown"}`).Want(http.StatusOK)
+	require.Regexp(t, `^EXECUTION +RELEASED +CLIENT +TOOL +ARGUMENTS\n`+execution+` .* agent +deploy +\{\}\n$`, dana.prints("approvals", "unknown", "--mine"))
 	dana.prints("approvals", "settle", execution, "failed")
+	require.Contains(t, dana.prints("approvals", "unknown"), "No unknown outcome")
 	again := agent.Check(deploy).Refused(client.CodePending).ApprovalID
 	require.Regexp(t, `released before\n.*`+execution+`  failed`, dana.prints("approvals", "show", again))
 }

@@ -23,7 +23,7 @@ type exit struct {
 	status  int
 }
 
-func (e exit) Error() string { return visible.Line(e.message) }
+func (e exit) Error() string { return visible.Joined(e.message) }
 
 // ExitCode is what kong exits with.
 func (e exit) ExitCode() int { return e.status }

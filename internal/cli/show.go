@@ -12,6 +12,7 @@ import (
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/action"
+	"github.com/countersign-portal/countersign/internal/visible"
 )
 
 // Show prints all that an approver would be agreeing to. It cuts nothing short.
@@ -25,7 +26,7 @@ func (c *Show) Run(ctx context.Context, out io.Writer) error {
 	}
 	return write(out, c.Format, review.Approval, func(p *page, a client.Approval) {
 		p.line("%s", a.Title)
-		p.line("%s", a.Summary)
+		p.line("%s", visible.Joined(a.Summary))
 		p.line("")
 		p.table("", facts(a))
 		describeContent(p, a)
@@ -98,7 +99,7 @@ func describeContent(p *page, a client.Approval) {
 		p.section("A scope: the agent chooses the calls later, within these bounds", bounds)
 		limits = caps(cmp.Or(scope.MaxCount, a.MaxCount), cmp.Or(scope.MaxTotal, a.MaxTotal))
 	}
-	if left := a.Remaining; left != nil {
+	if left := a.Remaining; left != nil && (a.Status == client.StatusPending || a.Status == client.StatusGranted) {
 		if left.Count != nil {
 			limits = append(limits, []string{"Calls left", fmt.Sprint(*left.Count)})
 		}
@@ -127,7 +128,7 @@ func caps(maxCount int, maxTotal *client.Total) (rows [][]string) {
 
 func describeHistory(p *page, review client.Review) {
 	if replaced := review.Replaced; replaced != nil {
-		rows := [][]string{{cmp.Or(replaced.Summary, "It is "+string(replaced.Status)+".")}}
+		rows := [][]string{{cmp.Or(visible.Joined(replaced.Summary), "It is "+string(replaced.Status)+".")}}
 		for _, change := range replaced.Changes {
 			rows = append(rows, []string{fmt.Sprintf("%s: %s, now %s", change.Pointer, cmp.Or(string(change.Before), "absent"), cmp.Or(string(change.After), "absent"))})
 		}
@@ -136,11 +137,11 @@ func describeHistory(p *page, review client.Review) {
 	p.section("Warning: the same call was released before", releases(review.EarlierReleases))
 	var denials, decisions [][]string
 	for _, denied := range review.RecentDenials {
-		denials = append(denials, []string{denied.ApprovalID, denied.Title + ": " + denied.Summary})
+		denials = append(denials, []string{denied.ApprovalID, denied.Title + ": " + visible.Joined(denied.Summary)})
 	}
 	p.section("Warning: denied earlier in this run", denials)
 	for _, d := range review.Approval.Decisions {
-		decisions = append(decisions, []string{stamp(d.DecidedAt), string(d.Decision), d.Email, "as " + d.Role, "by " + d.Channel, d.Reason})
+		decisions = append(decisions, []string{stamp(d.DecidedAt), string(d.Decision), d.Email, "as " + d.Role, "by " + d.Channel, visible.Joined(d.Reason)})
 	}
 	p.section("Decisions", decisions)
 	p.section("Releases", releases(review.Approval.Executions))
@@ -148,7 +149,7 @@ func describeHistory(p *page, review client.Review) {
 
 func releases(executions []client.Execution) (rows [][]string) {
 	for _, e := range executions {
-		rows = append(rows, []string{stamp(e.ReleasedAt), e.ExecutionID, string(e.Status), strings.TrimSpace(e.Reference + " " + e.Detail)})
+		rows = append(rows, []string{stamp(e.ReleasedAt), e.ExecutionID, string(e.Status), visible.Joined(strings.TrimSpace(e.Reference + " " + e.Detail))})
 	}
 	return rows
 }

@@ -55,6 +55,7 @@ func (g *Gate) Decide(ctx context.Context, caller identity.Caller, id string, vo
 		}
 		store.SaveDecisions(c.tx, a)
 		if decision != nil {
+			store.AddSearchWords(c.tx, a.ID, decision.Name, decision.Email, decision.Reason)
 			payload := payloadOf(a)
 			payload.Decision, payload.Channel, payload.Reason = string(decision.Verdict), string(decision.Channel), decision.Reason
 			payload.Role, payload.RoleSource = decision.Role, decision.RoleSource
@@ -97,6 +98,7 @@ func (g *Gate) LiftDenial(ctx context.Context, caller identity.Caller, id, reaso
 			store.LiftDenial(c.tx, a.ID)
 			payload := payloadOf(a)
 			payload.Reason = c.masked(a, reason)
+			store.AddSearchWords(c.tx, a.ID, payload.Reason)
 			c.emit(audit.DenialLifted, payload)
 		}
 		return nil

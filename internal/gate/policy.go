@@ -19,18 +19,18 @@ import (
 // PolicyVersion is a policy as it was published.
 type PolicyVersion = store.Policy
 
-// Policy returns a version of the policy, or the current one for version 0. Admins only.
+// Policy returns a version of the policy, or the current one for version 0. Admins and auditors only.
 func (g *Gate) Policy(ctx context.Context, caller identity.Caller, version int) (PolicyVersion, error) {
-	if err := caller.RequireAdmin(); err != nil {
+	if err := caller.RequireSeesAll(); err != nil {
 		return PolicyVersion{}, err
 	}
 	return store.ReadPolicy(g.db.Query(ctx), version)
 }
 
 // PolicyHistory returns a page of versions without their sources, newest first. The cursor is 0 for the first page,
-// and next is 0 after the last. Admins only.
+// and next is 0 after the last. Admins and auditors only.
 func (g *Gate) PolicyHistory(ctx context.Context, caller identity.Caller, cursor int) (page []PolicyVersion, next int, err error) {
-	if err := caller.RequireAdmin(); err != nil {
+	if err := caller.RequireSeesAll(); err != nil {
 		return nil, 0, err
 	}
 	page, err = store.ListPolicies(g.db.Query(ctx), cursor, defaultPageSize+1)
@@ -41,7 +41,7 @@ func (g *Gate) PolicyHistory(ctx context.Context, caller identity.Caller, cursor
 }
 
 // PolicyPair returns two versions to compare. With 0, to is the current version and from the one before to.
-// The first version is compared with itself. Admins only.
+// The first version is compared with itself. Admins and auditors only.
 func (g *Gate) PolicyPair(ctx context.Context, caller identity.Caller, from, to int) (before, after PolicyVersion, err error) {
 	if after, err = g.Policy(ctx, caller, to); err != nil {
 		return before, after, err
@@ -59,6 +59,9 @@ func (g *Gate) Publish(ctx context.Context, caller identity.Caller, source []byt
 
 // RollBack publishes an earlier version's text as the next version. replaces is as for Publish. Admins only.
 func (g *Gate) RollBack(ctx context.Context, caller identity.Caller, to, replaces int) (version int, err error) {
+	if err := caller.RequireAdmin(); err != nil {
+		return 0, err
+	}
 	earlier, err := g.Policy(ctx, caller, to)
 	if err != nil {
 		return 0, err

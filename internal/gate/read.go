@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,9 @@ const (
 	defaultPageSize = 50
 	maxPageSize     = 200
 )
+
+// requestLink finds the ID in the address of a request's page, or of the request in the API.
+var requestLink = regexp.MustCompile(`/approvals/([[:xdigit:]-]{36})`)
 
 // Get returns an approval with its members. One that the caller may not see is NotFound.
 func (g *Gate) Get(ctx context.Context, caller identity.Caller, id string) (*approval.Approval, error) {
@@ -86,7 +90,7 @@ type Query struct {
 	OnBehalfOf string
 	// PersonID keeps what was asked on that person's behalf, under any address.
 	PersonID string
-	// Search is whole words that must all occur, or an approval's ID.
+	// Search is whole words that must all occur, or an approval's ID or link.
 	Search string
 	// WaitingForMe keeps what the calling person could vote on now, soonest deadline first. Other lists are newest first.
 	WaitingForMe bool
@@ -129,6 +133,9 @@ func (g *Gate) List(ctx context.Context, caller identity.Caller, query Query) (P
 
 // filterFor adds what the caller may see to what they asked for. possible is false if nothing can match both.
 func (g *Gate) filterFor(ctx context.Context, caller identity.Caller, query Query) (filter store.Filter, possible bool, err error) {
+	if link := requestLink.FindStringSubmatch(query.Search); link != nil {
+		query.Search = link[1]
+	}
 	if err := query.check(); err != nil {
 		return filter, false, err
 	}

@@ -28,6 +28,7 @@ func (h *hearing) record(tx *database.Tx, facts approval.Facts, was approval.Sta
 	case j.Replayed:
 		out.emit(audit.Replayed, h.payload())
 	case j.Release != nil && j.Release.ApprovalID == "":
+		j.Release.Rule = h.ruling.Rule.Name
 		out.err = store.InsertExecution(tx, j.Release, h.attempt, nil, redact)
 		out.emit(audit.CallAllowed, h.payload())
 	case j.Release != nil:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/identity"
@@ -25,6 +26,8 @@ type Review struct {
 	// may not see does not name it.
 	Releases     []approval.Execution
 	MoreReleases bool
+	// Unsettled has, by execution ID, the masked arguments of each of its own calls whose outcome needs settling.
+	Unsettled map[string]action.JSON
 	// Denials is the latest denied requests for the same tool in the same run.
 	Denials  []*approval.Approval
 	Timeline []Happening
@@ -72,6 +75,9 @@ func (g *Gate) Review(ctx context.Context, caller identity.Caller, id string, ch
 		review.Masks, review.ImitatesMask = a.UnlistedMasks(), a.ImitatesMask()
 		review.Powers.Reveal = review.Powers.Settle && len(review.Masks) > 0
 		maskTimeline(review.Timeline, a)
+		if review.Unsettled, err = unsettledCalls(tx, a); err != nil {
+			return err
+		}
 		past := history{tx: tx, caller: caller, of: a}
 		if review.Replaced, err = past.replaced(); err != nil {
 			return err

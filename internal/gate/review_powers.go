@@ -36,12 +36,7 @@ func powersOf(caller identity.Caller, a *approval.Approval, deciders approval.Au
 	if caller.Person == nil {
 		return powers
 	}
-	// Deciding reads stale groups again, so they are taken at their word here.
-	person := *caller.Person
-	person.GroupsStale, person.Grants = false, slices.Clone(person.Grants)
-	for i := range person.Grants {
-		person.Grants[i].Unverified = false
-	}
+	person := asVerified(*caller.Person)
 	if a.AdmitApprover(person) == nil {
 		powers.Cancel, powers.LiftDenial, powers.Settle = a.Status.Open(), a.DenialStands(now), true
 	}
@@ -70,6 +65,15 @@ func powersOf(caller identity.Caller, a *approval.Approval, deciders approval.Au
 		powers.Approve, powers.Role, powers.RoleSource, powers.StillNeeded = true, mine.Role, mine.RoleSource, after.MissingNow(people)
 	}
 	return powers
+}
+
+// asVerified takes stale groups at their word. That is enough for a forecast, since acting reads them again.
+func asVerified(person approval.Authority) approval.Authority {
+	person.GroupsStale, person.Grants = false, slices.Clone(person.Grants)
+	for i := range person.Grants {
+		person.Grants[i].Unverified = false
+	}
+	return person
 }
 
 // withoutDeciding is what is left to a personal token that may not decide on the approval.

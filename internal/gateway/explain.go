@@ -3,6 +3,7 @@ package gateway
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/visible"
@@ -16,7 +17,7 @@ func explain(err error) string {
 		return explainRefusal(refusal.Verdict)
 	}
 	if problem, ok := errors.AsType[*client.Problem](err); ok {
-		return fmt.Sprintf("%s: %s\nThe call has not run, because the approval portal could not check it.", problem.Code, problem.Detail)
+		return fmt.Sprintf("%s: %s\nThe call has not run, because the approval portal could not check it.", problem.Code, indented(problem.Detail))
 	}
 	if errors.Is(err, client.ErrUnavailable) {
 		return fmt.Sprintf("%s: %s\nThe call has not run. Tell the user, and retry it unchanged once the approval portal is back.", client.CodeUnavailable, err)
@@ -41,6 +42,9 @@ func explainRefusal(verdict client.Verdict) string {
 		return fmt.Sprintf("%s: %s\nThis attempt has not run. A person records what happened with: portal approvals settle %s succeeded|failed",
 			verdict.Code, verdict.Detail, verdict.ExecutionID)
 	default:
-		return fmt.Sprintf("%s: %s\nThis attempt has not run.", verdict.Code, verdict.Detail)
+		return fmt.Sprintf("%s: %s\nThis attempt has not run.", verdict.Code, indented(verdict.Detail))
 	}
 }
+
+// indented keeps the line breaks of a person's reason, and keeps its lines from passing for the gateway's own.
+func indented(detail string) string { return strings.ReplaceAll(detail, "\n", "\n  ") }

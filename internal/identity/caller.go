@@ -68,6 +68,14 @@ func (c Caller) SeesAll() bool {
 	return c.Admin || c.Person != nil && slices.Contains(c.Person.Roles(), AuditorRole)
 }
 
+// RequireSeesAll refuses anyone but an admin or an auditor.
+func (c Caller) RequireSeesAll() error {
+	if !c.SeesAll() {
+		return problem.New(problem.Forbidden, "Only an admin or an auditor may see this.")
+	}
+	return nil
+}
+
 // RequireAdmin refuses anyone but an admin.
 func (c Caller) RequireAdmin() error {
 	if !c.Admin {

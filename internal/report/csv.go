@@ -54,7 +54,7 @@ func (e Event) details() string {
 // Export writes every matching event as CSV, newest first, as the log stood when it began. It writes in large
 // pieces, so a refusal or an early fault leaves out untouched.
 func (r *Reports) Export(ctx context.Context, caller identity.Caller, q Query, out io.Writer) error {
-	if err := Admit(caller); err != nil {
+	if err := caller.RequireSeesAll(); err != nil {
 		return err
 	}
 	buffered := bufio.NewWriterSize(out, 64<<10)

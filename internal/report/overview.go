@@ -38,7 +38,7 @@ type Point struct {
 
 // Overview sums up the period with this name, by default 30d.
 func (r *Reports) Overview(ctx context.Context, caller identity.Caller, period string) (Overview, error) {
-	if err := Admit(caller); err != nil {
+	if err := caller.RequireSeesAll(); err != nil {
 		return Overview{}, err
 	}
 	at := slices.IndexFunc(Periods, func(p Period) bool { return p.Name == cmp.Or(period, "30d") })

@@ -14,8 +14,6 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/database"
-	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/problem"
 )
 
 // Reports reads sealed events, and keeps the summaries that make that quick.
@@ -39,14 +37,6 @@ func (e Event) Approvers() []string {
 		return nil
 	}
 	return slices.Sorted(maps.Keys(e.Payload.Details))
-}
-
-// Admit refuses anyone but an admin or an auditor.
-func Admit(caller identity.Caller) error {
-	if !caller.SeesAll() {
-		return problem.New(problem.Forbidden, "Only an admin or an auditor may see this.")
-	}
-	return nil
 }
 
 // read returns the events with these numbers, in the order given.

@@ -24,7 +24,7 @@ const (
 // Search returns a page of matching events, newest first. cursor is empty, or the next of the page before.
 // next is empty on the last page. A limit of 0 means 50.
 func (r *Reports) Search(ctx context.Context, caller identity.Caller, q Query, cursor string, limit int) (page []Event, next string, err error) {
-	if err := Admit(caller); err != nil {
+	if err := caller.RequireSeesAll(); err != nil {
 		return nil, "", err
 	}
 	before, err := strconv.ParseUint(cmp.Or(cursor, "0"), 10, 62)

@@ -41,12 +41,15 @@ func InsertExecution(tx *database.Tx, e *approval.Execution, attempt *approval.A
 	}
 	tx.Defer(`INSERT INTO executions (id, approval_id, slot, action_id, client_id, client_profile, on_behalf_of, run_id,
 			operation_key, idempotency_key, attempt_key, tool, tool_version, arguments, preconditions, operation_hash,
-			target_digest, policy_version, released_at, report_by, encrypted, keyed_hash, reason_code)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)`,
+			target_digest, policy_version, released_at, report_by, encrypted, keyed_hash, reason_code, rule)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24)`,
 		e.ID, orNull(e.ApprovalID), e.Slot, e.ActionID, e.ClientID, attempt.ClientProfile, e.OnBehalfOf, e.RunID,
 		operationKey, attempt.IdempotencyKey, orNull(attempt.AttemptKey()), e.Tool, attempt.ToolVersion,
 		string(stored.call.Arguments), string(stored.call.Preconditions), e.OperationHash,
-		e.TargetDigest, e.PolicyVersion, e.ReleasedAt, e.ReportBy, stored.encrypted, e.KeyedHash, attempt.ReasonCode)
+		e.TargetDigest, e.PolicyVersion, e.ReleasedAt, e.ReportBy, stored.encrypted, e.KeyedHash, attempt.ReasonCode, e.Rule)
+	if under != nil && under.Kind == approval.Scoped {
+		AddSearchWords(tx, under.ID, e.ActionID)
+	}
 	return nil
 }
 
@@ -92,6 +95,9 @@ func UpdateOutcome(tx *database.Tx, e *approval.Execution) (*approval.Execution,
 			encrypted = CASE WHEN NOT erased THEN $7::bytea END
 		WHERE id = $1`,
 		e.ID, string(e.Status), stored.Reference, stored.Detail, e.ReportedAt, e.ReportedBy, stored.encrypted)
+	if e.ApprovalID != "" {
+		AddSearchWords(tx, e.ApprovalID, stored.Reference)
+	}
 	return &stored.Execution, nil
 }
 

@@ -14,7 +14,7 @@ import (
 func queueApproval(tx *database.Tx, batch *pgx.Batch, attempt *approval.Attempt, callKey string, groupsMaxAge time.Duration, facts *approval.Facts) {
 	var s statement
 	query := `SELECT ` + approvalColumns + `,
-		(SELECT json_object_agg(person_id, authority_of(person_id, ` + s.param(groupsMaxAge) + `)) FROM decisions WHERE approval_id = a.id),
+		(SELECT jsonb_object_agg(person_id, authority_of(person_id, ` + s.param(groupsMaxAge) + `)) FROM decisions WHERE approval_id = a.id),
 		a.kind <> 'call' AND EXISTS (SELECT FROM executions WHERE approval_id = a.id
 			AND slot = CASE a.kind WHEN 'batch' THEN ` + s.param(attempt.ActionID) + ` ELSE ` + s.param(callKey) + ` END)
 		FROM approvals a WHERE ` + s.attemptsApproval(attempt, callKey)

@@ -18,7 +18,7 @@ func OpenOfPerson(tx *database.Tx, personID string) (requested, approved []strin
 			SELECT id, number, coalesce(for_person_id = @person, on_behalf_of <> '' AND last_holder(on_behalf_of) = @person, false) AS requested
 			FROM approvals WHERE settled_at IS NULL AND expires_at > (SELECT portal_now()))
 		SELECT id, requested FROM open
-		WHERE requested OR (SELECT true FROM decisions WHERE approval_id = open.id AND person_id = @person) ORDER BY number`,
+		WHERE requested OR (SELECT true FROM decisions WHERE approval_id = open.id AND person_id = @person LIMIT 1) ORDER BY number`,
 		sql.Named("person", personID)).Scan(&found).Error
 	if err != nil {
 		return nil, nil, fmt.Errorf("find a person's open approvals: %w", err)

@@ -8,15 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/policy"
-	"github.com/countersign-portal/countersign/internal/problem"
 )
-
-const maxSearchWords = 10
 
 // Filter narrows a list of approvals. Empty fields narrow nothing.
 type Filter struct {
@@ -74,7 +69,7 @@ func List(ctx context.Context, db *database.DB, filter Filter) (Page, error) {
 func (f Filter) selection(s *statement) (string, error) {
 	var number, deadline int64
 	if _, err := fmt.Sscanf(f.Cursor, "%d-%d", &number, &deadline); f.Cursor != "" && (err != nil || number < 0 || deadline>>56 != 0) {
-		return "", problem.New(problem.Invalid, "cursor is not one that this list gave out.")
+		return "", errBadCursor
 	}
 	matches, limit := f.matches(s), fmt.Sprint(" LIMIT ", f.Limit+1)
 	if f.WaitingFor == nil {
@@ -108,14 +103,7 @@ func (f Filter) matches(s *statement) (matches []match) {
 			matches = append(matches, s.tagged(tag[0]+tag[1]))
 		}
 	}
-	if id, err := uuid.Parse(f.Search); err == nil {
-		matches = append(matches, s.hasID(id.String()))
-	} else {
-		words := strings.FieldsFunc(strings.ToLower(f.Search), separatesWords)
-		for _, word := range words[:min(len(words), maxSearchWords)] {
-			matches = append(matches, s.tagged(wordTag+word))
-		}
-	}
+	matches = append(matches, s.search(f.Search)...)
 	if f.VisibleTo != nil {
 		matches = append(matches, either(s.tagged(roleTagsOf(f.VisibleTo)...), s.madeFor(f.VisibleTo.RequesterID())))
 	}

@@ -68,7 +68,7 @@ func (s Scan) HasOlder(ctx context.Context) (older bool, err error) {
 func (s Scan) approvals(ctx context.Context, condition string, unmask bool, visit func(Judgeable) bool, args ...any) error {
 	ctx, cancel := context.WithCancel(ctx)
 	rows, _ := s.DB.Pool().Query(ctx, `SELECT `+approvalColumns+`, portal_now(), a.asked,
-			(SELECT json_object_agg(person_id, authority_of(person_id, $2)) FROM decisions WHERE approval_id = a.id AND a.settled_at IS NULL),
+			(SELECT jsonb_object_agg(person_id, authority_of(person_id, $2)) FROM decisions WHERE approval_id = a.id AND a.settled_at IS NULL),
 			(SELECT json_agg(ARRAY[m.action_id, m.status, m.tool, m.tool_version, m.arguments, m.preconditions, m.operation_hash,
 					encode(coalesce(m.encrypted, ''), 'hex')] ORDER BY m.position)
 				FROM batch_members m WHERE m.approval_id = a.id)

@@ -46,7 +46,8 @@ type Happening struct {
 }
 
 const (
-	readDeciders = `SELECT json_object_agg(person_id, authority_of(person_id, $2)) FROM decisions WHERE approval_id = $1`
+	// jsonb has one entry for a person who both approved and overrode.
+	readDeciders = `SELECT jsonb_object_agg(person_id, authority_of(person_id, $2)) FROM decisions WHERE approval_id = $1`
 
 	readHolders = `SELECT asked.role, holder.* FROM unnest($1::text[]) asked (role), LATERAL (
 		SELECT p.id::text, p.name, p.email FROM people p

@@ -22,7 +22,7 @@ const approvalColumns = `a.id::text, a.number, coalesce(a.for_person_id::text, '
 	a.observed_at, a.prompt, a.reason_code, a.evidence, a.metadata, a.ttl_seconds, a.scope, a.max_count, a.total_pointer,
 	a.max_total::text, a.member_count, coalesce(a.replaces::text, ''), a.requested_at, a.status, a.terms, a.expires_at,
 	a.decided_at, a.settled_at, a.denied_until, a.stale_reason, a.note, a.used_count, a.used_total::text, a.open_members, a.erased_at,
-	a.encrypted, a.keyed_hash, coalesce(a.key_id::text, ''),
+	a.encrypted, a.keyed_hash, coalesce(a.key_id::text, ''), a.denied_until IS NOT NULL AND a.denied_until <= portal_now(),
 	(SELECT json_agg(d) FROM decisions d WHERE d.approval_id = a.id)`
 
 // ErrNoApproval is also the answer for an approval that the caller may not see.
@@ -43,18 +43,18 @@ func (r *approvalRow) fields(extra ...any) []any {
 		&r.ObservedAt, &r.Prompt, &r.ReasonCode, fromJSON(&r.Evidence), &r.Metadata, &r.ttlSeconds, fromJSON(&r.Scope), &r.Caps.MaxCount, &r.totalPointer,
 		&r.maxTotal, &r.MemberCount, &r.Replaces, &r.RequestedAt, &r.Status, fromJSON(&r.Terms), &r.ExpiresAt,
 		&r.DecidedAt, &r.SettledAt, &r.DeniedUntil, &r.StaleReason, &r.Note, &r.Used.Count, &r.Used.Total, &r.Used.OpenMembers,
-		&r.ErasedAt, &r.encrypted, &r.KeyedHash, &r.KeyID, fromJSON(&r.Decisions),
+		&r.ErasedAt, &r.encrypted, &r.KeyedHash, &r.KeyID, &r.DenialLapsed, fromJSON(&r.Decisions),
 	}, extra...)
 }
 
 func (r *approvalRow) approval(keys *secret.Keyring) *approval.Approval {
 	decryptApproval(keys, &r.Approval, r.encrypted)
-	// A denial sorts last. Setting up a sort in the database would cost every release more than this does.
+	// A denial or an override sorts last. Setting up a sort in the database would cost every release more than this does.
 	slices.SortFunc(r.Decisions, func(a, b approval.Decision) int {
 		switch {
-		case a.Verdict == approval.Deny:
+		case a.Verdict != approval.Approve:
 			return 1
-		case b.Verdict == approval.Deny:
+		case b.Verdict != approval.Approve:
 			return -1
 		default:
 			return a.DecidedAt.Compare(b.DecidedAt)

@@ -1,12 +1,8 @@
 package store
 
 import (
-	"maps"
 	"slices"
-	"strings"
-	"unicode"
 
-	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
 )
 
@@ -19,18 +15,15 @@ const (
 	forTag  = "for:"
 	toolTag = "tool:"
 	runTag  = "run:"
-	wordTag = "word:"
-)
-
-// Search covers this many distinct words of a request, so that a huge one does not write a huge index.
-const (
-	maxWords     = 200
-	maxWordBytes = 64
+	// wordTag is a word of the request, which retention may erase. recordTag is a word of the record, which it keeps.
+	wordTag   = "word:"
+	recordTag = "record:"
 )
 
 // tagsOf takes a masked approval.
 func tagsOf(a *approval.Approval) []string {
-	tags := slices.Concat(prefixed(roleTag, a.Terms.Roles()), prefixed(toolTag, a.Tools()), prefixed(wordTag, wordsOf(a)))
+	tags := slices.Concat(prefixed(roleTag, a.Terms.Roles()), prefixed(toolTag, a.Tools()), prefixed(wordTag, wordsOf(a)),
+		prefixed(recordTag, recordWordsOf(a)))
 	for _, seat := range a.Terms.Require() {
 		tags = append(tags, seatTag+seat.Role)
 	}
@@ -42,48 +35,6 @@ func tagsOf(a *approval.Approval) []string {
 	}
 	return tags
 }
-
-// wordsOf takes a masked approval, or a search could confirm a guess at a secret.
-func wordsOf(a *approval.Approval) []string {
-	found := map[string]bool{}
-	add := func(texts ...string) {
-		for _, text := range texts {
-			for word := range strings.FieldsFuncSeq(strings.ToLower(text), separatesWords) {
-				// "ord_4471" is found by either half too.
-				for _, part := range append([]string{word}, strings.Split(word, "_")...) {
-					if len(found) == maxWords {
-						return
-					}
-					if part != "" && len(part) <= maxWordBytes {
-						found[part] = true
-					}
-				}
-			}
-		}
-	}
-	addValues := func(arguments action.JSON) {
-		if len(found) == maxWords || arguments == "" {
-			return
-		}
-		for _, field := range arguments.Fields() {
-			text, isString := field.Value.Text()
-			if !isString {
-				text = string(field.Value)
-			}
-			add(text)
-		}
-	}
-	add(a.Terms.Title, a.Client, a.ClientProfile, a.OnBehalfOf, a.RunID)
-	add(a.Tools()...)
-	addValues(a.Arguments)
-	for _, member := range a.Members {
-		addValues(member.Arguments)
-	}
-	add(a.Prompt)
-	return slices.Sorted(maps.Keys(found))
-}
-
-func separatesWords(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsNumber(r) }
 
 func prefixed(prefix string, names []string) []string {
 	tags := make([]string, len(names))

@@ -69,6 +69,9 @@ func UpdateState(tx *database.Tx, a *approval.Approval, was approval.Status) {
 	if was == approval.Pending && a.Status != was {
 		tx.Defer(`SELECT pg_notify($1, $2)`, DecidedChannel, a.ID)
 	}
+	if a.Status == approval.Canceled {
+		AddSearchWords(tx, a.ID, a.Note)
+	}
 	if a.Status == approval.Denied {
 		tx.Defer(`INSERT INTO denials (client_id, beneficiary, approval_id, operation_hash)
 			SELECT $1::uuid, $2, $3::uuid, $4::text UNION SELECT $1, $2, $3, operation_hash FROM batch_members WHERE approval_id = $3`,
@@ -113,7 +116,7 @@ func SaveDecisions(tx *database.Tx, a *approval.Approval) {
 		tx.Defer(`INSERT INTO decisions (approval_id, person_id, name, email, verdict, role, role_source, grants,
 				policy_version, channel, operation_hash, reason, decided_at)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
-			ON CONFLICT (approval_id, person_id) DO UPDATE SET role = $6, role_source = $7, grants = $8,
+			ON CONFLICT (approval_id, person_id, verdict) DO UPDATE SET role = $6, role_source = $7, grants = $8,
 				policy_version = $9, channel = $10, reason = $12, decided_at = $13`,
 			a.ID, d.PersonID, d.Name, d.Email, string(d.Verdict), d.Role, d.RoleSource, toJSON(d.Grants),
 			d.PolicyVersion, string(d.Channel), d.OperationHash, d.Reason, d.DecidedAt)

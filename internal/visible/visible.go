@@ -21,6 +21,11 @@ func Text(s string) string { return join(spans(s, true)) }
 // Line is Text for places that hold one line: it escapes newlines and tabs too.
 func Line(s string) string { return join(spans(s, false)) }
 
+// Joined is Line for prose, such as a person's reason: its lines are joined with spaces.
+func Joined(s string) string {
+	return Line(strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r == '\n' || r == '\r' || r == '\t' }), " "))
+}
+
 // Spans is Text in pieces, so that a page can tell real escapes from text that only looks like one.
 func Spans(s string) []Span { return slices.Collect(spans(s, true)) }
 

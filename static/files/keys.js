@@ -27,6 +27,9 @@ function reachApprove() {
   if (shownTo < box.height) {
     scrollBy(0, box.top + shownTo - innerHeight / 8);
     hint('There is more to read. Press a again to go on.');
+  } else if (byId('confirmed')?.checked === false) {
+    byId('confirmed').focus();
+    hint('This request is critical. Press Space to confirm, then a again.');
   } else {
     byId('approve').focus();
     hint('Press Enter to approve.');
@@ -54,7 +57,7 @@ const inLists = {
 const onRequests = {
   j: () => byId('next')?.click(),
   k: () => byId('previous')?.click(),
-  u: () => location.assign('/'),
+  u: () => location.assign(byId('back')?.href ?? '/'),
   a: reachApprove,
   d: () => byId('reason')?.focus(),
 };
@@ -64,6 +67,10 @@ const everywhere = { '?': () => byId('keys').togglePopover() };
 document.addEventListener('keydown', event => {
   // A held Enter must not carry over to whatever takes the focus next.
   if (event.repeat && event.key === 'Enter' && event.target.closest('button')) event.preventDefault();
+  if (event.key === 'Enter' && event.target.id === 'confirmed' && event.target.checked) {
+    event.preventDefault();
+    byId('approve').focus();
+  }
   const typing = event.target.closest('textarea, select, input:not([type=checkbox], [type=radio])');
   if (typing && event.key === 'Escape' && !event.isComposing) typing.blur();
   if (typing || event.ctrlKey || event.metaKey || event.altKey || !byId('keys') || !enabled()) return;

@@ -2,10 +2,10 @@
 package inbox
 
 import (
-	"net/url"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/templates/outcome"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
 
@@ -14,7 +14,7 @@ type View struct {
 	Layout ui.Layout
 	About  string
 	// Filters holds the search and the filters that are set, by their names in the address.
-	Filters            url.Values
+	Filters            ui.Filter
 	Cursor, NextCursor string
 	Approvals          []*approval.Approval
 	Now                time.Time
@@ -22,21 +22,22 @@ type View struct {
 	Version string
 	// HasRole is false for a person who can never be asked anything but their own requests.
 	HasRole bool
-	// Decided is the request that the viewer has just voted on, if any.
-	Decided *ui.Decided
+	// Outcomes is the unknown outcomes that the viewer can settle. Only the inbox has them.
+	Outcomes outcome.List
 }
 
 func (v View) isInbox() bool { return v.Layout.Section == ui.Inbox }
 
 func (v View) url(cursor string) string {
-	query := url.Values{}
-	for name := range v.Filters {
-		query.Set(name, v.Filters.Get(name))
+	return v.Filters.On(string(v.Layout.Section), "cursor", cursor)
+}
+
+// requestURL passes on the inbox's filter, so that the request's page leads on to what matches it.
+func (v View) requestURL(id string) string {
+	if v.isInbox() {
+		return v.Filters.On(ui.RequestURL(id))
 	}
-	if cursor != "" {
-		query.Set("cursor", cursor)
-	}
-	return (&url.URL{Path: string(v.Layout.Section), RawQuery: query.Encode()}).String()
+	return ui.RequestURL(id)
 }
 
 func (v View) news() string {

@@ -3,11 +3,14 @@ package request
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/policy"
+	"github.com/countersign-portal/countersign/templates/outcome"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
 
@@ -18,8 +21,17 @@ type View struct {
 	Form   Form
 	// Version changes whenever the request does.
 	Version string
-	// Decided is the request that the viewer voted on just before this one, if any.
-	Decided *ui.Decided
+	// Filter is the inbox's, which every link and form of the page passes on.
+	Filter ui.Filter
+	// Decided is set on the page that follows the viewer's decision.
+	Decided *Decided
+}
+
+// Decided is a decision that the viewer has just made.
+type Decided struct {
+	Verdict approval.Verdict
+	// NothingWaits says that the filtered inbox is empty.
+	NothingWaits bool
 }
 
 // Form is the state in which the page's forms are shown.
@@ -55,7 +67,16 @@ func (f Form) reasonIn(name FormName) string {
 	return f.Reason
 }
 
-func (v View) url(below string) string { return ui.RequestURL(v.Approval.ID) + below }
+func (v View) url(below string, query ...string) string {
+	return v.Filter.On(ui.RequestURL(v.Approval.ID)+below, query...)
+}
+
+func (v View) pollURL() string {
+	if v.Decided != nil {
+		return v.url("", "seen", v.Version, "decided", v.Approval.ID)
+	}
+	return v.url("", "seen", v.Version)
+}
 
 func (v View) shownCall() *approval.Approval { return cmp.Or(v.Form.Revealed, v.Approval) }
 
@@ -97,12 +118,41 @@ func (v View) orphanedReason() string {
 }
 
 func (v View) settles(e approval.Execution) bool {
-	return v.Powers.Settle && (e.Status == approval.Unknown || e.Status == approval.InFlight)
+	return v.Powers.Settle && e.Status.Unsettled()
+}
+
+func (v View) settleForm(e approval.Execution) outcome.Form {
+	typed := outcome.Typed{ExecutionID: v.Form.ExecutionID, Report: approval.Report{Reference: v.Form.Reference, Detail: v.Form.Reason}}
+	return outcome.Form{Execution: e, Action: v.url("/outcome"), Return: v.url(""), Open: e.Status == approval.Unknown, Typed: typed}
+}
+
+func (v View) needsConfirming() bool {
+	return v.Powers.Approve && v.Approval.Terms.Risk == policy.Critical
+}
+
+// isCapped reports whether a batch's max_count lets fewer calls run than it lists.
+func isCapped(a *approval.Approval) bool {
+	return a.Caps.MaxCount > 0 && a.Caps.MaxCount < a.MemberCount
+}
+
+// batchCalls says which of a batch's calls an approval lets run.
+func batchCalls(a *approval.Approval) string {
+	calls := "each of these calls once"
+	if isCapped(a) {
+		calls = fmt.Sprintf("any %d of these calls, once each", a.Caps.MaxCount)
+	}
+	if a.Caps.MaxTotal != nil {
+		calls += ", up to the total"
+	}
+	return calls
 }
 
 func (v View) approveLabel() string {
 	switch a := v.Approval; a.Kind {
 	case approval.Batch:
+		if isCapped(a) {
+			return fmt.Sprintf("Approve any %d of %d calls", a.Caps.MaxCount, a.MemberCount)
+		}
 		return "Approve " + ui.Count(a.MemberCount, "call")
 	case approval.Scoped:
 		return "Approve scope"
@@ -121,19 +171,21 @@ func (v View) consequence() string {
 		window = min(window, a.RequestedAt.Add(a.TTL).Sub(v.Now))
 	}
 	what := map[approval.Kind]string{
-		approval.Single: "this exact call once", approval.Batch: "each of these calls once", approval.Scoped: "any call inside these bounds",
+		approval.Single: "this exact call once", approval.Batch: batchCalls(a), approval.Scoped: "any call inside these bounds",
 	}
 	return "Approving lets the agent run " + what[a.Kind] + ", within " + ui.Span(window) + "."
 }
 
 func (v View) decisionsAs(role string) []approval.Decision {
-	return slices.DeleteFunc(slices.Clone(v.Approval.Decisions), func(d approval.Decision) bool { return d.Role != role })
+	return slices.DeleteFunc(slices.Clone(v.Approval.Decisions), func(d approval.Decision) bool {
+		return d.Role != role || d.Verdict == approval.Override
+	})
 }
 
-// unseated is the decisions made in a role that is not asked for, such as an override.
+// unseated is any override, and the decisions made in a role that is not asked for.
 func (v View) unseated() []approval.Decision {
 	return slices.DeleteFunc(slices.Clone(v.Approval.Decisions), func(d approval.Decision) bool {
-		return slices.ContainsFunc(v.Seats, func(s gate.Seat) bool { return s.Role == d.Role })
+		return d.Verdict != approval.Override && slices.ContainsFunc(v.Seats, func(s gate.Seat) bool { return s.Role == d.Role })
 	})
 }
 
@@ -163,12 +215,8 @@ type label struct {
 	text string
 }
 
-var outcomes = map[approval.Outcome]label{
-	approval.Unreported: {ui.Neutral, "No outcome reported"}, approval.InFlight: {ui.Info, "In flight"},
-	approval.Unknown: {ui.Warn, "Outcome unknown"}, approval.Succeeded: {ui.Good, "Succeeded"},
-	approval.Failed: {ui.Bad, "Failed"}, approval.NotSubmitted: {ui.Neutral, "Not submitted"},
-}
-
 var verdicts = map[approval.Verdict]label{
 	approval.Approve: {ui.Good, "Approved"}, approval.Deny: {ui.Bad, "Denied"}, approval.Override: {ui.Warn, "Overrode"},
 }
+
+var pastTenses = map[approval.Verdict]string{approval.Approve: "approved", approval.Deny: "denied", approval.Override: "overrode the rule for"}

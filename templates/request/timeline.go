@@ -8,6 +8,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/templates/outcome"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
 
@@ -77,7 +78,7 @@ func stepOf(event gate.Happening) step {
 		if event.Actor.Kind == audit.BySystem {
 			return step{ui.Warn, "", "No outcome was reported in time", ""}
 		}
-		return step{outcomes[approval.Outcome(p.Status)].tone, who, "reported the outcome: " + strings.ReplaceAll(p.Status, "_", " "), ""}
+		return step{outcome.Tone(approval.Outcome(p.Status)), who, "reported the outcome: " + strings.ReplaceAll(p.Status, "_", " "), ""}
 	default:
 		return step{ui.Neutral, who, strings.ReplaceAll(string(event.Type), "_", " "), p.Reason}
 	}

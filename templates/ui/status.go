@@ -21,8 +21,25 @@ func StatusLabel(status approval.Status) string {
 	}
 }
 
-// StatusTone is the colour of a status.
-func StatusTone(status approval.Status) Tone {
+// Standing is the colour and the words for where an approval stands, which its status alone may overstate.
+func Standing(a *approval.Approval) (Tone, string) {
+	switch {
+	case a.PartlyReleased():
+		return Warn, "Partly released"
+	case a.Override() != nil && a.Status == approval.Granted:
+		return Warn, "Overridden"
+	case a.Override() != nil && a.Status == approval.Consumed:
+		return Warn, "Released by override"
+	case a.DenialLifted():
+		return Neutral, "Denial lifted"
+	case a.DenialLapsed:
+		return Neutral, "Denial lapsed"
+	default:
+		return statusTone(a.Status), StatusLabel(a.Status)
+	}
+}
+
+func statusTone(status approval.Status) Tone {
 	switch status {
 	case approval.Pending:
 		return Info

@@ -22,7 +22,7 @@ func (s *server) approvalRoutes() {
 		id: "listApprovals", method: http.MethodGet, path: "/approvals", tag: tag, summary: "List the approvals that the caller may see",
 		query: []parameter{
 			{"status", "string", ""}, {"tool", "string", ""}, {"run_id", "string", ""}, {"client", "string", ""}, {"on_behalf_of", "string", ""},
-			{"q", "string", "Whole words that must all occur, or an approval's ID."},
+			{"q", "string", "Whole words that must all occur, or an approval's ID or link."},
 			{"waiting_for_me", "boolean", "Only what the caller could vote on now, soonest deadline first. Other lists are newest first."},
 			cursorParameter, {"limit", "integer", "50 by default, 200 at most."},
 		},
@@ -70,9 +70,9 @@ func (s *server) listApprovals(r *request, _ nothing) (list client.ApprovalList,
 	if err != nil {
 		return list, err
 	}
-	waitingForMe, err := strconv.ParseBool(cmp.Or(r.QueryParam("waiting_for_me"), "false"))
+	waitingForMe, err := r.waitingForMe()
 	if err != nil {
-		return list, problem.New(problem.Invalid, "waiting_for_me must be true or false.")
+		return list, err
 	}
 	page, err := s.Gate.List(r.ctx, r.caller, gate.Query{
 		Status: approval.Status(r.QueryParam("status")), Tool: r.QueryParam("tool"), RunID: r.QueryParam("run_id"),
@@ -82,6 +82,14 @@ func (s *server) listApprovals(r *request, _ nothing) (list client.ApprovalList,
 	list.NextCursor = nextCursor(page.NextCursor)
 	list.Items = convertAll(page.Approvals, s.show)
 	return list, err
+}
+
+func (r *request) waitingForMe() (bool, error) {
+	waiting, err := strconv.ParseBool(cmp.Or(r.QueryParam("waiting_for_me"), "false"))
+	if err != nil {
+		return false, problem.New(problem.Invalid, "waiting_for_me must be true or false.")
+	}
+	return waiting, nil
 }
 
 func (s *server) getApproval(r *request, _ nothing) (client.Approval, error) {

@@ -18,7 +18,7 @@ func (s *server) policyRoutes() {
 	const tag = "Policy"
 	route(s, operation{
 		id: "getPolicy", method: http.MethodGet, path: "/policy", tag: tag, summary: "Read the policy",
-		description: adminsOnly + " The ETag is the version.", query: []parameter{{"version", "integer", "The default is the current one."}},
+		description: auditorsToo + " The ETag is the version.", query: []parameter{{"version", "integer", "The default is the current one."}},
 	}, s.getPolicy)
 	route(s, operation{
 		id: "publishPolicy", method: http.MethodPut, path: "/policy", tag: tag, summary: "Publish a new version of the policy",

@@ -16,11 +16,11 @@ func (s *server) historyRoutes() {
 	const tag = "Policy"
 	route(s, operation{
 		id: "listPolicyVersions", method: http.MethodGet, path: "/policy/versions", tag: tag, summary: "List the policy's versions",
-		description: adminsOnly, query: []parameter{cursorParameter},
+		description: auditorsToo, query: []parameter{cursorParameter},
 	}, s.listPolicyVersions)
 	route(s, operation{
 		id: "diffPolicy", method: http.MethodGet, path: "/policy/diff", tag: tag, summary: "Compare two versions of the policy",
-		description: adminsOnly,
+		description: auditorsToo,
 		query:       []parameter{{"from", "integer", "The default is the version before to."}, {"to", "integer", "The default is the current version."}},
 	}, s.diffPolicy)
 	route(s, operation{

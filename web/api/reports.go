@@ -26,7 +26,7 @@ func typeNames() []string {
 }
 
 func (s *server) reportRoutes() {
-	const tag, who = "Audit", "Admins and auditors only."
+	const tag, who = "Audit", auditorsToo
 	route(s, operation{
 		id: "searchAudit", method: http.MethodGet, path: "/audit", tag: tag, summary: "Search the audit log", description: who + " Newest first.",
 		query: slices.Concat(auditFilters, []parameter{cursorParameter, {"limit", "integer", "50 by default, 1000 at most."}}),

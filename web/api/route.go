@@ -33,7 +33,10 @@ type operation struct {
 
 type parameter struct{ name, kind, description string }
 
-const adminsOnly = "Admins only."
+const (
+	adminsOnly  = "Admins only."
+	auditorsToo = "Admins and auditors only."
+)
 
 var cursorParameter = parameter{"cursor", "string", "The next_cursor of the page before."}
 

@@ -67,11 +67,13 @@ func TestAnApproversDayByKeyboardAlone(t *testing.T) {
 	d.agent.Consume(refund("ord_4471", 0)).Refused(client.CodeAlreadyConsumed)
 
 	require.Contains(t, b.text("#decided"), "You approved Refund £45.00 on ord_4471")
+	b.pressToLoad('j')
 	b.press('d', 'b', 'a', 'd', input.Tab)
 	b.pressToLoad(input.Enter)
 	require.Equal(t, "bad", d.agent.Approval(second).Decisions[0].Reason)
 	require.Equal(t, client.StatusDenied, d.agent.Approval(second).Status)
 
+	b.pressToLoad('j')
 	// Jumping to the end does not count as having been shown the middle.
 	b.MustEval(`() => scrollTo(0, document.body.scrollHeight)`)
 	presses := 0
@@ -81,6 +83,7 @@ func TestAnApproversDayByKeyboardAlone(t *testing.T) {
 	require.Greater(t, presses, 3)
 	b.pressToLoad(input.Enter)
 	require.Equal(t, client.StatusGranted, d.agent.Approval(long).Status)
+	b.pressToLoad('u')
 	require.Contains(t, b.text("#requests"), "Nothing is waiting for you")
 
 	b.press('?', input.Tab, input.Space, input.Escape)
@@ -100,6 +103,7 @@ func TestAnApproversDayWithoutJavaScript(t *testing.T) {
 	b.follow("#approve")
 	require.Equal(t, client.StatusGranted, d.agent.Approval(first).Status)
 
+	b.follow("#next")
 	b.Click(b.MustElement(`[value="Already done"]`))
 	b.Type(b.MustElement("#reason"), "Refunded in the shop; “twice”")
 	_, err := d.SQL.Pool().Exec(t.Context(), "DELETE FROM sessions")

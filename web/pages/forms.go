@@ -4,7 +4,6 @@ import (
 	"net/http"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/templates/request"
@@ -16,7 +15,7 @@ func (p *Pages) decide(v *page.Visit) error {
 	form := request.Form{Reason: v.Field("reason"), Presets: v.Request().PostForm["preset"]}
 	vote := approval.Vote{
 		Verdict: approval.Verdict(v.Field("decision")), Channel: policy.Web, OperationHash: v.Field("operation_hash"),
-		Reason: v.Reason(),
+		Reason: v.Reason(), Unconfirmed: v.Field("confirmed") == "",
 	}
 	if vote.Verdict == approval.Override {
 		form.Sent = request.Overriding
@@ -24,8 +23,6 @@ func (p *Pages) decide(v *page.Visit) error {
 	switch {
 	case vote.OperationHash == "":
 		return p.refuse(v, form, problem.New(problem.Invalid, "The form did not say which call you were shown. Read it below, and decide again."))
-	case vote.Verdict == approval.Override && v.Field("confirmed") == "":
-		return p.refuse(v, form, problem.New(problem.Invalid, "Tick the box to confirm an override."))
 	case vote.Verdict != approval.Deny && len(form.Presets) > 0:
 		return p.refuse(v, form, problem.New(problem.Invalid, "You ticked a reason to deny, then pressed Approve. Untick it, or press Deny."))
 	}
@@ -33,12 +30,8 @@ func (p *Pages) decide(v *page.Visit) error {
 	if err != nil {
 		return p.refuse(v, form, err)
 	}
-	// The vote is recorded, so failing to find the next request must not look like failing to vote.
-	next := string(ui.Inbox)
-	if waiting, err := p.gate.List(v.Ctx, v.Caller, gate.Query{WaitingForMe: true, Limit: 1}); err == nil && len(waiting.Approvals) > 0 {
-		next = ui.RequestURL(waiting.Approvals[0].ID)
-	}
-	return v.SeeOther(next + "?decided=" + a.ID)
+	// Going straight to the next request would put its button under a second click.
+	return v.SeeOther(filterOf(v).On(ui.RequestURL(a.ID), "decided", a.ID))
 }
 
 func (p *Pages) cancel(v *page.Visit) error {
@@ -64,8 +57,7 @@ func (p *Pages) reveal(v *page.Visit) error {
 
 func (p *Pages) settle(v *page.Visit) error {
 	form := request.Form{Sent: request.Settling, Reason: v.Field("reason"), Reference: v.Field("reference"), ExecutionID: v.Field("execution_id")}
-	report := approval.Report{Status: approval.Outcome(v.Field("status")), Reference: form.Reference, Detail: form.Reason}
-	_, err := p.gate.Report(v.Ctx, v.Caller, form.ExecutionID, report)
+	_, err := p.gate.Report(v.Ctx, v.Caller, form.ExecutionID, reportOf(v))
 	return p.finish(v, form, err)
 }
 
@@ -73,7 +65,7 @@ func (p *Pages) finish(v *page.Visit, form request.Form, err error) error {
 	if err != nil {
 		return p.refuse(v, form, err)
 	}
-	return v.SeeOther(ui.RequestURL(v.Param("id")))
+	return v.SeeOther(filterOf(v).On(ui.RequestURL(v.Param("id"))))
 }
 
 // refuse shows the request as it now stands, with the cause and all that was typed.

@@ -13,23 +13,24 @@ import (
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
-func TestADecisionLeadsToTheNextRequestAndThenToTheInbox(t *testing.T) {
+func TestADecisionStaysOnItsRequestAndOffersTheNext(t *testing.T) {
 	t.Parallel()
 	d := openDesk(t)
 	first, second := d.agent.Open(refund("ord_1", 0)), d.agent.Open(refund("ord_2", 0))
 	require.Contains(t, d.read(d.sam, path(first)).text("decision"), "You act as support_lead through the group support_lead")
 	require.Equal(t, path(second), d.sam.Get(path(first)+"/next").Header.Get("Location"))
 	require.Equal(t, "/", d.sam.Get(path(first)+"/previous").Header.Get("Location"))
-	require.Empty(t, d.read(d.sam, "/?decided="+first).text("decided"), "a link cannot make up a decision")
+	require.Empty(t, d.read(d.sam, path(first)+"?decided="+first).text("decided"), "a link cannot make up a decision")
 
 	next := d.submit(d.sam, first, "decisions", "decision", "approve").Want(http.StatusSeeOther).Header.Get("Location")
-	require.Equal(t, path(second)+"?decided="+first, next)
+	require.Equal(t, path(first)+"?decided="+first, next)
 	require.Contains(t, d.read(d.sam, next).text("decided"), "You approved Refund £45.00 on ord_1")
+	require.Equal(t, path(second), d.sam.Get(path(first)+"/next").Header.Get("Location"))
 	require.Equal(t, "web", d.agent.Approval(first).Decisions[0].Channel)
 	d.agent.Check(refund("ord_1", 0)).Released()
 
 	last := d.submit(d.sam, second, "decisions", "decision", "deny", "preset", "Already done", "reason", " See\r\nticket 7 ").Want(http.StatusSeeOther)
-	require.Contains(t, d.read(d.sam, last.Header.Get("Location")).text("requests"), "Nothing is waiting for you")
+	require.Contains(t, d.read(d.sam, last.Header.Get("Location")).text("decided"), "No other request is waiting for you")
 	require.Equal(t, "Already done. See\nticket 7", d.agent.Approval(second).Decisions[0].Reason)
 }
 

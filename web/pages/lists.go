@@ -2,12 +2,12 @@ package pages
 
 import (
 	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/templates/inbox"
+	"github.com/countersign-portal/countersign/templates/outcome"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/pages/page"
 )
@@ -31,16 +31,9 @@ func (p *Pages) forMe(v *page.Visit) error {
 }
 
 func (p *Pages) list(v *page.Visit, view inbox.View, query gate.Query) error {
-	view.Filters = url.Values{}
-	filter := func(name string) string {
-		value := strings.TrimSpace(v.QueryParam(name))
-		if value != "" {
-			view.Filters.Set(name, value)
-		}
-		return value
-	}
-	query.Search, query.Tool, query.Client, query.RunID = filter("q"), filter("tool"), filter("client"), filter("run_id")
-	query.Status, query.Cursor = approval.Status(filter("status")), v.QueryParam("cursor")
+	view.Filters = filterOf(v)
+	query = narrowed(query, view.Filters)
+	query.Cursor = v.QueryParam("cursor")
 	found, err := p.gate.List(v.Ctx, v.Caller, query)
 	if err != nil {
 		return err
@@ -49,12 +42,40 @@ func (p *Pages) list(v *page.Visit, view inbox.View, query gate.Query) error {
 		return err
 	}
 	view.Approvals, view.Cursor, view.NextCursor = found.Approvals, query.Cursor, found.NextCursor
-	view.HasRole, view.Decided = len(v.Caller.Person.Grants) > 0, p.justDecided(v)
+	view.HasRole = len(v.Caller.Person.Grants) > 0
+	if query.WaitingForMe {
+		if view.Outcomes, err = p.unknownOutcomes(v, outcome.List{InInbox: true, Filter: view.Filters}); err != nil {
+			return err
+		}
+	}
 	return showList(v, view)
 }
 
+// filterOf reads a list's filter from the address.
+func filterOf(v *page.Visit) ui.Filter {
+	filter := ui.Filter{}
+	for _, name := range []string{"q", "tool", "client", "run_id", "status"} {
+		if value := strings.TrimSpace(v.QueryParam(name)); value != "" {
+			filter[name] = []string{value}
+		}
+	}
+	return filter
+}
+
+func narrowed(query gate.Query, filter ui.Filter) gate.Query {
+	query.Search, query.Tool, query.Client, query.RunID = filter.Get("q"), filter.Get("tool"), filter.Get("client"), filter.Get("run_id")
+	query.Status = approval.Status(filter.Get("status"))
+	return query
+}
+
+// waiting lists the first requests of the inbox, under the filter in the address.
+func (p *Pages) waiting(v *page.Visit, limit int) ([]*approval.Approval, error) {
+	found, err := p.gate.List(v.Ctx, v.Caller, narrowed(gate.Query{WaitingForMe: true, Limit: limit}, filterOf(v)))
+	return found.Approvals, err
+}
+
 func showList(v *page.Visit, view inbox.View) error {
-	view.Version = versionOf(view.Approvals...) + view.NextCursor
+	view.Version = versionOf(view.Approvals...) + view.NextCursor + view.Outcomes.Version
 	switch {
 	case unchanged(v, view.Version):
 		return v.NoContent(http.StatusNoContent)

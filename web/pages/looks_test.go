@@ -28,7 +28,8 @@ func TestListsAndMessagesAreAccessible(t *testing.T) {
 	for _, call := range []string{refund("ord_4471", 0), payout, scope, batchOf(3), `{"tool":"restart_service","arguments":{"name":"billing"},"ttl_seconds":100}`} {
 		d.agent.Open(call)
 	}
-	b.inspectAt("inbox", "/?decided="+approved)
+	b.inspectAt("inbox", "/")
+	b.inspectAt("decided", path(approved)+"?decided="+approved)
 	b.inspectAt("history", "/history?client=refund-agent")
 	b.inspectAt("for-me", "/for-me")
 	b.ExpectStatus(http.StatusNotFound, http.StatusUnauthorized)
@@ -69,6 +70,7 @@ func TestRequestsAreAccessibleInEveryState(t *testing.T) {
 
 	b.Visit(d.URL + path(d.agent.Open(strings.Replace(payout, "Acme", `Acme\u202e`, 1))))
 	b.Click(b.MustElement(".chip"))
+	b.Click(b.MustElement("#confirmed"))
 	b.ExpectStatus(http.StatusUnprocessableEntity)
 	b.follow("#approve")
 	b.Click(b.MustElement("summary"))

@@ -11,6 +11,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/static"
+	"github.com/countersign-portal/countersign/templates/outcome"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/auth"
 	"github.com/countersign-portal/countersign/web/pages/page"
@@ -30,6 +31,8 @@ func Register(e *echo.Echo, signIn *auth.Handler, g *gate.Gate) *Pages {
 	get(string(ui.Inbox), p.inbox)
 	get(string(ui.History), p.history)
 	get(string(ui.ForMe), p.forMe)
+	get(outcome.Path, p.outcomes)
+	post(outcome.Path, p.settleListed)
 	get("/approvals/:id", p.request)
 	get("/approvals/:id/next", p.neighbour(1))
 	get("/approvals/:id/previous", p.neighbour(-1))
@@ -45,7 +48,7 @@ func Register(e *echo.Echo, signIn *auth.Handler, g *gate.Gate) *Pages {
 func versionOf(approvals ...*approval.Approval) string {
 	var state []byte
 	for _, a := range approvals {
-		state = fmt.Appendln(state, a.ID, a.Status, a.Terms.PolicyVersion, a.Used.Count, a.Used.OpenMembers, a.DeniedUntil == nil)
+		state = fmt.Appendln(state, a.ID, a.Status, a.Terms.PolicyVersion, a.Used.Count, a.Used.OpenMembers, a.DenialLifted(), a.DenialLapsed)
 		for _, decision := range a.Decisions {
 			state = fmt.Appendln(state, decision.DecidedAt.UnixMicro())
 		}
@@ -53,26 +56,11 @@ func versionOf(approvals ...*approval.Approval) string {
 			state = fmt.Appendln(state, execution.Status, execution.Reference, execution.Detail)
 		}
 	}
-	return fmt.Sprintf("%.8x", sha256.Sum256(state))
+	return digest(state)
 }
+
+func digest(state []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(state)) }
 
 func unchanged(v *page.Visit, version string) bool {
 	return v.Partial() && v.QueryParam("seen") == version
-}
-
-// justDecided finds the vote that the address refers to. It goes by the record, so a link cannot make one up.
-func (p *Pages) justDecided(v *page.Visit) *ui.Decided {
-	id := v.QueryParam("decided")
-	if id == "" {
-		return nil
-	}
-	a, err := p.gate.Get(v.Ctx, v.Caller, id)
-	if err != nil {
-		return nil
-	}
-	decision := a.DecisionBy(v.Caller.Person.PersonID)
-	if decision == nil {
-		return nil
-	}
-	return &ui.Decided{Approval: a, Verdict: decision.Verdict}
 }

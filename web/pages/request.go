@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/templates/request"
@@ -44,7 +43,7 @@ func (p *Pages) show(v *page.Visit, id string, status int, form request.Form) er
 	}
 	view := request.View{
 		Review: review, Layout: v.Layout(review.Approval.Terms.Title, ui.History), Form: form,
-		Version: versionOf(review.Approval), Decided: p.justDecided(v),
+		Version: versionOf(review.Approval), Filter: filterOf(v), Decided: p.justDecided(v, review.Approval),
 	}
 	if review.Powers.Approve {
 		view.Layout.Section = ui.Inbox
@@ -55,17 +54,29 @@ func (p *Pages) show(v *page.Visit, id string, status int, form request.Form) er
 	return page.Render(v, status, request.Page(view))
 }
 
-// neighbour goes to the request beside this one in the inbox, or to the inbox from either end.
+// justDecided finds the decision that the address refers to. It goes by the record, so a link cannot make one up.
+func (p *Pages) justDecided(v *page.Visit, a *approval.Approval) *request.Decided {
+	decision := a.DecisionBy(v.Caller.Person.PersonID)
+	if decision == nil || v.QueryParam("decided") != a.ID {
+		return nil
+	}
+	// The decision is recorded, so failing to read the inbox must not look like failing to decide.
+	waiting, err := p.waiting(v, 1)
+	return &request.Decided{Verdict: decision.Verdict, NothingWaits: err == nil && len(waiting) == 0}
+}
+
+// neighbour goes to the request beside this one in the filtered inbox, or to the inbox from either end.
+// From a request that is no longer in the inbox, the next is the first.
 func (p *Pages) neighbour(step int) func(*page.Visit) error {
 	return func(v *page.Visit) error {
-		waiting, err := p.gate.List(v.Ctx, v.Caller, gate.Query{WaitingForMe: true, Limit: steppingWindow})
+		waiting, err := p.waiting(v, steppingWindow)
 		if err != nil {
 			return err
 		}
-		at := step + slices.IndexFunc(waiting.Approvals, func(a *approval.Approval) bool { return a.ID == v.Param("id") })
-		if at < 0 || at >= len(waiting.Approvals) {
-			return v.SeeOther(string(ui.Inbox))
+		at := step + slices.IndexFunc(waiting, func(a *approval.Approval) bool { return a.ID == v.Param("id") })
+		if at < 0 || at >= len(waiting) {
+			return v.SeeOther(filterOf(v).On(string(ui.Inbox)))
 		}
-		return v.SeeOther(ui.RequestURL(waiting.Approvals[at].ID))
+		return v.SeeOther(filterOf(v).On(ui.RequestURL(waiting[at].ID)))
 	}
 }

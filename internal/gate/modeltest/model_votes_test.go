@@ -44,18 +44,19 @@ func (w *world) eligible(a *approval, person string) bool {
 func (w *world) decide(a *approval, person string, choice client.Choice) reply {
 	roles := w.rolesFor(a, person, choice)
 	earlier := last(a.votes, func(v vote) bool { return v.person == person })
-	repeat := earlier != nil && earlier.choice == choice
+	isRepeated := func(v vote) bool { return v.person == person && v.choice == choice }
+	repeat := slices.ContainsFunc(a.votes, isRepeated)
 	switch {
 	case repeat && a.status != client.StatusPending:
 		return a.shown()
 	case len(roles) == 0:
 		return refused(client.CodeNotEligible)
-	case a.status != client.StatusPending || earlier != nil && !repeat:
+	case a.status != client.StatusPending || earlier != nil && choice == client.Deny:
 		return refused(client.CodeApprovalDecided)
 	}
-	// A repeat replaces the vote only if it brings a role that the vote lacks.
+	// An override stands beside the person's approval. A repeat replaces the vote only if it brings a role that the vote lacks.
 	if !repeat || slices.ContainsFunc(roles, func(r role) bool { return !slices.Contains(earlier.roles, r) }) {
-		a.votes = append(where(a.votes, func(v vote) bool { return v.person != person }), vote{person, choice, roles})
+		a.votes = append(where(a.votes, func(v vote) bool { return !isRepeated(v) }), vote{person, choice, roles})
 	}
 	if choice != client.Deny {
 		w.grantIfAgreed(a)

@@ -72,7 +72,7 @@ func TestAnOverrideIsAnnounced(t *testing.T) {
 	d.AwaitJobs()
 	d.Approver("olga", "owner").Decide(id, client.Override, "Outage").Want(http.StatusOK)
 	require.Equal(t, map[string][]string{
-		"ann": {needed, "Overridden"}, "bob": {needed, "Overridden"}, "otto": {"Overridden"}, "dana": {"Approved"},
+		"ann": {needed, "Overridden"}, "bob": {needed, "Overridden"}, "otto": {"Overridden"}, "dana": {"Overridden"},
 	}, d.labels())
 	for _, name := range []string{"ann", "dana"} {
 		require.Regexp(t, "olga@example.com granted it by override, as owner.*Outage", d.latest(name).Text)

@@ -68,6 +68,9 @@ type row struct{ Name, Value string }
 
 func compose(links notify.Links, a *approval.Approval, why occasion) letter {
 	l := letter{heading: headings[why], PageURL: links.Page(a.ID)}
+	if why == resultOf(approval.Granted) && a.Override() != nil {
+		l.heading = headings[overridden]
+	}
 	l.Title = l.line(a.Terms.Title)
 	l.Subject = l.Label + ": " + visible.Line(cut(a.Terms.Title, maxSubjectRunes))
 	switch why {
@@ -83,7 +86,7 @@ func compose(links notify.Links, a *approval.Approval, why occasion) letter {
 	case overridden:
 		l.Lead, l.Footer = l.override(a), "You are getting this because the rule names one of your roles."
 	default:
-		l.Lead, l.Footer = strings.TrimSpace(l.line(a.Summary())+" "+l.override(a)), "You are getting this because the request was made on your behalf."
+		l.Lead, l.Footer = l.result(a), "You are getting this because the request was made on your behalf."
 	}
 	l.describe(a)
 	return l
@@ -104,13 +107,19 @@ func testLetter(links notify.Links) letter {
 	}
 }
 
+func (l *letter) result(a *approval.Approval) string {
+	if a.Status == approval.Granted && a.Override() != nil {
+		return l.override(a)
+	}
+	return strings.TrimSpace(l.line(visible.Joined(a.Summary())) + " " + l.override(a))
+}
+
 func (l *letter) override(a *approval.Approval) string {
-	i := slices.IndexFunc(a.Decisions, func(d approval.Decision) bool { return d.Verdict == approval.Override })
-	if i < 0 {
+	d := a.Override()
+	if d == nil {
 		return ""
 	}
-	d := a.Decisions[i]
-	return fmt.Sprintf("%s granted it by override, as %s, without the usual approvals. Their reason: %s", l.line(d.Who()), l.line(d.Role), l.line(d.Reason))
+	return fmt.Sprintf("%s granted it by override, as %s, without the usual approvals. Their reason: %s", l.line(d.Who()), l.line(d.Role), l.line(visible.Joined(d.Reason)))
 }
 
 func (l *letter) describe(a *approval.Approval) {

@@ -28,7 +28,7 @@ func (s *App) onEvent(tx *database.Tx, event audit.Event) error {
 	case audit.RequireApproval:
 		job.Args = opened
 	case audit.Decided, audit.Overridden, audit.Granted, audit.Denied, audit.Consumed, audit.Expired, audit.Canceled,
-		audit.Stale, audit.Rerouted, audit.OutcomeReported:
+		audit.Stale, audit.Rerouted, audit.OutcomeReported, audit.DenialLifted:
 	default:
 		return nil
 	}

@@ -79,7 +79,7 @@ func Card(a, earlier *approval.Approval, link string) Message {
 	default:
 		blocks = append(blocks, decisionButtons(a, link))
 	}
-	return Message{Text: notification(states[a.Status].word, a), Blocks: blocks}
+	return Message{Text: notification(stateWord(a), a), Blocks: blocks}
 }
 
 func decisionButtons(a *approval.Approval, link string) slack.Block {

@@ -4,6 +4,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/visible"
 )
 
 // Reminder goes under a card whose deadline is near.
@@ -13,7 +14,7 @@ func Reminder(a *approval.Approval) Message {
 
 // Result tells the person that a request was made for how it ended.
 func Result(a *approval.Approval, link string) Message {
-	return announce(states[a.Status].word, "A request made on your behalf: ", a, link)
+	return announce(stateWord(a), "A request made on your behalf: ", a, link)
 }
 
 // Override announces that a request was granted without the approvals that its rule asks for.
@@ -29,13 +30,13 @@ func announce(lead, opening string, a *approval.Approval, link string) Message {
 
 // Withheld stands in for any message to someone who may not be sent a request's details.
 func Withheld(a *approval.Approval, link string) Message {
-	return Notice(states[a.Status].word+": sign in to see this request. Your role in it could not be confirmed, so the details are left out.",
+	return Notice(stateWord(a)+": sign in to see this request. Your role in it could not be confirmed, so the details are left out.",
 		"Open in the portal", link)
 }
 
 // Notice is a sentence or two. With a link, it has a button that bears the label.
 func Notice(text, label, link string) Message {
-	text = brief(text, maxSummary)
+	text = brief(visible.Joined(text), maxSummary)
 	message := Message{Text: markupEscaper.Replace(text), Blocks: []slack.Block{section(plain(text))}}
 	if link != "" {
 		message.Blocks = append(message.Blocks, linkOnly(label, link))

@@ -7,6 +7,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/visible"
 )
 
 const (
@@ -34,13 +35,31 @@ var outcomes = map[approval.Outcome]string{
 
 var verbs = map[approval.Verdict]string{approval.Approve: "approved", approval.Deny: "denied", approval.Override: "OVERRODE the rule"}
 
+func stateWord(a *approval.Approval) string {
+	switch {
+	case a.PartlyReleased():
+		return "Partly released"
+	case a.Override() != nil && a.Status == approval.Granted:
+		return "Overridden"
+	case a.Override() != nil && a.Status == approval.Consumed:
+		return "Overridden and released"
+	case a.DenialLifted():
+		return "Denied, since lifted"
+	default:
+		return states[a.Status].word
+	}
+}
+
 func state(a *approval.Approval) slack.Block {
-	text := fmt.Sprintf("%s *%s*", states[a.Status].emoji, states[a.Status].word)
+	text := fmt.Sprintf("%s *%s*", states[a.Status].emoji, stateWord(a))
 	switch {
 	case a.Status == approval.Pending:
 		text += " · decide by " + localTime(a.ExpiresAt)
 	case a.Status == approval.Granted:
 		text += " · to be used by " + localTime(a.ExpiresAt)
+	case a.DeniedUntil != nil:
+		// Nothing redraws the card when a denial lapses, so it names the time.
+		text += " · the denial lasts until " + localTime(*a.DeniedUntil)
 	case a.SettledAt != nil:
 		text += " · " + localTime(*a.SettledAt)
 	}
@@ -56,14 +75,19 @@ func progress(a *approval.Approval) slack.Block {
 	case a.Status == approval.Pending:
 		lines = append(lines, "Still needed: another approval, since an earlier one no longer counts")
 	case a.Status == approval.Expired, a.Status == approval.Canceled, a.Status == approval.Stale:
-		lines = append(lines, brief(a.Summary(), maxRemark))
+		lines = append(lines, remark(a.Summary()))
+	case a.Progress() != "":
+		lines = append(lines, a.Progress())
 	}
 	lines = append(lines, latest(a.Executions, maxOutcomesShown, "earlier release", describeOutcome)...)
 	if len(lines) == 0 {
-		lines = []string{states[a.Status].word}
+		lines = []string{stateWord(a)}
 	}
 	return section(plain(strings.Join(lines, "\n")))
 }
+
+// remark puts what someone wrote on one line, so that it cannot pass for another vote.
+func remark(text string) string { return brief(visible.Joined(text), maxRemark) }
 
 func latest[T any](items []T, most int, noun string, describe func(T) string) (lines []string) {
 	if hidden := len(items) - most; hidden > 0 {
@@ -78,7 +102,7 @@ func latest[T any](items []T, most int, noun string, describe func(T) string) (l
 func describeVote(d approval.Decision) string {
 	line := fmt.Sprintf("%s %s as %s", brief(d.Who(), maxName), verbs[d.Verdict], brief(d.Role, maxName/2))
 	if d.Reason != "" {
-		line += ": " + brief(d.Reason, maxRemark)
+		line += ": " + remark(d.Reason)
 	}
 	return line
 }
@@ -97,7 +121,7 @@ func describeOutcome(e approval.Execution) string {
 
 // repeat warns that the same call has been asked for, and perhaps run, before.
 func repeat(earlier *approval.Approval) slack.Block {
-	lines := append([]string{"This call was asked for before. " + brief(earlier.Summary(), maxRemark)},
+	lines := append([]string{"This call was asked for before. " + remark(earlier.Summary())},
 		latest(earlier.Executions, 1, "earlier release", describeOutcome)...)
 	return section(plain("⚠ " + strings.Join(lines, "\n")))
 }

@@ -4,7 +4,6 @@ package admin
 import (
 	"github.com/labstack/echo/v4"
 
-	"github.com/countersign-portal/countersign/internal/report"
 	"github.com/countersign-portal/countersign/web/auth"
 	"github.com/countersign-portal/countersign/web/backend"
 	"github.com/countersign-portal/countersign/web/pages/page"
@@ -42,7 +41,7 @@ func (p *pages) forAdmins(method, path string, handle func(*page.Visit) error) {
 // forAuditors adds a page under /admin that auditors may read too.
 func (p *pages) forAuditors(path string, handle func(*page.Visit) error) {
 	p.echo.GET("/admin"+path, page.SignedIn(p.signIn, func(v *page.Visit) error {
-		if err := report.Admit(v.Caller); err != nil {
+		if err := v.Caller.RequireSeesAll(); err != nil {
 			return err
 		}
 		return p.withRestoreBanners(v, handle)

@@ -18,8 +18,8 @@ import (
 func (p *pages) policyRoutes() {
 	p.forAdmins(http.MethodGet, "/policy", p.openEditor)
 	p.forAdmins(http.MethodPost, "/policy", p.submitDraft)
-	p.forAdmins(http.MethodGet, "/policy/versions", p.showHistory)
-	p.forAdmins(http.MethodGet, "/policy/versions/:version", p.showVersion)
+	p.forAuditors("/policy/versions", p.showHistory)
+	p.forAuditors("/policy/versions/:version", p.showVersion)
 }
 
 // openEditor starts from the policy in force, a starter, or an earlier version, which it reviews at once.

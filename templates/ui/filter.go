@@ -1,0 +1,29 @@
+package ui
+
+import "net/url"
+
+// Filter is the search and the filters of a list, by their names in the address.
+type Filter url.Values
+
+// Get returns one filter, or "" if it is not set.
+func (f Filter) Get(name string) string { return url.Values(f).Get(name) }
+
+// On adds the filter to a path, and then more names and values in turn. It leaves out empty values.
+func (f Filter) On(path string, more ...string) string {
+	query := url.Values{}
+	for name := range f {
+		query.Set(name, f.Get(name))
+	}
+	for i := 0; i+1 < len(more); i += 2 {
+		if more[i+1] != "" {
+			query.Set(more[i], more[i+1])
+		}
+	}
+	if len(query) == 0 {
+		return path
+	}
+	return path + "?" + query.Encode()
+}
+
+// RequestURL is the path of a request's page.
+func RequestURL(id string) string { return "/approvals/" + id }

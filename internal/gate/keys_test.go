@@ -87,6 +87,15 @@ func TestRevokingAKey(t *testing.T) {
 		d.revoke(sharedID)
 		d.wantStale(id, client.CodeKeyRevoked)
 	})
+	d.run("does the same when its creator is offboarded", func(t *testing.T, d desk) {
+		ada := d.Person("ada", portaltest.AdminGroup).In(t)
+		hers, _ := d.withIssued(ada.Post("/api/v1/keys", `{"client":"adas","admin":true}`))
+		id := hers.granted(refundOf(1))
+		var personID string
+		require.NoError(t, d.DB.Pool().QueryRow(t.Context(), `SELECT id FROM people WHERE email = $1`, ada.Email).Scan(&personID))
+		require.Contains(t, d.Admin.Post("/api/v1/people/"+personID+"/offboard", "").Want(http.StatusOK).Body, id)
+		d.wantStale(id, client.CodeKeyRevoked)
+	})
 	d.run("stops a call that was already authenticated", func(t *testing.T, d desk) {
 		leaked, keyID := d.withKey(`{"client":"in-flight"}`)
 		caller, err := d.Directory.AuthenticateBearer(t.Context(), leaked.agent.Bearer)

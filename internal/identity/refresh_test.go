@@ -137,6 +137,7 @@ func TestARotatedTokenSurvivesACancellation(t *testing.T) {
 	cancel()
 	site.Provider.SetBehaviour(idp.Behaviour{})
 	require.ErrorIs(t, <-done, context.Canceled)
+	require.NoError(t, site.Refresh(t.Context(), dana), "the refresh that is still under way ends")
 	goStale(t, site)
 	require.NoError(t, site.Refresh(t.Context(), dana))
 	assert.Equal(t, 2, site.Provider.Refreshes("dana"))

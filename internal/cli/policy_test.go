@@ -71,6 +71,10 @@ func TestApplyPublishesOnlyAChange(t *testing.T) {
 
 	require.Equal(t, "Published version 2.\n", admin.prints("policy", "apply", file, "--replaces=1"))
 	require.JSONEq(t, `{"version":2,"changed":false}`, admin.prints("policy", "apply", file, "--json"))
+	require.Contains(t, admin.prints("policy", "apply", file, "--dry-run"), "Nothing would change")
+	agent.Check(`{"tool":"drop","arguments":{"password":"correct-horse-battery"}}`).Refused(client.CodePolicyDenied)
+	require.Regexp(t, `(?s)held masked values: 1\..*never  edited \[effect: deny → allow\].*-> allow \(never\) \(judged with masks\)`,
+		admin.prints("policy", "apply", save(t, "rules: [{name: never, tool: drop, effect: allow}]"), "--dry-run"))
 	require.Equal(t, source, admin.prints("policy", "show"))
 	require.Contains(t, admin.prints("policy", "show", "1"), "name: initial")
 	agent.Check(`{"tool":"drop"}`).Refused(client.CodePolicyDenied)

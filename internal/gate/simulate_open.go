@@ -16,9 +16,11 @@ func (r *replay) open(a store.Judgeable) bool {
 		forecast = r.pending
 	}
 	shift, masked := forecast(a, r.draft), a.HoldsMask()
-	if masked && forecast(a, r.current).Shift != Unchanged {
-		// The policy in force already takes the masks for another call, so the draft's answer says nothing.
-		shift = OpenShift{}
+	if masked {
+		// A shift that the policy in force gives too comes from the masks, and not from the draft.
+		if now := forecast(a, r.current); now.Shift == shift.Shift && now.Code == shift.Code {
+			shift = OpenShift{}
+		}
 	}
 	if shift.Masked = masked; r.Open.count(shift.Shift, masked) {
 		r.OpenShifts = append(r.OpenShifts, shift.of(a.Approval))

@@ -52,15 +52,8 @@ func (d *Directory) AddMapping(ctx context.Context, caller Caller, typed Mapping
 			return fmt.Errorf("add a role mapping: %w", err)
 		}
 		given, err := giveMappingToHolder(tx, mapping.ID)
-		if err != nil {
+		if err != nil || mapping.ID != newID && !given {
 			return err
-		}
-		added, err := readMappings(tx.Query(), mapping.ID)
-		if err != nil {
-			return err
-		}
-		if mapping = added[0]; mapping.ID != newID && !given {
-			return nil
 		}
 		return d.emit(tx, MappingAdded, caller.Actor(), mapping.details())
 	}
@@ -69,7 +62,12 @@ func (d *Directory) AddMapping(ctx context.Context, caller Caller, typed Mapping
 	if err != nil {
 		return Mapping{}, err
 	}
-	return mapping, nil
+	// This reads everyone's groups, so it comes after the transaction, which holds up releases.
+	added, err := readMappings(d.db.Query(ctx), mapping.ID)
+	if len(added) == 0 {
+		return mapping, err
+	}
+	return added[0], err
 }
 
 // Mappings lists every mapping, by role. Only an admin may.

@@ -179,7 +179,8 @@ func TestMasksDoNotMakeAnUntouchedGrantLookBroken(t *testing.T) {
 	const reads = "rules: [{name: large, tool: pay, when: arguments.sum > 5, redact: [/sum], require: [{role: lead}]}"
 	const call = `{"tool":"pay","arguments":{"sum":9}}`
 	d.Publish(reads + "]")
-	d.sam.Approve(d.agent.Open(call))
+	grant := d.sam.Approve(d.agent.Open(call)).ApprovalID
+	require.Equal(t, map[string]client.Shift{grant: client.ShiftStale}, shiftsByID(d.simulate("default: {effect: deny}").OpenShifts))
 	draft := reads + ", {name: other, tool: other}]"
 	require.Equal(t, client.ShiftTally{Total: 1, Masked: 1, Shifts: map[client.Shift]int{}}, d.simulate(draft).Open)
 	d.Publish(draft)

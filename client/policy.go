@@ -21,7 +21,7 @@ type Policy struct {
 	Source []byte
 }
 
-// Policy reads a version of the policy, or with 0 the current one. Admins only.
+// Policy reads a version of the policy, or with 0 the current one. Admins and auditors only.
 func (c *Client) Policy(ctx context.Context, version int) (Policy, error) {
 	got, err := c.exchange(ctx, request{method: http.MethodGet, path: "/policy", query: map[string]string{"version": unlessZero(version)}})
 	if err = cmp.Or(err, got.failure()); err != nil {

@@ -14,9 +14,10 @@ func TestPublishingAPolicy(t *testing.T) {
 	t.Parallel()
 	portal := portaltest.Start(t)
 	const path, source = "/api/v1/policy", "# Ours\r\ndefault: {effect: deny}\r\n"
-	admin := portal.Admin
-	for _, caller := range []portaltest.Caller{portal.Client("agent"), portal.Approver("dana", "approver", "auditor")} {
-		caller.Get(path).Problem(http.StatusForbidden, client.CodeForbidden)
+	admin, agent, auditor := portal.Admin, portal.Client("agent"), portal.Approver("dana", "approver", "auditor")
+	agent.Get(path).Problem(http.StatusForbidden, client.CodeForbidden)
+	require.Contains(t, auditor.Get(path+"?version=1").Want(http.StatusOK).Body, "name: initial")
+	for _, caller := range []portaltest.Caller{agent, auditor} {
 		caller.Do(http.MethodPut, path, source).Problem(http.StatusForbidden, client.CodeForbidden)
 	}
 	mistakes := admin.Do(http.MethodPut, path, "rules:\n  - name: a\n    efect: deny\n").Problem(http.StatusUnprocessableEntity, client.CodeInvalidPolicy)

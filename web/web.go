@@ -16,6 +16,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/metrics"
 	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/web/api"
+	"github.com/countersign-portal/countersign/web/auth"
 	"github.com/countersign-portal/countersign/web/scim"
 )
 
@@ -56,7 +57,7 @@ func setHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 		header := c.Response().Header()
 		header.Set(echo.HeaderCacheControl, "no-store")
 		header.Set(echo.HeaderXContentTypeOptions, "nosniff")
-		if !isForMachines(c) {
+		if !isForMachines(c) || isLinkFromPage(c.Request()) {
 			header.Set(echo.HeaderContentSecurityPolicy, contentSecurityPolicy)
 			header.Set(echo.HeaderReferrerPolicy, "same-origin")
 		}
@@ -81,7 +82,12 @@ func isForMachines(c echo.Context) bool {
 }
 
 func (config Config) handleError(err error, c echo.Context) {
+	r := c.Request()
+	isSCIM := strings.HasPrefix(r.URL.Path, scim.Prefix)
 	switch {
+	case errors.Is(err, echo.ErrMethodNotAllowed) && r.Method == http.MethodGet && !isSCIM && !isForMachines(c):
+		_ = c.Redirect(http.StatusSeeOther, pageAbove(c))
+		return
 	case errors.Is(err, echo.ErrNotFound):
 		err = problem.New(problem.NotFound, "There is nothing at this address.")
 	case errors.Is(err, echo.ErrMethodNotAllowed):
@@ -98,10 +104,12 @@ func (config Config) handleError(err error, c echo.Context) {
 	// A failure to answer means that the caller has gone.
 	switch {
 	case c.Response().Committed:
-	case strings.HasPrefix(c.Request().URL.Path, scim.Prefix):
+	case isSCIM:
 		_ = scim.WriteProblem(c, shown)
-	case isForMachines(c):
+	case isForMachines(c) && !isLinkFromPage(r):
 		_ = api.WriteProblem(c, err)
+	case isForMachines(c) && shown.Code == problem.Unauthenticated:
+		_ = c.Redirect(http.StatusFound, auth.LoginURL(auth.Destination(r)))
 	default:
 		_ = config.ErrorPage(c, shown)
 	}

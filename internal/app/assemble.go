@@ -10,6 +10,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/metrics"
 	"github.com/countersign-portal/countersign/internal/report"
+	"github.com/countersign-portal/countersign/internal/submission"
 	"github.com/countersign-portal/countersign/web"
 	"github.com/countersign-portal/countersign/web/api"
 	"github.com/countersign-portal/countersign/web/auth"
@@ -64,16 +65,18 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	}
 	signIn := auth.New(a.Directory, a.URL)
 	signIn.Register(e)
-	a.assembleSlack(settings.Slack, events, e, signIn)
+	site := &page.Site{SignIn: signIn, Forms: &submission.Store{DB: db}, Log: a.log}
+	a.every(time.Minute, "delete expired forms", site.Forms.DeleteExpired)
+	a.assembleSlack(settings.Slack, events, e, site)
 	if err := a.assembleSCIM(settings, e); err != nil {
 		return nil, err
 	}
 	if err := a.assembleRestores(ctx, events); err != nil {
 		return nil, err
 	}
-	pages.Register(e, signIn, a.Gate).RegisterLinks(e, signIn, a.Notify.Links)
-	profile.Register(e, signIn, a.Services)
-	admin.Register(e, signIn, a.Services)
+	pages.Register(e, site, a.Gate).RegisterLinks(e, site, a.Notify.Links)
+	profile.Register(e, site, a.Services)
+	admin.Register(e, site, a.Services)
 	web.RegisterHealth(e, db.Pool().Ping)
 	web.RegisterMetrics(e, signIn, counts.Handler())
 	api.Register(e, signIn, a.Services)

@@ -10,7 +10,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/notify/slackapp"
 	"github.com/countersign-portal/countersign/internal/notify/slacklink"
-	"github.com/countersign-portal/countersign/web/auth"
+	"github.com/countersign-portal/countersign/web/pages/page"
 	"github.com/countersign-portal/countersign/web/slack"
 )
 
@@ -55,7 +55,7 @@ func (s *Slack) check() error {
 }
 
 // assembleSlack makes the links whether or not there is an app, so that they can always be read and removed.
-func (a *App) assembleSlack(settings Slack, events *audit.Log, e *echo.Echo, signIn *auth.Handler) {
+func (a *App) assembleSlack(settings Slack, events *audit.Log, e *echo.Echo, site *page.Site) {
 	a.SlackLinks = slacklink.New(a.DB.DB, events)
 	if settings.BotToken == "" {
 		a.Notify.Off("slack", "Slack is off. Set PORTAL_SLACK_BOT_TOKEN, restart the portal, then retry.")
@@ -63,7 +63,7 @@ func (a *App) assembleSlack(settings Slack, events *audit.Log, e *echo.Echo, sig
 	}
 	bot := slackapp.New(settings.Config(), slackapp.Services{Hub: a.Notify, Gate: a.Gate, Directory: a.Directory, Links: a.SlackLinks, Log: a.log})
 	a.workers = append(a.workers, bot.Run)
-	slack.RegisterLinking(e, signIn, a.SlackLinks)
+	slack.RegisterLinking(e, site, a.SlackLinks)
 	if settings.SigningSecret != "" {
 		slack.RegisterInteractions(e, bot, settings.SigningSecret)
 	}

@@ -2,6 +2,9 @@
 package outcome
 
 import (
+	"net/url"
+	"slices"
+
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/gate"
@@ -29,6 +32,21 @@ type List struct {
 type Typed struct {
 	ExecutionID string
 	approval.Report
+}
+
+// TypedIn reads a Settle form's fields.
+func TypedIn(fields url.Values) Typed {
+	return Typed{fields.Get("execution_id"), approval.Report{
+		Status: approval.Outcome(fields.Get("status")), Reference: fields.Get("reference"), Detail: fields.Get("reason"),
+	}}
+}
+
+// orphaned is what was typed into a form that the list no longer has.
+func (l List) orphaned() []ui.TypedText {
+	if slices.ContainsFunc(l.Executions, func(e gate.Execution) bool { return e.ID == l.Typed.ExecutionID && e.CanSettle }) {
+		return nil
+	}
+	return ui.TypedIn(url.Values{"reason": {l.Typed.Detail}, "reference": {l.Typed.Reference}})
 }
 
 // Form is the form that settles one outcome.

@@ -105,16 +105,16 @@ func captionOf(a *approval.Approval, open string) string {
 
 func (v View) decides() bool { return v.Powers.Approve || v.Powers.Deny }
 
-// orphanedReason is what was typed into a form that the page no longer has.
-func (v View) orphanedReason() string {
+// orphaned is what was typed into a form that the page no longer has.
+func (v View) orphaned() []ui.TypedText {
 	shown := map[FormName]bool{
 		Deciding: v.decides(), Overriding: v.Powers.Override, Canceling: v.Powers.Cancel, Lifting: v.Powers.LiftDenial,
 		Settling: slices.ContainsFunc(v.Approval.Executions, func(e approval.Execution) bool { return e.ID == v.Form.ExecutionID && v.settles(e) }),
 	}
 	if shown[v.Form.Sent] {
-		return ""
+		return nil
 	}
-	return v.Form.Reason
+	return v.Form.typed()
 }
 
 func (v View) settles(e approval.Execution) bool {

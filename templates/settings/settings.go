@@ -1,5 +1,5 @@
 // Package settings holds the cards, forms and notices that the profile and the admin's pages share.
-// A Form posts to the page's own address and names what it asks for, so any answer can be reloaded or returned to.
+// A Form posts to the page's own address and names what it asks for, so any answer can be returned to.
 package settings
 
 import (
@@ -17,7 +17,7 @@ const ActionField = "do"
 type Feedback struct {
 	// Done says what was changed.
 	Done string
-	// Refusal says why nothing was, and Typed then holds the form.
+	// Refusal says why nothing was. Typed holds a form that was refused, or interrupted by a sign-in.
 	Refusal *problem.Error
 	Typed   url.Values
 	// Issued is a secret that was just made.

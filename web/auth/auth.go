@@ -95,11 +95,11 @@ func (h *Handler) authenticate(r *http.Request) (identity.Caller, error) {
 
 // LoginURL is the local address that signs someone in and then takes them to next.
 func LoginURL(next string) string {
-	return LoginPath + "?" + url.Values{"next": {localPath(next)}}.Encode()
+	return LoginPath + "?" + url.Values{"next": {LocalPath(next)}}.Encode()
 }
 
 func (h *Handler) login(c echo.Context) error {
-	start, err := h.directory.BeginSignIn(c.Request().Context(), localPath(c.QueryParam("next")))
+	start, err := h.directory.BeginSignIn(c.Request().Context(), Destination(c.Request()))
 	if err != nil {
 		return err
 	}
@@ -109,6 +109,7 @@ func (h *Handler) login(c echo.Context) error {
 func (h *Handler) sendToProvider(c echo.Context, start identity.SignInStart) error {
 	h.cookies.dropOldSignIns(c)
 	h.cookies.set(c, signInCookie(start.State), start.Verifier, identity.SignInLifetime)
+	h.cookies.rememberDestination(c, start.State, Destination(c.Request()))
 	return c.Redirect(http.StatusFound, start.URL)
 }
 
@@ -137,6 +138,7 @@ func (h *Handler) callback(c echo.Context) error {
 		return problem.New(problem.Forbidden, "You are signed in, but without any role that comes from a group. %s",
 			identity.GroupsWithheldAdvice)
 	}
+	h.cookies.forgetDestination(c, returned.State)
 	return c.Redirect(http.StatusSeeOther, signIn.Next)
 }
 
@@ -148,9 +150,9 @@ func (h *Handler) logout(c echo.Context) error {
 	return c.Redirect(http.StatusSeeOther, SignedOutPath)
 }
 
-// localPath returns next if every browser would take it for a path on this site, and otherwise the inbox.
+// LocalPath returns next if every browser would take it for a path on this site, and otherwise the inbox.
 // Browsers read a backslash as a slash, and skip tabs and line ends.
-func localPath(next string) string {
+func LocalPath(next string) string {
 	ambiguous := func(char rune) bool { return char == '\\' || char == utf8.RuneError || unicode.IsControl(char) }
 	if len(next) > maxNextBytes || !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") ||
 		strings.HasPrefix(next, "/auth/") || strings.ContainsFunc(next, ambiguous) {

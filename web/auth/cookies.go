@@ -19,9 +19,9 @@ const (
 )
 
 // signInCookie gives each sign-in a cookie of its own, so that tabs do not overwrite one another's.
-func signInCookie(state string) string {
-	return signInPrefix + hex.EncodeToString(secret.Hash(state)[:8])
-}
+func signInCookie(state string) string { return signInPrefix + tagOf(state) }
+
+func tagOf(state string) string { return hex.EncodeToString(secret.Hash(state)[:8]) }
 
 type cookies struct{ secure bool }
 
@@ -50,15 +50,20 @@ func (k cookies) set(c echo.Context, name, value string, lifetime time.Duration)
 
 func (k cookies) clear(c echo.Context, name string) { k.set(c, name, "", -time.Second) }
 
-// dropOldSignIns makes room for one more. Browsers send the oldest cookie first.
+// dropOldSignIns makes room for one more.
 func (k cookies) dropOldSignIns(c echo.Context) {
-	var names []string
+	for _, tag := range surplus(c, k.fullName(signInPrefix), maxSignIns) {
+		k.clear(c, signInPrefix+tag)
+	}
+}
+
+// surplus lists the tags of the cookies with this prefix that must go to make room for one more. Browsers send the oldest first.
+func surplus(c echo.Context, prefix string, most int) []string {
+	var tags []string
 	for _, cookie := range c.Cookies() {
-		if suffix, ok := strings.CutPrefix(cookie.Name, k.fullName(signInPrefix)); ok {
-			names = append(names, signInPrefix+suffix)
+		if tag, ok := strings.CutPrefix(cookie.Name, prefix); ok {
+			tags = append(tags, tag)
 		}
 	}
-	for _, name := range names[:max(0, len(names)-maxSignIns+1)] {
-		k.clear(c, name)
-	}
+	return tags[:max(0, len(tags)-most+1)]
 }

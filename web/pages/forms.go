@@ -57,8 +57,7 @@ func (p *Pages) reveal(v *page.Visit) error {
 
 func (p *Pages) settle(v *page.Visit) error {
 	form := request.Form{Sent: request.Settling, Reason: v.Field("reason"), Reference: v.Field("reference"), ExecutionID: v.Field("execution_id")}
-	_, err := p.gate.Report(v.Ctx, v.Caller, form.ExecutionID, reportOf(v))
-	return p.finish(v, form, err)
+	return p.finish(v, form, p.recordOutcome(v))
 }
 
 func (p *Pages) finish(v *page.Visit, form request.Form, err error) error {

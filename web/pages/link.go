@@ -8,13 +8,12 @@ import (
 	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/templates/link"
-	"github.com/countersign-portal/countersign/web/auth"
 	"github.com/countersign-portal/countersign/web/pages/page"
 )
 
 // RegisterLinks serves signed links. They only show: the page's form posts to the request's own address, so a
 // link can give no authority, and a mail scanner that opens one spends nothing.
-func (p *Pages) RegisterLinks(e *echo.Echo, signIn *auth.Handler, links notify.Links) {
+func (p *Pages) RegisterLinks(e *echo.Echo, site *page.Site, links notify.Links) {
 	e.Match([]string{http.MethodGet, http.MethodHead}, notify.LinkPath+"*", func(c echo.Context) error {
 		signed, err := links.Verify(c.Param("*"))
 		if err != nil {
@@ -27,7 +26,7 @@ func (p *Pages) RegisterLinks(e *echo.Echo, signIn *auth.Handler, links notify.L
 		if !now.Before(signed.ExpiresAt) {
 			return page.Render(c, http.StatusGone, link.Expired(signed.ApprovalID))
 		}
-		return page.SignedIn(signIn, func(v *page.Visit) error { return p.follow(v, signed) })(c)
+		return site.SignedIn(func(v *page.Visit) error { return p.follow(v, signed) })(c)
 	})
 }
 

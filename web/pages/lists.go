@@ -47,6 +47,7 @@ func (p *Pages) list(v *page.Visit, view inbox.View, query gate.Query) error {
 		if view.Outcomes, err = p.unknownOutcomes(v, outcome.List{InInbox: true, Filter: view.Filters}); err != nil {
 			return err
 		}
+		view.Layout.Banners = v.Banners
 	}
 	return showList(v, view)
 }

@@ -19,6 +19,13 @@ func outcomeListOf(v *page.Visit) outcome.List {
 
 // unknownOutcomes fills in a list.
 func (p *Pages) unknownOutcomes(v *page.Visit, list outcome.List) (_ outcome.List, err error) {
+	if list.Problem == "" {
+		interrupted, err := v.TakeDraft()
+		if err != nil {
+			return list, err
+		}
+		list.Typed = outcome.TypedIn(interrupted)
+	}
 	list.ExecutionPage, err = p.gate.Executions(v.Ctx, v.Caller, gate.ExecutionQuery{
 		Status: approval.Unknown, WaitingForMe: list.InInbox, Cursor: list.Cursor,
 		Tool: list.Filter.Get("tool"), Client: list.Filter.Get("client"), RunID: list.Filter.Get("run_id"),
@@ -52,8 +59,8 @@ func (p *Pages) showOutcomes(v *page.Visit, status int, list outcome.List) error
 // settleListed settles an outcome from a list, which is the only place for a call that has no request's page.
 func (p *Pages) settleListed(v *page.Visit) error {
 	list := outcomeListOf(v)
-	list.Typed = outcome.Typed{ExecutionID: v.Field("execution_id"), Report: reportOf(v)}
-	_, err := p.gate.Report(v.Ctx, v.Caller, list.Typed.ExecutionID, list.Typed.Report)
+	list.Typed = outcome.TypedIn(v.Request().PostForm)
+	err := p.recordOutcome(v)
 	if err == nil {
 		return v.SeeOther(list.Page())
 	}
@@ -65,6 +72,13 @@ func (p *Pages) settleListed(v *page.Visit) error {
 	return p.showOutcomes(v, refusal.Code.Status(), list)
 }
 
-func reportOf(v *page.Visit) approval.Report {
-	return approval.Report{Status: approval.Outcome(v.Field("status")), Reference: v.Field("reference"), Detail: v.Field("reason")}
+// recordOutcome acts on a Settle form.
+func (p *Pages) recordOutcome(v *page.Visit) error {
+	report := approval.Report{Status: approval.Outcome(v.Field("status")), Reference: v.Field("reference"), Detail: v.Field("reason")}
+	execution, err := p.gate.Report(v.Ctx, v.Caller, v.Field("execution_id"), report)
+	if err == nil && execution.ReportedBy != v.Caller.Actor().Name {
+		// The gate accepts a repeat of the same outcome, but keeps none of its words.
+		return problem.New(problem.Conflict, "%s has already recorded the same outcome.", execution.ReportedBy)
+	}
+	return err
 }

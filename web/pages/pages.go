@@ -21,10 +21,10 @@ import (
 type Pages struct{ gate *gate.Gate }
 
 // Register adds the routes, and those of the static files.
-func Register(e *echo.Echo, signIn *auth.Handler, g *gate.Gate) *Pages {
+func Register(e *echo.Echo, site *page.Site, g *gate.Gate) *Pages {
 	p := &Pages{gate: g}
-	get := func(path string, handle func(*page.Visit) error) { e.GET(path, page.SignedIn(signIn, handle)) }
-	post := func(path string, handle func(*page.Visit) error) { e.POST(path, page.SignedIn(signIn, handle)) }
+	get := func(path string, handle func(*page.Visit) error) { e.GET(path, site.SignedIn(handle)) }
+	post := func(path string, handle func(*page.Visit) error) { e.POST(path, site.SignedIn(handle)) }
 
 	static.Register(e)
 	e.GET(auth.SignedOutPath, func(c echo.Context) error { return page.Render(c, http.StatusOK, ui.SignedOut()) })

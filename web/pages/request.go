@@ -30,7 +30,13 @@ func (p *Pages) request(v *page.Visit) error {
 
 // ShowRequest answers with a request's page. A verdict, if given, is marked as the one that a link offered.
 func (p *Pages) ShowRequest(v *page.Visit, id string, preselected approval.Verdict) error {
-	return p.show(v, id, http.StatusOK, request.Form{Preselected: preselected, Reason: v.TakeDraft()})
+	interrupted, err := v.TakeDraft()
+	if err != nil {
+		return err
+	}
+	form := request.Restored(interrupted)
+	form.Preselected = preselected
+	return p.show(v, id, http.StatusOK, form)
 }
 
 func (p *Pages) show(v *page.Visit, id string, status int, form request.Form) error {

@@ -42,8 +42,8 @@ type Editor struct {
 	// Sample holds the fields of the sample call as they were typed.
 	Sample url.Values
 
-	// Published says that the reader has just published Current.
-	Published bool
+	// Published is the version that the reader has just published, or 0.
+	Published int
 	Refusal   *problem.Error
 	Mistakes  policy.Errors
 	Overtaken *Overtaken
@@ -80,6 +80,9 @@ type Version struct {
 
 // Changed reports whether the draft differs from the policy in force.
 func (e Editor) Changed() bool { return e.Source != revision.Plain(e.Current.Source) }
+
+// Behind reports whether a version has been published since the one that the draft was made from.
+func (e Editor) Behind() bool { return e.Base != e.Current.Version }
 
 // Fingerprint ties the button that publishes to the very text and version that were reviewed.
 func (e Editor) Fingerprint() string {

@@ -4,20 +4,19 @@ package admin
 import (
 	"github.com/labstack/echo/v4"
 
-	"github.com/countersign-portal/countersign/web/auth"
 	"github.com/countersign-portal/countersign/web/backend"
 	"github.com/countersign-portal/countersign/web/pages/page"
 )
 
 type pages struct {
 	backend.Services
-	echo   *echo.Echo
-	signIn *auth.Handler
+	echo *echo.Echo
+	site *page.Site
 }
 
 // Register adds the routes.
-func Register(e *echo.Echo, signIn *auth.Handler, services backend.Services) {
-	p := &pages{Services: services, echo: e, signIn: signIn}
+func Register(e *echo.Echo, site *page.Site, services backend.Services) {
+	p := &pages{Services: services, echo: e, site: site}
 	p.setupRoutes()
 	p.restoreRoutes()
 	p.policyRoutes()
@@ -30,7 +29,7 @@ func Register(e *echo.Echo, signIn *auth.Handler, services backend.Services) {
 
 // forAdmins adds a route under /admin.
 func (p *pages) forAdmins(method, path string, handle func(*page.Visit) error) {
-	p.echo.Add(method, "/admin"+path, page.SignedIn(p.signIn, func(v *page.Visit) error {
+	p.echo.Add(method, "/admin"+path, p.site.SignedIn(func(v *page.Visit) error {
 		if err := v.Caller.RequireAdmin(); err != nil {
 			return err
 		}
@@ -40,7 +39,7 @@ func (p *pages) forAdmins(method, path string, handle func(*page.Visit) error) {
 
 // forAuditors adds a page under /admin that auditors may read too.
 func (p *pages) forAuditors(path string, handle func(*page.Visit) error) {
-	p.echo.GET("/admin"+path, page.SignedIn(p.signIn, func(v *page.Visit) error {
+	p.echo.GET("/admin"+path, p.site.SignedIn(func(v *page.Visit) error {
 		if err := v.Caller.RequireSeesAll(); err != nil {
 			return err
 		}

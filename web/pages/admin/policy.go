@@ -10,6 +10,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/policy/revision"
 	"github.com/countersign-portal/countersign/internal/policy/starter"
 	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/templates/admin"
 	"github.com/countersign-portal/countersign/templates/admin/policies"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/pages/page"
@@ -28,18 +29,32 @@ func (p *pages) openEditor(v *page.Visit) error {
 	if err != nil {
 		return err
 	}
-	d.Published = v.QueryParam("published") == strconv.Itoa(d.Current.Version)
-	if d.Restores, err = versionNumber(v.QueryParam("restore")); err != nil {
+	// On Back, a browser loads the address again and then puts the old text into the new page. With the base in the
+	// address, that text still meets the version that it was made from.
+	if query := v.QueryParams(); !query.Has("base") && v.FromBrowser() {
+		query.Set("base", strconv.Itoa(d.Current.Version))
+		return v.SeeOther(string(admin.Policy) + "?" + query.Encode())
+	}
+	if err := d.readAddress(); err != nil {
+		return err
+	}
+	interrupted, err := v.TakeDraft()
+	if err != nil {
 		return err
 	}
 	switch name := v.QueryParam("starter"); {
+	case interrupted != nil:
+		d.Layout.Banners = v.Banners
+		return d.show(d.readForm(interrupted))
 	case d.Restores != 0:
 		earlier, err := p.Gate.Policy(v.Ctx, v.Caller, d.Restores)
 		if err != nil {
 			return err
 		}
 		d.Source = revision.Plain(earlier.Source)
-		return d.show(d.review())
+		if !d.Behind() {
+			return d.show(d.review())
+		}
 	case name != "":
 		at := slices.IndexFunc(starter.All(), func(offer starter.Policy) bool { return offer.Name == name })
 		if at < 0 {
@@ -48,6 +63,26 @@ func (p *pages) openEditor(v *page.Visit) error {
 		d.Source = revision.Plain(starter.All()[at].Source)
 	}
 	return d.show(nil)
+}
+
+// readAddress starts the draft from the version that the address names, if it names one.
+func (d *draft) readAddress() error {
+	base, badBase := versionNumber(d.v.QueryParam("base"))
+	restores, badRestores := versionNumber(d.v.QueryParam("restore"))
+	published, badPublished := versionNumber(d.v.QueryParam("published"))
+	if err := cmp.Or(badBase, badRestores, badPublished); err != nil {
+		return err
+	}
+	d.Restores = restores
+	if published <= d.Current.Version {
+		d.Published = published
+	}
+	if base == 0 || base == d.Current.Version {
+		return nil
+	}
+	earlier, err := d.gate.Policy(d.v.Ctx, d.v.Caller, base)
+	d.Base, d.Source = base, revision.Plain(earlier.Source)
+	return err
 }
 
 func (p *pages) showHistory(v *page.Visit) (err error) {

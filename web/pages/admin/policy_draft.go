@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
@@ -35,13 +36,12 @@ func (p *pages) newDraft(v *page.Visit) (*draft, error) {
 
 func (p *pages) submitDraft(v *page.Visit) error {
 	d, err := p.newDraft(v)
-	// Not Field, which would take the first line's indentation.
-	d.Sample, d.Source = v.Request().PostForm, revision.Plain(v.Request().PostForm.Get("source"))
-	base, badBase := versionNumber(cmp.Or(v.Field("replace"), v.Field("base")))
-	restores, badRestores := versionNumber(v.Field("restores"))
-	d.Base, d.Restores = base, restores
-	if err := cmp.Or(err, badBase, badRestores); err != nil {
+	if err := cmp.Or(err, d.readForm(v.Request().PostForm)); err != nil {
 		return d.show(err)
+	}
+	if v.Field(settings.ActionField) == policies.Publish && d.Behind() && !d.Changed() {
+		// This very text has been published since the form was shown.
+		return d.showPublished(d.Current.Version)
 	}
 	if err := cmp.Or(d.catchUp(), d.checkRestores()); err != nil {
 		return d.show(err)
@@ -49,7 +49,7 @@ func (p *pages) submitDraft(v *page.Visit) error {
 	switch asked := v.Field(settings.ActionField); {
 	case asked == policies.Try:
 		return d.show(d.try())
-	case d.Base != d.Current.Version:
+	case d.Behind():
 		return d.show(nil)
 	case asked == policies.Publish && v.Field("reviewed") == d.Fingerprint():
 		return d.publish()
@@ -60,9 +60,17 @@ func (p *pages) submitDraft(v *page.Visit) error {
 	}
 }
 
+func (d *draft) readForm(form url.Values) error {
+	d.Sample, d.Source = form, revision.Plain(form.Get("source"))
+	base, badBase := versionNumber(cmp.Or(form.Get("replace"), form.Get("base")))
+	restores, badRestores := versionNumber(form.Get("restores"))
+	d.Base, d.Restores = base, restores
+	return cmp.Or(badBase, badRestores)
+}
+
 // catchUp brings in what was published since the draft was begun, unless the two edits conflict.
 func (d *draft) catchUp() error {
-	if d.Base == d.Current.Version {
+	if !d.Behind() {
 		return nil
 	}
 	base, err := d.gate.Policy(d.v.Ctx, d.v.Caller, max(d.Base, 1))
@@ -110,6 +118,10 @@ func (d *draft) publish() (err error) {
 	if err != nil {
 		return d.show(err)
 	}
+	return d.showPublished(version)
+}
+
+func (d *draft) showPublished(version int) error {
 	return d.v.SeeOther(fmt.Sprintf("%s?published=%d", admin.Policy, version))
 }
 
@@ -144,6 +156,8 @@ func jsonField(v *page.Visit, name string) (value action.JSON, err error) {
 
 // show answers with the editor and the draft in it, whatever went wrong. Finding mistakes is a review's success.
 func (d *draft) show(err error) error {
+	// Only publishing changes anything, and doing that again is harmless because it names its base.
+	d.v.ChangedNothing()
 	status := http.StatusOK
 	if d.Overtaken != nil && d.v.Field(settings.ActionField) == policies.Publish {
 		status = problem.VersionConflict.Status()

@@ -2,6 +2,7 @@ package admintest
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -50,7 +51,9 @@ func TestOnlyTheReviewedTextIsPublished(t *testing.T) {
 	require.Equal(t, laxer, string(d.inForce().Source))
 
 	// The same form, sent twice, makes one version.
-	d.submit(editor, again.form("do", "publish"), http.StatusConflict)
+	for _, form := range []url.Values{again.form("do", "publish"), again.form("do", "publish", "form_id", "")} {
+		require.Contains(t, d.submit(editor, form, http.StatusSeeOther).text("done"), "Version 3 is published")
+	}
 	require.Equal(t, 3, d.inForce().Version)
 }
 

@@ -4,8 +4,8 @@ package page
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -14,6 +14,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/submission"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/auth"
 )
@@ -26,6 +27,13 @@ const (
 	viewerKey   = "viewer"
 )
 
+// Site is what all pages share.
+type Site struct {
+	SignIn *auth.Handler
+	Forms  *submission.Store
+	Log    *slog.Logger
+}
+
 // Visit is a request from a person with a browser session. Caller.Person is never nil.
 type Visit struct {
 	echo.Context
@@ -33,23 +41,27 @@ type Visit struct {
 	Caller identity.Caller
 	// Banners go above the page's content.
 	Banners []templ.Component
-	notes   notes
+
+	site           *Site
+	changedNothing bool
 }
 
 // SignedIn runs handle for a person with a browser session, and has anyone else sign in and come back.
-// A form names the page to come back to in the field "return"; without one, it is the referrer.
-func SignedIn(signIn *auth.Handler, handle func(*Visit) error) echo.HandlerFunc {
+// A form that does not post to its own page names that page in the field "return".
+func (s *Site) SignedIn(handle func(*Visit) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		r := c.Request()
 		r.Body = http.MaxBytesReader(c.Response(), r.Body, maxFormBytes)
 		if r.ParseForm() != nil {
 			return problem.New(problem.Malformed, "The form or the address is damaged, or larger than %d MiB. Nothing was changed.", maxFormBytes>>20)
 		}
-		notes := notes{secure: signIn.SecureCookies()}
-		caller, err := signIn.Identify(r)
+		if r.Method == http.MethodPost {
+			noteSentForm(c)
+		}
+		caller, err := s.SignIn.Identify(r)
 		switch {
 		case problem.Is(err, problem.Unauthenticated):
-			return askToSignIn(c, notes)
+			return s.askToSignIn(c)
 		case err != nil:
 			return err
 		case !caller.Session:
@@ -57,34 +69,32 @@ func SignedIn(signIn *auth.Handler, handle func(*Visit) error) echo.HandlerFunc 
 			return problem.New(problem.Forbidden, "Pages need a browser session. Keys and tokens work under /api/v1.")
 		}
 		c.Set(viewerKey, &ui.Viewer{Name: cmp.Or(caller.Person.Name, caller.Person.Email), SeesAll: caller.SeesAll(), Admin: caller.Admin})
-		return handle(&Visit{Context: c, Ctx: r.Context(), Caller: caller, notes: notes})
+		v := &Visit{Context: c, Ctx: r.Context(), Caller: caller, site: s}
+		if r.Method == http.MethodPost {
+			return v.submit(handle)
+		}
+		return handle(v)
 	}
 }
 
-// askToSignIn redirects only a page load: neither a form nor a script may follow a redirect to the provider.
-func askToSignIn(c echo.Context, notes notes) error {
+// askToSignIn redirects only a plain page load: neither a form nor a script may follow a redirect to the provider.
+func (s *Site) askToSignIn(c echo.Context) error {
 	r := c.Request()
-	switch {
+	switch signIn := auth.LoginURL(r.URL.RequestURI()); {
 	case isPartial(c):
 		c.Response().Header().Set("HX-Retarget", "#session")
 		c.Response().Header().Set("HX-Reswap", "innerHTML")
-		return Render(c, stopPolling, ui.UpdatesStopped(auth.LoginURL(referrer(r))))
-	case r.Method == http.MethodGet || r.Method == http.MethodHead:
-		return c.Redirect(http.StatusFound, auth.LoginURL(r.URL.RequestURI()))
+		return Render(c, stopPolling, ui.UpdatesStopped(auth.LoginURL(auth.Referrer(r))))
+	case r.Method == http.MethodPost:
+		s.keepDraft(c)
+		return Problem(c, errSessionEnded)
+	case r.URL.RawQuery != "" && r.Referer() != "":
+		// This may be a filter's form. A refresh is a new page load, which may go on to the provider.
+		c.Response().Header().Set("Refresh", "0; url="+signIn)
+		return Render(c, http.StatusOK, ui.SigningIn(signIn))
 	default:
-		back, reason := cmp.Or(field(c, "return"), referrer(r)), reasonOf(c)
-		notes.keepDraft(c, back, reason)
-		// A draft of the policy is too long for a cookie, so it is only shown, to be copied.
-		return Render(c, http.StatusUnauthorized, ui.SessionEnded(auth.LoginURL(back), cmp.Or(reason, field(c, "source"))))
+		return c.Redirect(http.StatusFound, signIn)
 	}
-}
-
-func referrer(r *http.Request) string {
-	from, err := url.Parse(r.Referer())
-	if err != nil {
-		return "/"
-	}
-	return from.RequestURI()
 }
 
 // Layout is the frame of a page for this person.
@@ -104,6 +114,11 @@ func (v *Visit) Partial() bool { return isPartial(v) }
 
 func isPartial(c echo.Context) bool { return c.Request().Header.Get("HX-Request") == "true" }
 
+// FromBrowser reports whether a browser is loading the page into a tab.
+func (v *Visit) FromBrowser() bool {
+	return strings.Contains(v.Request().Header.Get(echo.HeaderAccept), echo.MIMETextHTML)
+}
+
 // Field is a posted field, trimmed, with the browser's line ends made plain.
 func (v *Visit) Field(name string) string { return field(v, name) }
 
@@ -112,11 +127,9 @@ func field(c echo.Context, name string) string {
 }
 
 // Reason is the form's ticked presets and typed reason, as one text.
-func (v *Visit) Reason() string { return reasonOf(v) }
-
-func reasonOf(c echo.Context) string {
-	reasons := slices.Clone(c.Request().PostForm["preset"])
-	if typed := field(c, "reason"); typed != "" {
+func (v *Visit) Reason() string {
+	reasons := slices.Clone(v.Request().PostForm["preset"])
+	if typed := v.Field("reason"); typed != "" {
 		reasons = append(reasons, typed)
 	}
 	return strings.Join(reasons, ". ")

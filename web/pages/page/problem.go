@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/templates/ui"
+	"github.com/countersign-portal/countersign/web/auth"
 )
 
 var titles = map[int]string{
@@ -18,14 +20,28 @@ var titles = map[int]string{
 	http.StatusServiceUnavailable: "The portal is having trouble",
 }
 
-// Problem shows a failure as a page of its own.
+var errSessionEnded = problem.New(problem.Unauthenticated, "Nothing was changed. Sign in, then send the form again.")
+
+// Problem shows a failure as a page of its own, with the form that met it.
 func Problem(c echo.Context, shown *problem.Error) error {
-	status, detail, reference := shown.Code.Status(), shown.Detail, ""
+	status := shown.Code.Status()
+	title := cmp.Or(titles[status], "That did not work")
+	failure, destination := ui.Failure{Detail: shown.Detail, Form: sentForm(c)}, auth.Destination(c.Request())
 	if shown.Code == problem.Unavailable {
 		// The problem's own words are for an agent.
-		detail = "This could not be completed. Try again shortly, and check whether a change that you were making was recorded."
-		reference = c.Response().Header().Get(echo.HeaderXRequestID)
+		failure.Detail = "This could not be completed. Try again shortly, and check whether a change that you were making was recorded."
+		failure.Reference = c.Response().Header().Get(echo.HeaderXRequestID)
 	}
-	offerSignIn := status == http.StatusUnauthorized || shown.Code == problem.AuthorityUnverified || strings.HasPrefix(c.Path(), "/auth/")
-	return Render(c, status, ui.Problem(layout(c, cmp.Or(titles[status], "That did not work"), ""), detail, reference, offerSignIn))
+	if form := failure.Form; form != nil {
+		destination = form.Page
+		mayPassLater := status == http.StatusUnauthorized || status == http.StatusServiceUnavailable || errors.Is(shown, errEffectUnknown)
+		failure.SendAgain = mayPassLater && form.Action != "" && !form.Kept
+		if status == http.StatusUnauthorized {
+			title = "Your session has ended"
+		}
+	}
+	if status == http.StatusUnauthorized || shown.Code == problem.AuthorityUnverified || strings.HasPrefix(c.Path(), "/auth/") {
+		failure.SignInURL = auth.LoginURL(destination)
+	}
+	return Render(c, status, ui.Problem(layout(c, title, ""), failure))
 }

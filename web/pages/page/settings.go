@@ -1,6 +1,7 @@
 package page
 
 import (
+	"errors"
 	"net/http"
 
 	"github.com/countersign-portal/countersign/internal/problem"
@@ -23,14 +24,18 @@ type Action struct {
 	// Change leads back to the page, which then says Done.
 	Change func(*Visit) error
 	Done   string
-	// Answer is for a result that is kept nowhere, such as a secret, and so cannot follow a redirect.
+	// Answer is for a result that the page cannot look up, such as a secret, and that so cannot follow a redirect.
 	Answer func(*Visit) (settings.Feedback, error)
 }
 
 // Serve answers GET and POST. A refused form comes back with the cause and all that was typed.
 func (s Settings) Serve(v *Visit) error {
 	if v.Request().Method != http.MethodPost {
-		return s.Show(v, settings.Feedback{Done: s.Actions[v.notes.take(v, doneCookie)].Done})
+		typed, err := v.TakeDraft()
+		if err != nil {
+			return err
+		}
+		return s.Show(v, settings.Feedback{Done: s.Actions[v.site.notes().take(v, doneCookie)].Done, Typed: typed})
 	}
 	var (
 		name     = v.Field(settings.ActionField)
@@ -43,7 +48,7 @@ func (s Settings) Serve(v *Visit) error {
 	case action.Change != nil:
 		if err = action.Change(v); err == nil {
 			path := v.Request().URL.EscapedPath()
-			v.notes.set(v, doneCookie, path, name, doneSeconds)
+			v.site.notes().set(v, doneCookie, path, name, doneSeconds)
 			return v.SeeOther(path)
 		}
 	default:
@@ -56,5 +61,9 @@ func (s Settings) Serve(v *Visit) error {
 		}
 		feedback = settings.Feedback{Refusal: refusal, Typed: v.Request().PostForm}
 	}
-	return s.Show(v, feedback)
+	if err = s.Show(v, feedback); err != nil && feedback.Issued != nil {
+		// The secret exists, so it is shown even if the rest of its page cannot be.
+		return errors.Join(err, v.Show(settings.SecretAlone(v.Layout("Your new secret", ""), feedback, sentForm(v).Page)))
+	}
+	return err
 }

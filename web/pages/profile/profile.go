@@ -11,7 +11,6 @@ import (
 	"github.com/countersign-portal/countersign/templates/profile"
 	"github.com/countersign-portal/countersign/templates/settings"
 	"github.com/countersign-portal/countersign/templates/ui"
-	"github.com/countersign-portal/countersign/web/auth"
 	"github.com/countersign-portal/countersign/web/backend"
 	"github.com/countersign-portal/countersign/web/pages/page"
 )
@@ -19,7 +18,7 @@ import (
 type handlers struct{ backend.Services }
 
 // Register adds the routes.
-func Register(e *echo.Echo, signIn *auth.Handler, services backend.Services) {
+func Register(e *echo.Echo, site *page.Site, services backend.Services) {
 	h := handlers{services}
 	forms := page.Settings{Show: h.show, Actions: WithSlackActions(services, func(*page.Visit) string { return identity.Me }, map[string]page.Action{
 		profile.Choose:      {Done: "Your choices are saved.", Change: h.choose},
@@ -32,7 +31,7 @@ func Register(e *echo.Echo, signIn *auth.Handler, services backend.Services) {
 			return settings.Feedback{Tested: results}, err
 		}},
 	})}
-	e.Match([]string{http.MethodGet, http.MethodPost}, string(ui.Profile), page.SignedIn(signIn, forms.Serve))
+	e.Match([]string{http.MethodGet, http.MethodPost}, string(ui.Profile), site.SignedIn(forms.Serve))
 }
 
 func (h handlers) show(v *page.Visit, feedback settings.Feedback) (err error) {

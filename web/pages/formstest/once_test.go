@@ -1,0 +1,133 @@
+package formstest
+
+import (
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/countersign-portal/countersign/internal/submission"
+	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
+)
+
+var secretShown = regexp.MustCompile(`id="secret"[^>]*>([^<]+)`)
+
+func secretIn(t *testing.T, reply portaltest.Reply) string {
+	t.Helper()
+	found := secretShown.FindStringSubmatch(reply.Want(http.StatusOK).Body)
+	require.NotNil(t, found)
+	return found[1]
+}
+
+func (b tab) reload() {
+	b.AwaitLoad(func() { require.NoError(b.t, proto.PageReload{}.Call(b)) })
+}
+
+func TestEveryFormThatPostsHasAnID(t *testing.T) {
+	t.Parallel()
+	// Signing out twice is harmless, and the form that is sent again has the ID that it came with.
+	exempt := regexp.MustCompile(`"/auth/logout"|\{ form\.Action \}`)
+	templates, forms := os.DirFS("../../../templates"), 0
+	require.NoError(t, fs.WalkDir(templates, ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(name, ".templ") {
+			return err
+		}
+		source, err := fs.ReadFile(templates, name)
+		for _, form := range regexp.MustCompile(`(?s)(<form\s[^>]*method="post"[^>]*>).*?</form>`).FindAllStringSubmatch(string(source), -1) {
+			forms++
+			assert.True(t, exempt.MatchString(form[1]) || strings.Contains(form[0], "FormID()"), "%s: %s", name, form[1])
+		}
+		return err
+	}))
+	require.NotZero(t, forms)
+}
+
+func TestAReloadOrASecondClickShowsTheSameSecret(t *testing.T) {
+	d := openDesk(t)
+	b := d.browse("/profile", withoutScripts)
+	create := func(field, text, button string) {
+		b.fill(field, text)
+		b.follow(button)
+		secret, events := b.text("#secret"), d.Count("events")
+		b.reload()
+		require.Equal(t, secret, b.text("#secret"))
+		require.Equal(t, events, d.Count("events"))
+	}
+	create("#token-name", "Laptop", "button[value=create-token]")
+	b.Visit(d.URL + "/admin/clients")
+	create("#client", "shop", "button[value=create-key]")
+	var shop string
+	require.NoError(t, d.SQL.Pool().QueryRow(t.Context(), "SELECT id FROM clients WHERE name = 'shop'").Scan(&shop))
+	b.Visit(d.URL + "/admin/clients/" + shop)
+	create("#url", "https://127.0.0.1/hooks", "form:has(#url) button")
+
+	keys := d.Count("client_keys")
+	b.Click(b.MustElement("button[popovertarget^=rotate]"))
+	slow, err := d.SQL.Pool().Begin(t.Context())
+	require.NoError(t, err)
+	defer func() { _ = slow.Rollback(t.Context()) }()
+	_, err = slow.Exec(t.Context(), "LOCK client_keys IN EXCLUSIVE MODE")
+	require.NoError(t, err)
+	b.AwaitLoad(func() {
+		b.Click(b.MustElement(":popover-open button[value^=rotate]"))
+		require.Eventually(t, func() bool { return d.Count("submissions WHERE effect = 'running'") == 1 }, time.Minute, 10*time.Millisecond)
+		sent := b.WaitEvent(&proto.NetworkRequestWillBeSent{})
+		require.NoError(t, b.Mouse.Click(proto.InputMouseButtonLeft, 1))
+		sent()
+		require.NoError(t, slow.Rollback(t.Context()))
+	})
+	gateway := d.Nobody()
+	gateway.Bearer = b.text("#secret")
+	gateway.Open(refund)
+	require.Equal(t, keys+1, d.Count("client_keys"))
+}
+
+func TestAFormActsOnceAcrossReplicasAndItsSecretIsSoonErased(t *testing.T) {
+	d := openDesk(t)
+	form := url.Values{"form_id": {"one"}, "do": {"create-token"}, "name": {"Laptop"}}
+	replicas, replies := []portaltest.Caller{d.ada, d.ada.At(d.Replica().Address)}, make([]portaltest.Reply, 6)
+	var clicks sync.WaitGroup
+	for i := range replies {
+		clicks.Go(func() { replies[i] = post(replicas[i%2], "/profile", form) })
+	}
+	clicks.Wait()
+	secret := secretIn(t, replies[0])
+	for _, reply := range replies {
+		require.Equal(t, secret, secretIn(t, reply))
+	}
+	require.Equal(t, 1, d.Count("personal_tokens"))
+	require.Equal(t, 1, d.Count(`submissions WHERE position('"Status"' IN answer) = 0 AND position($1::bytea IN answer) = 0`, []byte(secret)))
+	require.NotEqual(t, secret, secretIn(t, post(d.lee, "/profile", form)), "an answer is for its own person")
+
+	d.Advance(5 * time.Minute)
+	late := post(d.ada, "/profile", form).Want(http.StatusOK).Body
+	require.Contains(t, late, "This form was already sent")
+	require.NotContains(t, late, secret)
+	require.NoError(t, (&submission.Store{DB: d.SQL}).DeleteExpired(t.Context()))
+	require.Zero(t, d.Count("submissions WHERE answer IS NOT NULL"))
+
+	// A replica died while it had the form.
+	d.exec("UPDATE submissions SET effect = 'running'")
+	require.Contains(t, post(d.ada, "/profile", form).Want(http.StatusConflict).Body, "Check whether it took effect")
+	require.Equal(t, 2, d.Count("personal_tokens"))
+
+	form.Del("form_id")
+	secretIn(t, post(d.ada, "/profile", form))
+	require.Equal(t, 3, d.Count("personal_tokens"))
+}
+
+func TestARefusedFormMayBeSentAgain(t *testing.T) {
+	d := openDesk(t)
+	form := url.Values{"form_id": {"one"}, "do": {"create-key"}, "client": {"shop"}}
+	post(d.lee, "/admin/clients", form).Want(http.StatusForbidden)
+	secretIn(t, post(d.Person("lee", portaltest.AdminGroup), "/admin/clients", form))
+}

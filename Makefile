@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # checkout would replay that one's, which the configuration does not recognise.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: bench build demo dist faults fuzz generate lint test test-installed tools
+.PHONY: bench build demo dist faults fuzz generate lint test test-installed test-quick tools
 
 build:
 	go build -o bin/portal ./cmd/portal
@@ -29,17 +29,26 @@ lint:
 	go vet ./...
 	.tools/bin/golangci-lint run ./...
 
+WITH_POSTGRES := go run ./internal/testkit/pgtest/withpostgres
+
 test: tools lint
-	go test -race -timeout 30m ./...
+	$(WITH_POSTGRES) go test -race -timeout 30m ./...
+
+# For the edit loop: the rules, the use cases and the API, with no browser, no outside program and no race detector.
+QUICK ?= ./client ./web/api ./web/accesstest $(addprefix ./internal/,action policy/... approval gate/... review/... admin identity/...)
+test-quick:
+	@scripts/install postgres
+	$(WITH_POSTGRES) go test $(QUICK)
 
 # Apart from test, because it compiles everything again without cgo.
 test-installed: tools
 	go test -tags installed -count 1 -timeout 30m -run EveryWayOfInstalling -v ./internal/demo
 
 BENCH ?= .
+BASE ?= a5826ec
 bench:
 	@scripts/install postgres
-	go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m -v ./internal/load/bench
+	scripts/bench '$(BASE)' '$(BENCH)'
 
 faults:
 	@scripts/install postgres

@@ -22,9 +22,6 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if c.LogJSON {
 		log = slog.New(slog.NewJSONHandler(visible.JSONWriter{To: os.Stderr}, options))
 	}
-	if os.Getenv("GOGC") == "" {
-		boundGarbage()
-	}
 	c.Pool = []database.Option{database.FullPool}
 	portal, err := app.Start(ctx, c.Settings, log)
 	if err != nil {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/countersign-portal/countersign/internal/report"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
@@ -77,8 +76,6 @@ func (r *rig) hangUp(conns ...*connection) {
 // drive shares count jobs among the connections, and returns how many were done a second.
 func (r *rig) drive(count int, job func(c *connection, i int)) float64 {
 	r.awaitMetric("countersign_sealer_lag_seconds", 0, 50*time.Millisecond)
-	// What went before must not be paid for here.
-	require.NoError(r.b, (&report.Reports{DB: r.SQL}).Summarize(r.b.Context()))
 	conns := make([]*connection, connections)
 	for i := range conns {
 		conns[i] = r.dial(r.address)

@@ -56,7 +56,7 @@ func (r *rig) fill(settled, pending int) {
 	r.exec("CHECKPOINT")
 	require.Equal(r.b, settled, r.Count("approvals WHERE settled_at IS NOT NULL"))
 	require.Equal(r.b, pending, r.Count("approvals WHERE status = 'pending'"))
-	r.b.Logf("       %d settled, %d pending, %d sealed events", settled, pending, r.Count("event_seals"))
+	report(r.b, "%d settled, %d pending, %d sealed events", settled, pending, r.Count("event_seals"))
 }
 
 func (r *rig) copySeeds(which string, first, last int) {

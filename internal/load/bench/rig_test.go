@@ -1,5 +1,5 @@
 // Package bench_test measures the portal over HTTP, as a process of its own on a PostgreSQL that syncs to disk.
-// `make bench` runs it, and fails where a target is missed.
+// `make bench` runs it, and fails only on a ratio between two figures of the same run.
 package bench_test
 
 import (
@@ -15,6 +15,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
@@ -27,7 +28,10 @@ const (
 	patience    = time.Minute
 )
 
-var inProcess = flag.Bool("in-process", false, "run the portal inside the benchmark, where -cpuprofile can see it")
+var (
+	inProcess = flag.Bool("in-process", false, "run the portal inside the benchmark, where -cpuprofile can see it")
+	base      = flag.String("base", "", "the portal command of another commit, to compare throughput with")
+)
 
 // rig is a portal with a gateway and an approver.
 type rig struct {
@@ -40,19 +44,28 @@ type rig struct {
 	orders  int
 }
 
+func roomy(s *app.Settings) { s.MaxPending, s.RateLimit = 20_000, 1_000_000 }
+
 func startRig(b *testing.B) *rig {
-	r := &rig{b: b, Portal: portaltest.StartOn(b, pgtest.Durable(b).URL(), func(s *app.Settings) {
-		s.MaxPending, s.RateLimit = 20_000, 1_000_000
-	})}
-	r.Publish(policyOf(func(rule int) string { return fmt.Sprint("service", rule, ".*") }))
-	r.gateway, r.approver = r.Client("gateway"), r.Approver("ana", "approver").WithToken()
-	r.browser = r.Person("root", "approver", portaltest.AdminGroup)
-	if r.address = r.Address; !*inProcess {
+	r := rigOn(b, portaltest.StartOn(b, pgtest.Durable(b).URL(), roomy))
+	if !*inProcess {
 		require.NoError(b, r.Stop())
 		r.moveTo(r.Process().Address)
 	}
 	return r
 }
+
+// rigOn sets a portal up through its API alone, so that it may be of another commit.
+func rigOn(b *testing.B, p *portaltest.Portal) *rig {
+	r := &rig{b: b, Portal: p, address: p.Address, gateway: p.Nobody()}
+	r.Publish(policyOf(otherTools))
+	r.gateway.Bearer = portaltest.Decode[client.IssuedKey](r.Admin.Post("/api/v1/keys", `{"client":"gateway"}`).Want(http.StatusCreated)).Key
+	r.Admin.Post("/api/v1/role-mappings", `{"role":"approver","group":"approver"}`).Want(http.StatusCreated)
+	r.approver, r.browser = r.Person("ana", "approver"), r.Person("root", "approver", portaltest.AdminGroup)
+	return r
+}
+
+func otherTools(rule int) string { return fmt.Sprint("service", rule, ".*") }
 
 func (r *rig) moveTo(address string) {
 	r.address = address
@@ -163,4 +176,10 @@ func judge(b *testing.B, met bool, figure string) {
 	} else {
 		b.Error("MISSED", figure)
 	}
+}
+
+// report prints a figure that has no target.
+func report(b *testing.B, format string, args ...any) {
+	b.Helper()
+	b.Logf("       "+format, args...)
 }

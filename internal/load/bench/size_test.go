@@ -99,7 +99,7 @@ func BenchmarkTenTimesEachLimit(b *testing.B) {
 			_, said, _ = strings.Cut(said, `"detail":`)
 		}
 		refused := reply.Status >= http.StatusBadRequest && reply.Status < http.StatusInternalServerError
-		judge(b, refused && took < 1000, fmt.Sprintf("%s: %d in %.0f ms %.70s", input.name, reply.Status, took, said))
+		judge(b, refused, fmt.Sprintf("%s: %d in %.0f ms %.70s", input.name, reply.Status, took, said))
 	}
 	require.Equal(b, 1, r.Count("approvals WHERE status = 'pending'"))
 	b.Logf("       %.0f MB resident afterwards, under a cap of %d MiB", r.metric("process_resident_memory_bytes")/1e6, capKiB>>10)

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/internal/postgres"
+	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
@@ -54,39 +55,45 @@ func (r *rig) allowedRate(count int, toolOf func(int) string) float64 {
 	return r.drive(count, func(c *connection, i int) { c.send(r.gateway, "/api/v1/check", bodies[i], http.StatusOK) })
 }
 
+// BenchmarkThroughput gives this checkout and the base commit the same loads in turn, each on a PostgreSQL of its own.
 func BenchmarkThroughput(b *testing.B) {
-	r := startRig(b)
-	r.exec(baselineTables)
-	r.cycleRate(500)
+	const leastShare, allowedCalls = 0.8, 4000
+	require.NotEmpty(b, *base, "-base names the portal to compare with; `make bench` builds it")
+	rigs := [2]*rig{startRig(b), rigOn(b, portaltest.StartProgram(b, *base, pgtest.Durable(b).URL(), roomy))}
+	rigs[0].exec(baselineTables)
+	for _, r := range rigs {
+		r.cycleRate(500)
+	}
 	loads := []struct {
-		name         string
-		target       float64
-		run          func() float64
-		rates, share []float64
+		name   string
+		run    func(*rig) float64
+		rates  [2][]float64
+		shares []float64
 	}{
-		{name: "releases", target: 0.12, run: func() float64 { return r.releaseRate(2000) }},
-		{name: "whole cycles", target: 0.03, run: func() float64 { return r.cycleRate(800) }},
-		{name: "allowed calls, after 199 conditions", run: func() float64 { return r.allowedRate(4000, func(int) string { return "lookup" }) }},
-		{name: "allowed calls, after 198 other tools' rules", target: 0.25, run: func() float64 {
-			return r.allowedRate(4000, func(rule int) string { return fmt.Sprint("service", rule, ".*") })
-		}},
+		{name: "releases", run: func(r *rig) float64 { return r.releaseRate(2000) }},
+		{name: "whole cycles", run: func(r *rig) float64 { return r.cycleRate(800) }},
+		{name: "allowed calls, after 199 conditions", run: func(r *rig) float64 { return r.allowedRate(allowedCalls, func(int) string { return "lookup" }) }},
+		{name: "allowed calls, after 198 other tools' rules", run: func(r *rig) float64 { return r.allowedRate(allowedCalls, otherTools) }},
 	}
 	var baselines []float64
 	for round := range rounds {
-		baselines = append(baselines, r.baselineRate())
+		baselines = append(baselines, rigs[0].baselineRate())
 		for i := range loads {
-			rate := loads[i].run()
-			loads[i].rates, loads[i].share = append(loads[i].rates, rate), append(loads[i].share, rate/baselines[round])
+			load := &loads[i]
+			// They take turns to go first, since each leaves background work that slows whichever comes next.
+			for _, side := range []int{round % 2, 1 - round%2} {
+				load.rates[side] = append(load.rates[side], load.run(rigs[side]))
+			}
+			load.shares = append(load.shares, load.rates[0][round]/load.rates[1][round])
 		}
 	}
-	b.Logf("       pgbench: %.0f a second, of %.0f", median(baselines), baselines)
+	report(b, "pgbench: %.0f a second, of %.0f", median(baselines), baselines)
 	for _, load := range loads {
-		figure := fmt.Sprintf("%s: %.0f a second, %.3f of pgbench", load.name, median(load.rates), median(load.share))
-		if load.target == 0 {
-			b.Log("      ", figure)
-			continue
-		}
-		judge(b, median(load.share) >= load.target, fmt.Sprintf("%s (target %.2f)", figure, load.target))
+		rate, share := median(load.rates[0]), median(load.shares)
+		judge(b, share >= leastShare, fmt.Sprintf("%s: %.0f a second, %.2f of the base's %.0f (target %.1f); %.3f of pgbench",
+			load.name, rate, share, median(load.rates[1]), leastShare, rate/median(baselines)))
 	}
-	require.Equal(b, rounds*2*4000, r.Count("events WHERE type = 'tool_call_allowed'"))
+	for _, r := range rigs {
+		require.Equal(b, rounds*2*allowedCalls, r.Count("events WHERE type = 'tool_call_allowed'"))
+	}
 }

@@ -1,5 +1,5 @@
-// Package pgtest gives each test a PostgreSQL database of its own. The server is private to the test binary and
-// ends with it, unless PORTAL_TEST_DATABASE_URL names one on which databases may be created.
+// Package pgtest gives each test a PostgreSQL database of its own. The server is the one that
+// PORTAL_TEST_DATABASE_URL names, which `make test` starts for the whole run. Without it, the test binary starts one.
 package pgtest
 
 import (

@@ -44,6 +44,15 @@ func Start(t testing.TB, configure ...func(*app.Settings)) *Portal {
 // StartOn is Start on a database of the test's choosing.
 func StartOn(t testing.TB, databaseURL string, configure ...func(*app.Settings)) *Portal {
 	t.Helper()
+	p := prepare(t, databaseURL)
+	p.start(configure)
+	p.Admin = p.Key(identity.NewKey{Client: "operator", Admin: true})
+	return p
+}
+
+// prepare starts a provider, and makes the settings of a portal that uses it.
+func prepare(t testing.TB, databaseURL string) *Portal {
+	t.Helper()
 	provider, err := idp.Start()
 	require.NoError(t, err)
 	t.Cleanup(provider.Close)
@@ -55,8 +64,6 @@ func StartOn(t testing.TB, databaseURL string, configure ...func(*app.Settings))
 	p.Settings.SecretKey, p.Settings.Admins = strings.Repeat("k", 32), []string{"group:" + AdminGroup}
 	p.Settings.OIDC.Issuer, p.Settings.OIDC.ClientID, p.Settings.OIDC.ClientSecret = provider.Issuer(), idp.ClientID, idp.ClientSecret
 	p.SQL = pgtest.Connect(t, p.Settings.DatabaseURL)
-	p.start(configure)
-	p.Admin = p.Key(identity.NewKey{Client: "operator", Admin: true})
 	return p
 }
 

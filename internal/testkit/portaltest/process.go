@@ -56,7 +56,11 @@ func build(root, binary string) error {
 // Command is the portal command with these variables, and no PORTAL_ ones from outside.
 func Command(t testing.TB, env []string, args ...string) *exec.Cmd {
 	t.Helper()
-	cmd := exec.Command(Binary(t), args...)
+	return commandOf(Binary(t), env, args...)
+}
+
+func commandOf(program string, env []string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "PORTAL_") }), env...)
 	return cmd
 }
@@ -114,7 +118,12 @@ func (p *Process) Kill() { _ = p.Stop(syscall.SIGKILL) }
 // Serve runs `portal serve` with these settings, and returns once it is serving.
 func Serve(t testing.TB, settings app.Settings) *Process {
 	t.Helper()
-	process := Launch(t, Command(t, Environment(settings), "serve"))
+	return serve(t, Binary(t), settings)
+}
+
+func serve(t testing.TB, program string, settings app.Settings) *Process {
+	t.Helper()
+	process := Launch(t, commandOf(program, Environment(settings), "serve"))
 	process.Address = process.Await(`msg=serving listen=(\S+) `)[1]
 	return process
 }

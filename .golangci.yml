@@ -19,20 +19,18 @@ linters:
       - { path: _test\.go$, linters: [bodyclose] }
   settings:
     depguard:
-      # Imports run one way. Each rule keeps a layer from the ones below it:
-      #   cmd > demo, app > web, notify > gate > identity, store > audit, database > approval > policy > mask > action
+      # Imports run one way, as docs/architecture.md draws them. Each rule keeps some layers from those above them:
+      #   cmd > demo, app > web, templates > notify > gate, review, admin > lifecycle > store, identity > audit
+      #     > approval > policy > action > platform
       rules:
         tests-only:
           list-mode: lax
-          files: ["!$test", "!${base-path}/internal/testkit/**"]
+          files: ["!${base-path}/internal/testkit/**", "!$test"]
           deny:
             - { pkg: github.com/countersign-portal/countersign/internal/testkit, desc: it is for tests }
         below-wiring:
           list-mode: lax
-          files:
-            - "${base-path}/{web,templates,static}/**"
-            - "${base-path}/internal/{notify,report,restore,gate,identity,store,audit,database}/**"
-            - "!$test"
+          files: ["${base-path}/{web,templates,static}/**", "${base-path}/internal/{notify,gate,review,admin,lifecycle,store,identity,audit}/**", "!$test"]
           deny:
             - { pkg: github.com/countersign-portal/countersign/cmd, desc: imports run one way }
             - { pkg: github.com/countersign-portal/countersign/internal/app$, desc: imports run one way }
@@ -40,80 +38,85 @@ linters:
             - { pkg: github.com/countersign-portal/countersign/internal/demo, desc: imports run one way }
         below-web:
           list-mode: lax
-          files:
-            - "${base-path}/internal/{report,restore,gate,identity,store,audit,database}/**"
-            - "!$test"
+          files: ["${base-path}/internal/{notify,gate,review,admin,lifecycle,store,identity,audit}/**", "!$test"]
           deny:
             - { pkg: github.com/countersign-portal/countersign/web, desc: imports run one way }
             - { pkg: github.com/countersign-portal/countersign/templates, desc: imports run one way }
-            - { pkg: github.com/countersign-portal/countersign/internal/notify, desc: imports run one way }
-        below-gate:
+        below-notify:
           list-mode: lax
-          files:
-            - "${base-path}/internal/{identity,store,audit,database}/**"
-            - "!$test"
+          files: ["${base-path}/internal/{gate,review,admin,lifecycle,store,identity,audit}/**", "!$test"]
           deny:
-            - { pkg: github.com/countersign-portal/countersign/internal/gate, desc: imports run one way }
+            - { pkg: github.com/countersign-portal/countersign/internal/notify, desc: imports run one way }
+        use-cases:
+          list-mode: lax
+          files: ["${base-path}/internal/{gate,review,admin,lifecycle,store,identity,audit}/**", "!$test"]
+          deny:
+            - { pkg: github.com/countersign-portal/countersign/internal/gate, desc: what use cases share belongs in lifecycle }
+            - { pkg: github.com/countersign-portal/countersign/internal/review, desc: what use cases share belongs in lifecycle }
+            - { pkg: github.com/countersign-portal/countersign/internal/admin, desc: what use cases share belongs in lifecycle }
+        below-lifecycle:
+          list-mode: lax
+          files: ["${base-path}/internal/{store,identity,audit}/**", "!$test"]
+          deny:
+            - { pkg: github.com/countersign-portal/countersign/internal/lifecycle, desc: imports run one way }
         below-store:
           list-mode: lax
-          files:
-            - "${base-path}/internal/{audit,database}/**"
-            - "!$test"
+          files: ["${base-path}/internal/{identity,audit}/**", "!$test"]
           deny:
-            - { pkg: github.com/countersign-portal/countersign/internal/identity, desc: imports run one way }
             - { pkg: github.com/countersign-portal/countersign/internal/store, desc: imports run one way }
+        channels:
+          list-mode: lax
+          files: ["${base-path}/internal/**", "!${base-path}/internal/{app,testkit}/**", "!${base-path}/internal/notify/*/**", "!$test"]
+          deny:
+            - { pkg: github.com/countersign-portal/countersign/internal/notify/, desc: only the wiring names a channel }
         pure:
           list-mode: lax
-          files:
-            - "${base-path}/internal/{action,mask,policy,approval,visible}/**"
-            - "!$test"
+          files: ["${base-path}/internal/{action,policy,approval}/**", "${base-path}/internal/platform/{visible,problem}/**", "!$test"]
           deny:
-            - { pkg: github.com/countersign-portal/countersign, desc: this package is pure }
-            - { pkg: database/sql, desc: this package is pure }
-            - { pkg: gorm.io, desc: this package is pure }
-            - { pkg: github.com/jackc, desc: this package is pure }
-            - { pkg: net/http, desc: this package is pure }
-            - { pkg: github.com/labstack, desc: this package is pure }
-            - { pkg: github.com/danielgtaylor/huma, desc: this package is pure }
+            - { pkg: github.com/countersign-portal/countersign, desc: this package does no I/O }
+            - { pkg: database/sql, desc: this package does no I/O }
+            - { pkg: gorm.io, desc: this package does no I/O }
+            - { pkg: github.com/jackc, desc: this package does no I/O }
+            - { pkg: github.com/labstack, desc: this package does no I/O }
+            - { pkg: github.com/danielgtaylor/huma, desc: this package does no I/O }
           allow:
             - github.com/countersign-portal/countersign/internal/action
-            - github.com/countersign-portal/countersign/internal/mask
             - github.com/countersign-portal/countersign/internal/policy
             - github.com/countersign-portal/countersign/internal/approval
-            - github.com/countersign-portal/countersign/internal/visible
-            - github.com/countersign-portal/countersign/internal/problem
-        problem:
-          list-mode: strict
-          files: ["${base-path}/internal/{problem,loopback}/**", "!$test"]
-          allow: [$gostd]
+            - github.com/countersign-portal/countersign/internal/platform/visible
+            - github.com/countersign-portal/countersign/internal/platform/problem
+        pure-no-http:
+          list-mode: lax
+          files: ["${base-path}/internal/{action,policy,approval}/**", "!$test"]
+          deny:
+            - { pkg: net/http, desc: this package does no I/O }
         below-approval:
           list-mode: lax
-          files:
-            - "${base-path}/internal/{policy,action}/**"
-            - "!$test"
+          files: ["${base-path}/internal/{policy,action}/**", "!$test"]
           deny:
             - { pkg: github.com/countersign-portal/countersign/internal/approval, desc: imports run one way }
         below-policy:
           list-mode: lax
-          files:
-            - "${base-path}/internal/action/**"
-            - "!$test"
+          files: ["${base-path}/internal/action/**", "!$test"]
           deny:
             - { pkg: github.com/countersign-portal/countersign/internal/policy, desc: imports run one way }
+        platform:
+          list-mode: lax
+          files: ["${base-path}/internal/platform/**", "!$test"]
+          deny:
+            - { pkg: github.com/countersign-portal/countersign, desc: the platform knows nothing of approvals }
+          allow:
+            - github.com/countersign-portal/countersign/internal/platform
         client:
           list-mode: lax
-          files:
-            - "${base-path}/client/**"
-            - "!$test"
+          files: ["${base-path}/client/**", "!$test"]
           deny:
             - { pkg: github.com/countersign-portal/countersign, desc: the client stands alone }
           allow:
             - github.com/countersign-portal/countersign/client
         through-the-client:
           list-mode: lax
-          files:
-            - "${base-path}/internal/{gateway,mcpproxy,hook,cli}/**"
-            - "!$test"
+          files: ["${base-path}/internal/{adapter,cli}/**", "!$test"]
           deny:
             - { pkg: github.com/countersign-portal/countersign, desc: reach the portal through the client }
             - { pkg: gorm.io, desc: reach the portal through the client }
@@ -121,13 +124,10 @@ linters:
           allow:
             - github.com/countersign-portal/countersign/client
             - github.com/countersign-portal/countersign/internal/action
-            - github.com/countersign-portal/countersign/internal/mask
             - github.com/countersign-portal/countersign/internal/policy
             - github.com/countersign-portal/countersign/internal/approval
-            - github.com/countersign-portal/countersign/internal/visible
-            - github.com/countersign-portal/countersign/internal/problem
-            - github.com/countersign-portal/countersign/internal/loopback
-            - github.com/countersign-portal/countersign/internal/gateway
-            - github.com/countersign-portal/countersign/internal/mcpproxy
-            - github.com/countersign-portal/countersign/internal/hook
+            - github.com/countersign-portal/countersign/internal/platform/visible
+            - github.com/countersign-portal/countersign/internal/platform/problem
+            - github.com/countersign-portal/countersign/internal/platform/loopback
+            - github.com/countersign-portal/countersign/internal/adapter
             - github.com/countersign-portal/countersign/internal/cli

@@ -52,7 +52,7 @@ bench:
 
 faults:
 	@scripts/install postgres
-	go test -count 1 -timeout 60m -v ./internal/load/faults -approvals 10000 -rounds 3
+	go test -count 1 -timeout 60m -v ./internal/testkit/faults -approvals 10000 -rounds 3
 
 FUZZTIME ?= 30s
 fuzz:

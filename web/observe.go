@@ -8,7 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/countersign-portal/countersign/internal/logs"
+	"github.com/countersign-portal/countersign/internal/platform/logs"
 )
 
 var plainID = regexp.MustCompile(`^[A-Za-z0-9._-]{8,64}$`)

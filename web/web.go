@@ -13,10 +13,10 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
-	"github.com/countersign-portal/countersign/internal/metrics"
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/web/api"
 	"github.com/countersign-portal/countersign/web/auth"
+	"github.com/countersign-portal/countersign/web/metrics"
 	"github.com/countersign-portal/countersign/web/scim"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/countersign-portal/countersign/internal/hook"
-	"github.com/countersign-portal/countersign/internal/mcpproxy"
+	"github.com/countersign-portal/countersign/internal/adapter/hook"
+	"github.com/countersign-portal/countersign/internal/adapter/mcp"
 )
 
 type agentCommands struct {
@@ -18,10 +18,10 @@ type agentCommands struct {
 	} `cmd:"" help:"Put a coding agent's tools behind the portal."`
 }
 
-type mcpProxyCommand struct{ mcpproxy.Settings }
+type mcpProxyCommand struct{ mcp.Settings }
 
 func (c *mcpProxyCommand) Run(ctx context.Context, log *slog.Logger) error {
-	return mcpproxy.Run(ctx, c.Settings, log)
+	return mcp.Run(ctx, c.Settings, log)
 }
 
 type claudeCodeCommand struct{ hook.ClaudeCode }

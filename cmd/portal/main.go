@@ -11,7 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/countersign-portal/countersign/internal/hook"
+	"github.com/countersign-portal/countersign/internal/adapter/hook"
 )
 
 type commands struct {

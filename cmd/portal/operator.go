@@ -8,7 +8,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/countersign-portal/countersign/internal/app"
-	"github.com/countersign-portal/countersign/internal/doctor"
+	"github.com/countersign-portal/countersign/internal/app/doctor"
 )
 
 // version is set by the linker where the build cannot see git.

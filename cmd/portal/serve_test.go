@@ -15,7 +15,7 @@ import (
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/app"
-	"github.com/countersign-portal/countersign/internal/postgres"
+	"github.com/countersign-portal/countersign/internal/platform/localpg"
 	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
@@ -80,7 +80,7 @@ func TestAPrivateDatabaseKeepsItsDataAndEndsWithThePortal(t *testing.T) {
 
 	server = portaltest.Serve(t, settings)
 	require.Equal(t, client.StatusPending, madeBeside.At(server.Address).Approval(id).Status)
-	running, err := postgres.RunningURL(filepath.Join(settings.DataDir, "postgres"))
+	running, err := localpg.RunningURL(filepath.Join(settings.DataDir, "postgres"))
 	require.NoError(t, err)
 	require.NoError(t, server.Stop(syscall.SIGTERM))
 	database, err := url.Parse(running)

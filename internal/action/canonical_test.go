@@ -19,7 +19,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/countersign-portal/countersign/internal/action"
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 func TestMain(m *testing.M) {

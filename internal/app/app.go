@@ -12,7 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/countersign-portal/countersign/internal/audit/chain"
-	"github.com/countersign-portal/countersign/internal/logs"
+	"github.com/countersign-portal/countersign/internal/platform/logs"
 	"github.com/countersign-portal/countersign/web/backend"
 )
 

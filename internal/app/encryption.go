@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/countersign-portal/countersign/internal/audit/chain"
-	"github.com/countersign-portal/countersign/internal/secret"
-	"github.com/countersign-portal/countersign/internal/secret/datakey"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
+	"github.com/countersign-portal/countersign/internal/platform/secret/datakey"
 	"github.com/countersign-portal/countersign/internal/store"
 )
 

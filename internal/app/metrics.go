@@ -3,7 +3,7 @@ package app
 import (
 	"context"
 
-	"github.com/countersign-portal/countersign/internal/metrics"
+	"github.com/countersign-portal/countersign/web/metrics"
 )
 
 func (a *App) addGauges(m *metrics.Metrics) {

@@ -6,8 +6,8 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/countersign-portal/countersign/internal/admin/restore"
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/restore"
 )
 
 // watchForRestores deals with a restore that has happened, and has each later connection checked for another.

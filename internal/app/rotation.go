@@ -6,9 +6,9 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
-	"github.com/countersign-portal/countersign/internal/secret"
-	"github.com/countersign-portal/countersign/internal/secret/datakey"
-	"github.com/countersign-portal/countersign/internal/secret/rekey"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
+	"github.com/countersign-portal/countersign/internal/platform/secret/datakey"
+	"github.com/countersign-portal/countersign/internal/platform/secret/rekey"
 )
 
 // finishRotation frees what is stored from the old secret keys. It repeats because a replica that has yet to be

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/secret"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
 
 // Settings is all that can be set, each as a flag or a variable. The tags are kong's.

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/countersign-portal/countersign/internal/database"
-	"github.com/countersign-portal/countersign/internal/postgres"
-	"github.com/countersign-portal/countersign/internal/restore"
+	"github.com/countersign-portal/countersign/internal/admin/restore"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/localpg"
 )
 
 // Storage says where the database is.
@@ -28,7 +28,7 @@ type Storage struct {
 // Database is a migrated database, and the private server under it if this process started one.
 type Database struct {
 	*database.DB
-	private *postgres.Server
+	private *localpg.Server
 	watch   *restore.Watch
 	// declared is the restore that the operator spoke of.
 	declared restore.Restore
@@ -37,12 +37,12 @@ type Database struct {
 // Open connects, migrates and deals with any restore. It shares a private database with the portal that is running it, if one is.
 func (s Storage) Open(ctx context.Context, log *slog.Logger) (*Database, error) {
 	opened, err := s.openAlone(ctx, log)
-	if !errors.Is(err, postgres.ErrInUse) {
+	if !errors.Is(err, localpg.ErrInUse) {
 		return opened, err
 	}
 	dir, err := s.privateDir()
 	if err == nil {
-		s.DatabaseURL, err = postgres.RunningURL(dir)
+		s.DatabaseURL, err = localpg.RunningURL(dir)
 	}
 	if err != nil {
 		return nil, badSetting("PORTAL_DATA_DIR", "%s", err)
@@ -63,7 +63,7 @@ func (s Storage) openAlone(ctx context.Context, log *slog.Logger) (_ *Database, 
 			return nil, badSetting("PORTAL_DATA_DIR", "%s", err)
 		}
 		log.Warn("PORTAL_DATABASE_URL is not set, so this is a PRIVATE DATABASE on this machine, which nothing backs up", "dir", dir)
-		if opened.private, err = postgres.Start(ctx, postgres.Options{Dir: dir, Log: log}); err != nil {
+		if opened.private, err = localpg.Start(ctx, localpg.Options{Dir: dir, Log: log}); err != nil {
 			return nil, err
 		}
 		address = opened.private.URL()

@@ -5,7 +5,7 @@ package approval
 import (
 	"time"
 
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 // Status is where an approval stands. Only Pending and Granted ever change.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
-	"github.com/countersign-portal/countersign/internal/problem"
 )
 
 // Verdict is what a person decides.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
-	"github.com/countersign-portal/countersign/internal/problem"
 )
 
 // Admit returns the grants under which a person may give this verdict through this channel, whatever the

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
-	"github.com/countersign-portal/countersign/internal/problem"
 )
 
 // Treatment is what a rulebook does with a request that has no history: no approval, denial or earlier release.

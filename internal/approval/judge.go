@@ -3,7 +3,7 @@ package approval
 import (
 	"time"
 
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 // Facts is all that the store knows that bears on one attempt, read under its locks.

@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/countersign-portal/countersign/internal/action"
-	"github.com/countersign-portal/countersign/internal/mask"
+	"github.com/countersign-portal/countersign/internal/action/mask"
 )
 
 // Masked returns a copy that is safe to show. It hides the values at the policy's redact pointers and the secrets

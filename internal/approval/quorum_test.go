@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
-	"github.com/countersign-portal/countersign/internal/problem"
 )
 
 var approve = approval.Vote{Verdict: approval.Approve, Channel: policy.Web}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/countersign-portal/countersign/internal/mask"
-	"github.com/countersign-portal/countersign/internal/problem"
-	"github.com/countersign-portal/countersign/internal/visible"
+	"github.com/countersign-portal/countersign/internal/action/mask"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/visible"
 )
 
 // Why a call is not released.

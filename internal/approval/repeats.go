@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/countersign-portal/countersign/internal/action"
-	"github.com/countersign-portal/countersign/internal/mask"
+	"github.com/countersign-portal/countersign/internal/action/mask"
 )
 
 const (

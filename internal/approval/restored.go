@@ -1,6 +1,6 @@
 package approval
 
-import "github.com/countersign-portal/countersign/internal/problem"
+import "github.com/countersign-portal/countersign/internal/platform/problem"
 
 // DatabaseRestored is why an approval is stale that was open in a database that has gone back.
 const DatabaseRestored problem.Code = "database_restored"

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/action"
+	"github.com/countersign-portal/countersign/internal/platform/visible"
 	"github.com/countersign-portal/countersign/internal/policy"
-	"github.com/countersign-portal/countersign/internal/visible"
 )
 
 // Rulebook is one published version of the policy.

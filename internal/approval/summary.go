@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/countersign-portal/countersign/internal/visible"
+	"github.com/countersign-portal/countersign/internal/platform/visible"
 )
 
 // Summary says in a few sentences where the approval stands, and who put it there. A reason keeps its line breaks.

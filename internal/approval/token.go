@@ -3,8 +3,8 @@ package approval
 import (
 	"slices"
 
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
-	"github.com/countersign-portal/countersign/internal/problem"
 )
 
 // AdmitToken refuses a personal token on a request that was made for its owner, since the agent that asked may have

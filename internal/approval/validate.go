@@ -11,8 +11,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/countersign-portal/countersign/internal/action"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
-	"github.com/countersign-portal/countersign/internal/problem"
 )
 
 // Limits on a request, beside the size of its body.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/visible"
+	"github.com/countersign-portal/countersign/internal/platform/visible"
 )
 
 // Approvals is the commands about requests.

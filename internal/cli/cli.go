@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/visible"
+	"github.com/countersign-portal/countersign/internal/platform/visible"
 )
 
 // The exit statuses, which let CI tell a bad policy from a bad day. A command line that does not parse exits 2.

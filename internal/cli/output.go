@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/visible"
+	"github.com/countersign-portal/countersign/internal/platform/visible"
 )
 
 // Format is the flag that chooses between text for people and JSON for programs.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/action"
-	"github.com/countersign-portal/countersign/internal/visible"
+	"github.com/countersign-portal/countersign/internal/platform/visible"
 )
 
 // Show prints all that an approver would be agreeing to. It cuts nothing short.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/countersign-portal/countersign/internal/loopback"
-	"github.com/countersign-portal/countersign/internal/postgres"
+	"github.com/countersign-portal/countersign/internal/platform/localpg"
+	"github.com/countersign-portal/countersign/internal/platform/loopback"
 )
 
 const usualAddress = "127.0.0.1:8080"
@@ -93,7 +93,7 @@ func WithPostgres(ctx context.Context, log *slog.Logger, use func(databaseURL st
 	if err != nil {
 		return err
 	}
-	server, err := postgres.Start(ctx, postgres.Options{Dir: dir, Log: log, Disposable: true})
+	server, err := localpg.Start(ctx, localpg.Options{Dir: dir, Log: log, Disposable: true})
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(dir))
 	}

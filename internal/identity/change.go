@@ -1,6 +1,6 @@
 package identity
 
-import "github.com/countersign-portal/countersign/internal/database"
+import "github.com/countersign-portal/countersign/internal/platform/database"
 
 // ChangeGuard makes a change that can take authority away, and ends whatever rested on that authority in the same
 // transaction. Releases are held while it runs.

@@ -3,7 +3,7 @@ package identity
 import (
 	"github.com/jackc/pgx/v5"
 
-	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // holdCreator refuses a caller whose access has ended since they were authenticated, and keeps an offboarding waiting

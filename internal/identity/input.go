@@ -8,7 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 // Limits, in characters.

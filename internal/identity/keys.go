@@ -10,9 +10,9 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/database"
-	"github.com/countersign-portal/countersign/internal/problem"
-	"github.com/countersign-portal/countersign/internal/secret"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
 
 // KeyRotated is written for the old key, beside KeyCreated for its successor.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // PersonOffboarded is written each time a person is offboarded, with the ID in the detail "person_id".

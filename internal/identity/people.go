@@ -9,8 +9,8 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/identity/provider"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // facts are the parts of a person that mappings match on.

@@ -10,11 +10,11 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/identity/provider"
-	"github.com/countersign-portal/countersign/internal/problem"
-	"github.com/countersign-portal/countersign/internal/secret"
-	"github.com/countersign-portal/countersign/internal/secret/rekey"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
+	"github.com/countersign-portal/countersign/internal/platform/secret/rekey"
 )
 
 const (

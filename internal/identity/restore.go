@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // EndRestoredSessions signs everyone out of a database that has been restored, and counts the sessions. Groups that

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 // Scope is one thing that a key is limited to. A key with scopes can do nothing else, not even ask about a call.

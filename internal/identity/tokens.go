@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/countersign-portal/countersign/internal/database"
-	"github.com/countersign-portal/countersign/internal/problem"
-	"github.com/countersign-portal/countersign/internal/secret"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
 
 // TokenLifetime is how long a personal token lasts.

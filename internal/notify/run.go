@@ -12,7 +12,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 
-	"github.com/countersign-portal/countersign/internal/visible"
+	"github.com/countersign-portal/countersign/internal/platform/visible"
 )
 
 const (

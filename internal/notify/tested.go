@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // Tested is written when a test message gets through.

@@ -14,7 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/countersign-portal/countersign/internal/visible"
+	"github.com/countersign-portal/countersign/internal/platform/visible"
 )
 
 // MaxSourceBytes is the largest policy that Parse reads.

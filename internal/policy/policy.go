@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/countersign-portal/countersign/internal/mask"
+	"github.com/countersign-portal/countersign/internal/action/mask"
 )
 
 // Initial is the policy of a new install.

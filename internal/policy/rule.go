@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/action"
-	"github.com/countersign-portal/countersign/internal/mask"
+	"github.com/countersign-portal/countersign/internal/action/mask"
 )
 
 // Effect is what a rule does with the calls that it matches.

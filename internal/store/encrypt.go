@@ -8,8 +8,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/database"
-	"github.com/countersign-portal/countersign/internal/secret"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
 
 // A row's ordinary columns hold the masked form of its content. Where that differs from the original, the column

@@ -5,7 +5,7 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 func liveGrants(query *gorm.DB) *gorm.DB {

@@ -3,8 +3,8 @@ package store
 import (
 	"fmt"
 
-	"github.com/countersign-portal/countersign/internal/database"
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 // ErrKeyEnded refuses an attempt whose key has stopped working since it was presented.

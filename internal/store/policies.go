@@ -8,8 +8,8 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"github.com/countersign-portal/countersign/internal/database"
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 const currentPolicyVersion = `(SELECT max(version) FROM policies)`

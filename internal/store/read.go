@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 const approvalsExecutions = `(SELECT json_agg(` + executionJSON + ` ORDER BY e.released_at) FROM executions e WHERE e.approval_id = a.id)`

@@ -8,7 +8,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // Judgeable is an approval with all that judging it again needs.

@@ -12,8 +12,8 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/problem"
-	"github.com/countersign-portal/countersign/internal/secret"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
 
 // approvalColumns selects from "approvals a" what approvalRow.fields scans.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // DecidedChannel carries the ID of each approval that stops being pending.

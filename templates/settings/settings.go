@@ -7,7 +7,7 @@ import (
 	"net/url"
 
 	"github.com/countersign-portal/countersign/internal/notify"
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 // ActionField is the field in which a form names what it asks for.

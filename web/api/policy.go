@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 const ifMatch = "If-Match"

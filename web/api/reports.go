@@ -9,7 +9,7 @@ import (
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/report"
+	"github.com/countersign-portal/countersign/internal/audit/report"
 )
 
 var auditFilters = []parameter{

@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/restore"
+	"github.com/countersign-portal/countersign/internal/admin/restore"
 )
 
 func (s *server) restoreRoutes() {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/action"
+	"github.com/countersign-portal/countersign/internal/action/mask"
 	"github.com/countersign-portal/countersign/internal/gate"
-	"github.com/countersign-portal/countersign/internal/mask"
 )
 
 func (s *server) reviewRoutes() {

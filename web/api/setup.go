@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/setup"
+	"github.com/countersign-portal/countersign/internal/admin/setup"
 )
 
 func (s *server) setupRoutes() {

@@ -3,7 +3,7 @@ package auth
 import (
 	"context"
 
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 type (

@@ -2,13 +2,13 @@
 package backend
 
 import (
+	"github.com/countersign-portal/countersign/internal/admin/restore"
+	"github.com/countersign-portal/countersign/internal/audit/report"
 	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/internal/notify/slacklink"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
-	"github.com/countersign-portal/countersign/internal/report"
-	"github.com/countersign-portal/countersign/internal/restore"
 )
 
 // Services holds one of each.

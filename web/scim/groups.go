@@ -9,7 +9,7 @@ import (
 	"github.com/scim2/filter-parser/v2"
 
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 // A member that cannot be read must not pass for a removal that was made.

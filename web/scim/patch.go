@@ -12,7 +12,7 @@ import (
 	"github.com/scim2/filter-parser/v2"
 
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 // object is a complex attribute, as the library gives it.

@@ -12,7 +12,7 @@ import (
 	"github.com/elimity-com/scim/schema"
 
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 const (

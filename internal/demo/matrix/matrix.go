@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/demo"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // Proxy forwards connections from a loopback port to the database.

@@ -7,11 +7,11 @@ import (
 	netmail "net/mail"
 	"time"
 
+	"github.com/countersign-portal/countersign/internal/admin/restore"
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/notify"
-	"github.com/countersign-portal/countersign/internal/restore"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 const (

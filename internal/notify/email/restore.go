@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/countersign-portal/countersign/internal/admin/restore"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/notify"
-	"github.com/countersign-portal/countersign/internal/restore"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // restoreNotice tells one admin of one restore.

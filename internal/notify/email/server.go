@@ -12,8 +12,8 @@ import (
 
 	"github.com/wneessen/go-mail"
 
-	"github.com/countersign-portal/countersign/internal/loopback"
 	"github.com/countersign-portal/countersign/internal/notify"
+	"github.com/countersign-portal/countersign/internal/platform/loopback"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/visible"
+	"github.com/countersign-portal/countersign/internal/platform/visible"
 )
 
 // Reminder goes under a card whose deadline is near.

@@ -2,7 +2,7 @@ package slacklink
 
 import (
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/database"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // PersonOf returns the ID of the person that an account acts for, or "".

@@ -6,8 +6,8 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/notify"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 var whyBlocked = gorm.Expr(`SELECT CASE

@@ -14,8 +14,8 @@ import (
 	"github.com/go-rod/rod"
 	"github.com/stretchr/testify/require"
 
+	"github.com/countersign-portal/countersign/internal/platform/tether"
 	"github.com/countersign-portal/countersign/internal/testkit/tools"
-	"github.com/countersign-portal/countersign/internal/tether"
 )
 
 var shared struct {

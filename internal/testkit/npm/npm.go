@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/countersign-portal/countersign/internal/filelock"
+	"github.com/countersign-portal/countersign/internal/platform/filelock"
 	"github.com/countersign-portal/countersign/internal/testkit/tools"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/demo/clock"
 	"github.com/countersign-portal/countersign/internal/demo/outage"
-	"github.com/countersign-portal/countersign/internal/postgres"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/localpg"
 )
 
 // URL creates a migrated database, which is dropped when the test ends.
@@ -47,9 +47,9 @@ func Connect(t testing.TB, url string) *database.DB {
 }
 
 // Durable starts a server for this test alone, which syncs to disk as one in production does.
-func Durable(t testing.TB) *postgres.Server {
+func Durable(t testing.TB) *localpg.Server {
 	t.Helper()
-	server, err := postgres.Start(t.Context(), postgres.Options{Dir: t.TempDir()})
+	server, err := localpg.Start(t.Context(), localpg.Options{Dir: t.TempDir()})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, server.Stop()) })
 	return server

@@ -11,9 +11,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/countersign-portal/countersign/internal/database"
 	"github.com/countersign-portal/countersign/internal/demo/clock"
-	"github.com/countersign-portal/countersign/internal/postgres"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/localpg"
 	"github.com/countersign-portal/countersign/migrations"
 )
 
@@ -25,7 +25,7 @@ var (
 type server struct {
 	admin url.URL
 	// private keeps the server's lock file from being collected, and so closed.
-	private *postgres.Server
+	private *localpg.Server
 }
 
 func findServer() (*server, error) {
@@ -36,7 +36,7 @@ func findServer() (*server, error) {
 		if err != nil {
 			return nil, err
 		}
-		if found.private, err = postgres.Start(context.Background(), postgres.Options{Dir: dir, Disposable: true}); err != nil {
+		if found.private, err = localpg.Start(context.Background(), localpg.Options{Dir: dir, Disposable: true}); err != nil {
 			return nil, err
 		}
 		address = found.private.URL()

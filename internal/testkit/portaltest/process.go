@@ -17,9 +17,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/internal/app"
-	"github.com/countersign-portal/countersign/internal/filelock"
+	"github.com/countersign-portal/countersign/internal/platform/filelock"
+	"github.com/countersign-portal/countersign/internal/platform/tether"
 	"github.com/countersign-portal/countersign/internal/testkit/tools"
-	"github.com/countersign-portal/countersign/internal/tether"
 )
 
 var (

@@ -14,8 +14,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
+	"github.com/countersign-portal/countersign/internal/admin/setup"
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/setup"
 	"github.com/countersign-portal/countersign/templates/admin"
 	"github.com/countersign-portal/countersign/templates/admin/notifications"
 	"github.com/countersign-portal/countersign/templates/settings"

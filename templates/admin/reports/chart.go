@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/countersign-portal/countersign/internal/report"
+	"github.com/countersign-portal/countersign/internal/audit/report"
 )
 
 // A chart's heights are in pixels and its widths in percent.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/countersign-portal/countersign/internal/audit"
+	"github.com/countersign-portal/countersign/internal/audit/report"
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/report"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
 

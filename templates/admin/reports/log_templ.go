@@ -13,7 +13,7 @@ import (
 	"fmt"
 
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/report"
+	"github.com/countersign-portal/countersign/internal/audit/report"
 	"github.com/countersign-portal/countersign/templates/settings"
 	"github.com/countersign-portal/countersign/templates/ui"
 )

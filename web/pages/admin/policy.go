@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy/revision"
 	"github.com/countersign-portal/countersign/internal/policy/starter"
-	"github.com/countersign-portal/countersign/internal/problem"
 	"github.com/countersign-portal/countersign/templates/admin"
 	"github.com/countersign-portal/countersign/templates/admin/policies"
 	"github.com/countersign-portal/countersign/templates/ui"

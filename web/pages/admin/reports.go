@@ -3,8 +3,8 @@ package admin
 import (
 	"net/http"
 
-	"github.com/countersign-portal/countersign/internal/problem"
-	"github.com/countersign-portal/countersign/internal/report"
+	"github.com/countersign-portal/countersign/internal/audit/report"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/templates/admin/reports"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/pages/page"

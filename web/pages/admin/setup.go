@@ -5,7 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/countersign-portal/countersign/internal/setup"
+	"github.com/countersign-portal/countersign/internal/admin/setup"
 	"github.com/countersign-portal/countersign/templates/admin"
 	"github.com/countersign-portal/countersign/templates/admin/checklist"
 	"github.com/countersign-portal/countersign/templates/admin/notifications"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/countersign-portal/countersign/internal/secret"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
 	"github.com/countersign-portal/countersign/internal/submission"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/auth"

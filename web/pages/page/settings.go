@@ -4,7 +4,7 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/templates/settings"
 )
 

@@ -3,7 +3,7 @@ package profile
 import (
 	"slices"
 
-	"github.com/countersign-portal/countersign/internal/problem"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/templates/person"
 	"github.com/countersign-portal/countersign/web/backend"
 	"github.com/countersign-portal/countersign/web/pages/page"

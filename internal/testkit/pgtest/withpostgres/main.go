@@ -8,7 +8,7 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/countersign-portal/countersign/internal/postgres"
+	"github.com/countersign-portal/countersign/internal/platform/localpg"
 )
 
 const variable = "PORTAL_TEST_DATABASE_URL"
@@ -33,7 +33,7 @@ func run(command []string) (err error) {
 	if err != nil {
 		return err
 	}
-	server, err := postgres.Start(context.Background(), postgres.Options{Dir: dir, Disposable: true})
+	server, err := localpg.Start(context.Background(), localpg.Options{Dir: dir, Disposable: true})
 	if err != nil {
 		return err
 	}

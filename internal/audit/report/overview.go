@@ -1,0 +1,93 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+)
+
+const day = 24 * time.Hour
+
+// Period is how far back an overview looks, in hours or days of UTC. The last of them is still running.
+type Period struct {
+	Name  string
+	Step  time.Duration
+	Steps int
+}
+
+// Periods lists those on offer.
+var Periods = []Period{{"24h", time.Hour, 24}, {"7d", day, 7}, {"30d", day, 30}, {"90d", day, 90}}
+
+// Overview is a period as a whole, and step by step.
+type Overview struct {
+	Period Period
+	Total  Tally
+	Points []Point
+}
+
+// Point is one step of a period.
+type Point struct {
+	Start time.Time
+	Tally
+}
+
+// Overview sums up the period with this name, by default 30d.
+func (r *Reports) Overview(ctx context.Context, caller identity.Caller, period string) (Overview, error) {
+	if err := caller.RequireSeesAll(); err != nil {
+		return Overview{}, err
+	}
+	at := slices.IndexFunc(Periods, func(p Period) bool { return p.Name == cmp.Or(period, "30d") })
+	if at < 0 {
+		return Overview{}, problem.New(problem.Invalid, "period must be 24h, 7d, 30d or 90d.")
+	}
+	now, err := r.DB.Now(ctx)
+	if err != nil {
+		return Overview{}, err
+	}
+	o := Overview{Period: Periods[at], Total: newTally()}
+	for back := o.Period.Steps - 1; back >= 0; back-- {
+		o.Points = append(o.Points, Point{now.UTC().Truncate(o.Period.Step).Add(-time.Duration(back) * o.Period.Step), newTally()})
+	}
+	var (
+		done, sealed int64
+		stored       []struct {
+			counter
+			Count int
+		}
+	)
+	// One statement, so that an event that is summarized meanwhile is counted neither twice nor never.
+	err = r.DB.Pool().QueryRow(ctx, `SELECT `+summarizedThrough+`, seq, (SELECT json_agg(summed) FROM (
+			SELECT date_bin($2, hour, $1) AS hour, measure, detail, sum(count) AS count FROM event_counts WHERE hour >= $1 GROUP BY 1, 2, 3) summed)
+		FROM chain_head`, o.Points[0].Start, o.Period.Step).Scan(&done, &sealed, &stored)
+	if err != nil {
+		return Overview{}, fmt.Errorf("read the counts of events: %w", err)
+	}
+	for _, row := range stored {
+		o.add(row.counter, row.Count)
+	}
+	for done < sealed {
+		seqs := seqsAfter(done, sealed)
+		done = seqs[0]
+		events, err := r.read(ctx, seqs)
+		if err != nil {
+			return Overview{}, err
+		}
+		for c, count := range summarize(events).counts {
+			o.add(c, count)
+		}
+	}
+	return o, nil
+}
+
+func (o Overview) add(c counter, count int) {
+	since := c.Hour.Sub(o.Points[0].Start)
+	if step := int(since / o.Period.Step); since >= 0 && step < len(o.Points) {
+		o.Points[step].add(c, count)
+		o.Total.add(c, count)
+	}
+}

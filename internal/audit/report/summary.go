@@ -1,0 +1,137 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/countersign-portal/countersign/internal/audit/chain"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+)
+
+const (
+	// blockSize is the width of event_tags.members.
+	blockSize = 1024
+	// summarizedThrough is SQL for the last event in a summary. Readers go to the events themselves after it.
+	summarizedThrough = `coalesce((SELECT last_seq FROM event_blocks ORDER BY block DESC LIMIT 1), 0)`
+)
+
+// block numbers a run of sealed events. Block 0 is events 1 to blockSize.
+type block int64
+
+func blockOf(seq int64) block { return block((seq - 1) / blockSize) }
+
+// members has a bit for each event of a block, the first event's leftmost.
+type members []byte
+
+func (m members) add(seq int64) { m[(seq-1)%blockSize/8] |= 0x80 >> ((seq - 1) % 8) }
+
+func (m members) has(seq int64) bool { return m[(seq-1)%blockSize/8]&(0x80>>((seq-1)%8)) != 0 }
+
+// seqs lists the block's events below before, newest first: those in only, unless that is nil.
+func (b block) seqs(before int64, only members) (seqs []int64) {
+	for seq := min(before-1, int64(b+1)*blockSize); seq > int64(b)*blockSize; seq-- {
+		if only == nil || only.has(seq) {
+			seqs = append(seqs, seq)
+		}
+	}
+	return seqs
+}
+
+// seqsAfter lists, newest first, the events after one up to last or the end of the next event's block.
+func seqsAfter(after, last int64) []int64 {
+	return slices.DeleteFunc(blockOf(after+1).seqs(last+1, nil), func(seq int64) bool { return seq <= after })
+}
+
+// Summarize adds to the summaries every event that was sealed before the call. Replicas may run it together.
+func (r *Reports) Summarize(ctx context.Context) error {
+	head, err := chain.Head(ctx, r.DB)
+	if err != nil {
+		return err
+	}
+	for {
+		done, err := r.summarized(ctx)
+		if err != nil || done >= head.Seq {
+			return err
+		}
+		seqs := seqsAfter(done, head.Seq)
+		events, err := r.read(ctx, seqs)
+		if err != nil {
+			return err
+		}
+		if err := r.DB.Transact(ctx, func(tx *database.Tx) error { return summarize(events).store(tx, done, seqs[0]) }); err != nil {
+			return fmt.Errorf("store the summary of the events after %d: %w", done, err)
+		}
+	}
+}
+
+func (r *Reports) summarized(ctx context.Context) (through int64, err error) {
+	if err := r.DB.Pool().QueryRow(ctx, `SELECT `+summarizedThrough).Scan(&through); err != nil {
+		return 0, fmt.Errorf("find the last summarized event: %w", err)
+	}
+	return through, nil
+}
+
+type summary struct {
+	earliest, latest time.Time
+	tags             map[int64]members
+	counts           map[counter]int
+}
+
+func summarize(events []Event) summary {
+	s, byName := summary{tags: map[int64]members{}, counts: map[counter]int{}}, map[tag]members{}
+	for i, e := range events {
+		if i == 0 || e.OccurredAt.Before(s.earliest) {
+			s.earliest = e.OccurredAt
+		}
+		if e.OccurredAt.After(s.latest) {
+			s.latest = e.OccurredAt
+		}
+		for _, t := range e.tags() {
+			if byName[t] == nil {
+				// Two tags with one digest share their bits. Readers check each event that they are led to.
+				digest := t.digest()
+				if s.tags[digest] == nil {
+					s.tags[digest] = make(members, blockSize/8)
+				}
+				byName[t] = s.tags[digest]
+			}
+			byName[t].add(e.Seq)
+		}
+		for _, c := range e.counters() {
+			s.counts[c]++
+		}
+	}
+	return s
+}
+
+func (s summary) store(tx *database.Tx, after, through int64) error {
+	b := blockOf(through)
+	// The block's own row is the claim: a second replica waits here for the first, and then adds nothing.
+	// Nor does one that read its events before the summaries were truncated.
+	claim := tx.Query().Exec(`INSERT INTO event_blocks AS b
+		SELECT ?::integer, ?::timestamptz, ?::timestamptz, ?::bigint WHERE `+summarizedThrough+` = ?
+		ON CONFLICT (block) DO UPDATE
+		SET earliest = least(b.earliest, excluded.earliest), latest = greatest(b.latest, excluded.latest), last_seq = excluded.last_seq
+		WHERE b.last_seq = ?`, int64(b), s.earliest, s.latest, through, after, after)
+	if claim.Error != nil || claim.RowsAffected == 0 {
+		return claim.Error
+	}
+	var (
+		digests []int64
+		bits    []pgtype.Bits
+	)
+	for digest, m := range s.tags {
+		digests, bits = append(digests, digest), append(bits, pgtype.Bits{Bytes: m, Len: blockSize, Valid: true})
+	}
+	tx.Defer(`INSERT INTO event_tags SELECT tag, $1, members FROM unnest($2::bigint[], $3::varbit[]) AS t (tag, members)
+		ON CONFLICT (tag, block) DO UPDATE SET members = event_tags.members | excluded.members`, int64(b), digests, bits)
+	for c, count := range s.counts {
+		tx.Defer(`INSERT INTO event_counts VALUES ($1, $2, $3, $4)
+			ON CONFLICT (hour, measure, detail) DO UPDATE SET count = event_counts.count + excluded.count`, c.Hour, string(c.Measure), c.Detail, count)
+	}
+	return nil
+}

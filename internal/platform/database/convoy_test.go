@@ -1,0 +1,102 @@
+package database_test
+
+import (
+	"context"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
+)
+
+const crowd = 200
+
+func together(job func(i int)) {
+	var callers sync.WaitGroup
+	for i := range crowd {
+		callers.Go(func() { job(i) })
+	}
+	callers.Wait()
+}
+
+func TestSharedWritesCommitTogether(t *testing.T) {
+	t.Parallel()
+	db := withNumbers(t)
+	together(func(i int) {
+		assert.NoError(t, db.Shared(t.Context(), func(tx *database.Tx) error {
+			tx.Defer(insert, i)
+			return nil
+		}))
+	})
+	var rows, commits int
+	require.NoError(t, db.Pool().QueryRow(t.Context(), "SELECT count(*), count(DISTINCT xmin::text) FROM numbers").Scan(&rows, &commits))
+	assert.Equal(t, crowd, rows)
+	assert.Less(t, commits, crowd)
+}
+
+func TestASharedWriteFailsAloneAndWhole(t *testing.T) {
+	t.Parallel()
+	db := withNumbers(t)
+	var kept []int
+	for i := 0; i < crowd; i += 3 {
+		kept = append(kept, i)
+	}
+	together(func(i int) {
+		err := db.Shared(t.Context(), func(tx *database.Tx) error {
+			tx.Defer(insert, i)
+			switch i % 3 {
+			case 1:
+				tx.Defer(insert, i)
+			case 2:
+				tx.Defer(insert, struct{ NotANumber bool }{})
+			}
+			return nil
+		})
+		assert.Equal(t, i%3 == 0, err == nil, "%d: %v", i, err)
+	})
+	assert.Equal(t, kept, numbers(t, db))
+}
+
+func TestACallerLeavesASharedReadThatIsStuck(t *testing.T) {
+	t.Parallel()
+	db := pgtest.Open(t)
+	require.NoError(t, db.Transact(t.Context(), func(tx *database.Tx) error {
+		require.NoError(t, tx.HoldReleases())
+		ctx, leave := context.WithCancel(t.Context())
+		left := make(chan error)
+		go func() { left <- db.SharedRow(ctx, database.ShareReleaseLock).Scan(nil) }()
+		require.Eventually(t, func() (stuck bool) {
+			return tx.Query().Raw(`SELECT EXISTS (SELECT FROM pg_locks JOIN pg_database d ON d.oid = database
+				WHERE NOT granted AND datname = current_database())`).Scan(&stuck).Error == nil && stuck
+		}, time.Minute, time.Millisecond)
+		leave()
+		assert.ErrorIs(t, <-left, context.Canceled)
+		return nil
+	}))
+}
+
+func TestEachSharedReadGetsItsOwnRowWhoeverLeaves(t *testing.T) {
+	t.Parallel()
+	db := withNumbers(t)
+	together(func(i int) {
+		ctx, leave := context.WithCancel(t.Context())
+		defer leave()
+		if i%3 == 2 {
+			go leave()
+		}
+		got := -1
+		err := db.SharedRow(ctx, "SELECT $1::int WHERE $1 % 3 = 0", i).Scan(&got)
+		switch i % 3 {
+		case 0:
+			assert.NoError(t, err)
+			assert.Equal(t, i, got)
+		case 1:
+			assert.ErrorIs(t, err, pgx.ErrNoRows)
+		}
+	})
+}

@@ -1,0 +1,48 @@
+package load_test
+
+import (
+	"flag"
+	"fmt"
+	"net/http"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+var settled = flag.Int("settled", 1_000_000, "how many settled approvals the longer history has")
+
+var approvalLink = regexp.MustCompile(`/approvals/[0-9a-f-]{36}`)
+
+func BenchmarkHistory(b *testing.B) {
+	short, long := startRig(b), startRig(b)
+	short.fill(10_000, 100)
+	long.fill(*settled, *settled/100)
+	page := func(path string, findsSome bool) func(*rig) float64 {
+		return func(r *rig) float64 {
+			require.Equal(b, findsSome, approvalLink.MatchString(r.browser.Get(path).Body), path)
+			return r.drive(600, func(c *connection, _ int) { c.send(r.browser, path, "", http.StatusOK) })
+		}
+	}
+	for _, load := range []struct {
+		name string
+		rate func(*rig) float64
+	}{
+		{"inbox", page("/", true)},
+		{"search for a common word", page("/history?q=refund", true)},
+		{"search for one order", page("/history?q=ord7x50", true)},
+		{"search for one order and a common word", page("/history?q=refund+ord7x50", true)},
+		{"search for nothing", page("/history?q=unheard", false)},
+		{"audit page", page("/admin/audit", true)},
+		{"audit page of a rare tool", page("/admin/audit?tool=unheard", false)},
+		{"release", func(r *rig) float64 { return r.releaseRate(1000) }},
+	} {
+		var before, after []float64
+		for range rounds {
+			before, after = append(before, load.rate(short)), append(after, load.rate(long))
+		}
+		ratio := median(before) / median(after)
+		judge(b, ratio <= 1.5, fmt.Sprintf("%s: %.0f a second with the short history, %.0f with the long; %.2f times the time (target 1.5)",
+			load.name, median(before), median(after), ratio))
+	}
+}

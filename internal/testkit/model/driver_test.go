@@ -1,0 +1,193 @@
+package model
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
+)
+
+// driver performs operations on real replicas. Any goroutine may use it, except to advance the clock or change the key.
+type driver struct {
+	replicas []*portaltest.Portal
+	// callers holds each person, and the client under the empty name.
+	callers map[string]portaltest.Caller
+	keyID   string
+
+	mu         sync.Mutex
+	names, ids map[string]string
+}
+
+// startDriver starts a portal in the state of newWorld.
+func startDriver(t *testing.T, replicas int) *driver {
+	t.Helper()
+	first := portaltest.Start(t)
+	d := &driver{
+		replicas: []*portaltest.Portal{first}, callers: map[string]portaltest.Caller{"": first.Nobody()},
+		names: map[string]string{}, ids: map[string]string{},
+	}
+	require.Equal(t, done, d.useKey(createKey(first.Admin)))
+	for len(d.replicas) < replicas {
+		d.replicas = append(d.replicas, first.Replica())
+	}
+	for _, person := range people {
+		// A token outlasts the moves of the clock; a browser session would not.
+		d.callers[person] = first.Person(person, person).WithToken()
+	}
+	for _, m := range mappings {
+		first.MapGroup(m.person, string(m.role))
+	}
+	require.Equal(t, newWorld().version, first.Publish(policies[0].yaml()))
+	return d
+}
+
+// name gives an ID a short name that is the same on every run of a seed.
+func (d *driver) name(prefix, id string) string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if id != "" && d.names[id] == "" {
+		d.names[id] = fmt.Sprint(prefix, len(d.names)+1)
+		d.ids[d.names[id]] = id
+	}
+	return d.names[id]
+}
+
+func (d *driver) id(name string) string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.ids[name]
+}
+
+func (d *driver) perform(replica int, o operation) reply {
+	portal := d.replicas[replica%len(d.replicas)]
+	caller, path := d.callers[o.person].At(portal.Address), "/api/v1/approvals/"+d.id(o.approval)
+	switch o.verb {
+	case doCheck, doConsume:
+		if o.attemptID != "" {
+			caller = caller.With("Attempt-Id", o.attemptID)
+		}
+		return d.verdict(caller.Post("/api/v1/"+string(o.verb), attemptBody(o, d.id(o.approval))))
+	case doAsk:
+		// The approval is read after the request is judged, so its state is left to a get.
+		return read(caller.Ask(requestBody(o)), func(a client.Approval) reply { return reply{approval: d.name("A", a.ApprovalID)} })
+	case doDecide:
+		return read(caller.Decide(d.id(o.approval), o.choice, "because"), d.shown)
+	case doCancel, doLift:
+		return read(caller.Post(path+"/"+string(o.verb), "{}"), d.shown)
+	case doGet:
+		return read(caller.Get(path), d.shownWithOutcomes)
+	case doCancelRun:
+		return acknowledged(caller.Post("/api/v1/runs/"+o.call.run+"/cancel", "{}"))
+	case doReport:
+		return acknowledged(caller.Post("/api/v1/executions/"+d.id(o.execution)+"/outcome", encode(client.Report{Status: o.outcome})))
+	case doPublish:
+		published := portal.Admin.Do(http.MethodPut, "/api/v1/policy", policies[o.policy].yaml())
+		return read(published, func(p client.Published) reply { return reply{version: p.Version} })
+	case doMap, doUnmap:
+		return changeMapping(portal.Admin, o)
+	case doRotate:
+		return d.useKey(portal.Admin.Post("/api/v1/keys/"+d.keyID+"/rotate", ""))
+	case doRevoke:
+		if revoked := acknowledged(portal.Admin.Do(http.MethodDelete, "/api/v1/keys/"+d.keyID, "")); revoked != done {
+			return revoked
+		}
+		return d.useKey(createKey(portal.Admin))
+	default:
+		portal.Advance(o.by)
+		return done
+	}
+}
+
+func createKey(admin portaltest.Caller) portaltest.Reply {
+	return admin.Post("/api/v1/keys", `{"client":"gateway"}`)
+}
+
+// useKey makes the client go on with the key that was just issued.
+func (d *driver) useKey(issued portaltest.Reply) reply {
+	key, gateway := portaltest.Decode[client.IssuedKey](issued), d.callers[""]
+	gateway.Bearer = key.Key
+	d.callers[""], d.keyID = gateway, key.ID
+	return acknowledged(issued)
+}
+
+func changeMapping(admin portaltest.Caller, o operation) reply {
+	const path = "/api/v1/role-mappings"
+	if o.verb == doMap {
+		return acknowledged(admin.Post(path, encode(client.NewRoleMapping{Role: string(o.mapping.role), Group: o.mapping.person})))
+	}
+	var all client.RoleMappingList
+	if listed := read(admin.Get(path), func(list client.RoleMappingList) reply { all = list; return done }); listed != done {
+		return listed
+	}
+	found := last(all.Items, func(m client.RoleMapping) bool { return mapping{m.Group, role(m.Role)} == o.mapping })
+	if found == nil {
+		return done
+	}
+	return acknowledged(admin.Do(http.MethodDelete, path+"/"+found.ID, ""))
+}
+
+func (d *driver) verdict(response portaltest.Reply) reply {
+	var v client.Verdict
+	if err := cmp.Or(response.Err, json.Unmarshal([]byte(response.Body), &v)); err != nil {
+		return reply{code: client.Code(err.Error())}
+	}
+	answer := reply{http: response.Status, code: v.Code}
+	if v.Outcome != client.OutcomeDeny {
+		answer.approval, answer.execution = d.name("A", v.ApprovalID), d.name("E", v.ExecutionID)
+		answer.replayed, answer.version = v.Replayed, v.PolicyVersion
+	}
+	if v.Previous != nil {
+		answer.previous = v.Previous.Code
+	}
+	return answer
+}
+
+func (d *driver) shown(a client.Approval) reply {
+	return reply{approval: d.name("A", a.ApprovalID), status: a.Status, staleReason: a.StaleReason, votes: len(a.Decisions)}
+}
+
+func (d *driver) shownWithOutcomes(a client.Approval) reply {
+	var outcomes []string
+	for _, e := range a.Executions {
+		outcomes = append(outcomes, d.name("E", e.ExecutionID)+":"+string(e.Status))
+	}
+	shown := d.shown(a)
+	shown.outcomes = inOrder(outcomes)
+	return shown
+}
+
+// read turns a fault into a reply that the model never gives, so that it is reported with the steps that led to it.
+func read[Body any](response portaltest.Reply, summarize func(Body) reply) reply {
+	var body Body
+	if response.Err != nil || response.Status >= http.StatusMultipleChoices {
+		return failure(response)
+	}
+	if err := json.Unmarshal([]byte(response.Body), &body); err != nil {
+		return reply{code: client.Code(err.Error())}
+	}
+	answer := summarize(body)
+	answer.http = response.Status
+	return answer
+}
+
+func acknowledged(response portaltest.Reply) reply {
+	if response.Err != nil || response.Status >= http.StatusMultipleChoices {
+		return failure(response)
+	}
+	return done
+}
+
+func failure(response portaltest.Reply) reply {
+	var problem client.Problem
+	if err := cmp.Or(response.Err, json.Unmarshal([]byte(response.Body), &problem)); err != nil {
+		problem.Code = client.Code(err.Error())
+	}
+	return reply{http: response.Status, code: problem.Code}
+}

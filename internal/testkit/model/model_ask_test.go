@@ -1,0 +1,146 @@
+package model
+
+import (
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/countersign-portal/countersign/client"
+)
+
+func (w *world) ask(o operation, seen reply) reply {
+	a := w.find(o)
+	if a.hasKeyOf(o) {
+		if a.call != o.call {
+			return refused(client.CodeApprovalConflict)
+		}
+		if a.noticeTarget(o.target); !a.renewedBy(o) {
+			return reply{http: http.StatusOK, approval: a.id}
+		}
+	}
+	code := w.runOrKeyRefusal(o)
+	switch {
+	case code == client.CodeActionChanged:
+		return refused(client.CodeApprovalConflict)
+	case code != "":
+		return refused(code)
+	}
+	if o.call.kind == client.KindCall {
+		if code := w.policyRefusal(o, a); code != "" {
+			return refused(code)
+		}
+	}
+	if denial := w.denial(o.call, seen); denial != "" {
+		return reply{http: http.StatusOK, approval: denial}
+	}
+	if w.outcomeUnknown(o.call) {
+		return refused(client.CodeOutcomeUnknown)
+	}
+	if a != nil {
+		if a.noticeTarget(o.target); a.open() {
+			return reply{http: http.StatusOK, approval: a.id}
+		}
+	}
+	if code := w.open(o, seen); code != "" {
+		return refused(code)
+	}
+	return reply{http: http.StatusCreated, approval: w.newest().id}
+}
+
+// find returns the approval that an operation is about, or nil.
+func (w *world) find(o operation) *approval {
+	keyed := last(w.approvals, func(a approval) bool { return a.call.run == o.call.run && a.hasKeyOf(o) })
+	final := []client.Status{client.StatusConsumed, client.StatusDenied, client.StatusCanceled}
+	switch {
+	case keyed != nil && slices.Contains(final, keyed.status):
+		// An operation key's final state outranks the approval that the call names.
+		return keyed
+	case o.approval != "":
+		return w.approval(o.approval)
+	case o.call.operationKey != "":
+		return keyed
+	default:
+		return last(w.approvals, func(a approval) bool { return a.call == o.call })
+	}
+}
+
+func (a *approval) hasKeyOf(o operation) bool {
+	return a != nil && o.call.operationKey != "" && a.call.operationKey == o.call.operationKey
+}
+
+func (a *approval) renewedBy(o operation) bool {
+	return o.renew && o.verb != doConsume && o.approval == "" && (a.status == client.StatusExpired || a.status == client.StatusStale)
+}
+
+// noticeTarget leaves a granted batch alone, since its own releases change its targets.
+func (a *approval) noticeTarget(target int) {
+	watched := a.call.kind == client.KindCall && a.open() || a.call.kind == client.KindBatch && a.status == client.StatusPending
+	if watched && target != 0 && target != a.target {
+		a.spoil(client.CodePreconditionChanged)
+	}
+}
+
+func (w *world) open(o operation, seen reply) client.Code {
+	a := approval{id: seen.approval, call: o.call, target: o.target, status: client.StatusPending, ttl: o.ttl, opened: w.now}
+	if a.id == "" || w.approval(a.id).id != "" {
+		a.id = "a new approval"
+	}
+	if code := w.route(&a); code != "" {
+		return code
+	}
+	if a.expires = w.now + a.ttl; a.ttl == 0 {
+		a.expires += a.shortest(func(r rule) time.Duration { return r.decideWithin })
+	}
+	w.approvals = append(w.approvals, a)
+	return ""
+}
+
+func (w *world) newest() *approval { return &w.approvals[len(w.approvals)-1] }
+
+// route names the approvers under the present policy, or says why it would not take the request.
+func (w *world) route(a *approval) client.Code {
+	var rules []rule
+	for _, covered := range a.call.refunds() {
+		r := w.policy.ruleFor(covered)
+		if r.refusal() != "" {
+			return r.refusal()
+		}
+		if r.needsTarget && a.target == 0 {
+			return client.CodePreconditionMissing
+		}
+		rules = append(rules, r)
+	}
+	if a.call.kind == client.KindScope {
+		if rules = where([]rule{w.policy.small, w.policy.large}, func(r rule) bool { return r.scopes }); len(rules) == 0 {
+			return client.CodeOutOfScope
+		}
+	}
+	a.rules, a.askedDefault = rules, false
+	for i, r := range rules {
+		if r.effect == allow {
+			rules[i], a.askedDefault = w.policy.fallback, true
+		}
+	}
+	return ""
+}
+
+func (r rule) refusal() client.Code {
+	return map[effect]client.Code{deny: client.CodePolicyDenied, broken: client.CodePolicyError}[r.effect]
+}
+
+// refunds lists what a request is known to cover. A scope's calls are not chosen yet.
+func (c call) refunds() []refund {
+	return map[client.Kind][]refund{client.KindCall: {c.refund}, client.KindBatch: members}[c.kind]
+}
+
+// denial names a denial that sticks to the call, if there is one.
+func (w *world) denial(c call, seen reply) (id string) {
+	for _, a := range w.approvals {
+		overlaps := a.call.kind == client.KindScope && c.kind == client.KindScope ||
+			slices.ContainsFunc(a.call.refunds(), func(r refund) bool { return slices.Contains(c.refunds(), r) })
+		if overlaps && a.call.behalf == c.behalf && w.now < a.deniedUntil && (id == "" || a.id == seen.approval) {
+			id = a.id
+		}
+	}
+	return id
+}

@@ -1,0 +1,116 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/countersign-portal/countersign/client"
+)
+
+// A vote keeps every role that the person held and the request named.
+type vote struct {
+	person string
+	choice client.Choice
+	roles  []role
+}
+
+func (w *world) holds(a *approval, person string, wanted role) bool {
+	if person == a.call.behalf && wanted != owner {
+		return wanted == requester
+	}
+	return slices.Contains(w.mappings, mapping{person, wanted})
+}
+
+// rolesFor is empty if the person may not make this choice.
+func (w *world) rolesFor(a *approval, person string, choice client.Choice) (roles []role) {
+	overridable := true
+	for _, r := range a.rules {
+		overridable = overridable && r.overridable
+		if choice != client.Override {
+			roles = append(roles, r.seats...)
+		}
+	}
+	if overridable && choice != client.Approve {
+		roles = append(roles, owner)
+	}
+	return where(roles, func(r role) bool { return w.holds(a, person, r) })
+}
+
+func (w *world) eligible(a *approval, person string) bool {
+	return len(w.rolesFor(a, person, client.Deny)) > 0
+}
+
+func (w *world) decide(a *approval, person string, choice client.Choice) reply {
+	roles := w.rolesFor(a, person, choice)
+	earlier := last(a.votes, func(v vote) bool { return v.person == person })
+	isRepeated := func(v vote) bool { return v.person == person && v.choice == choice }
+	repeat := slices.ContainsFunc(a.votes, isRepeated)
+	switch {
+	case repeat && a.status != client.StatusPending:
+		return a.shown()
+	case len(roles) == 0:
+		return refused(client.CodeNotEligible)
+	case a.status != client.StatusPending || earlier != nil && choice == client.Deny:
+		return refused(client.CodeApprovalDecided)
+	}
+	// An override stands beside the person's approval. A repeat replaces the vote only if it brings a role that the vote lacks.
+	if !repeat || slices.ContainsFunc(roles, func(r role) bool { return !slices.Contains(earlier.roles, r) }) {
+		a.votes = append(where(a.votes, func(v vote) bool { return !isRepeated(v) }), vote{person, choice, roles})
+	}
+	if choice != client.Deny {
+		w.grantIfAgreed(a)
+		return a.shown()
+	}
+	a.status = client.StatusDenied
+	for _, r := range a.rules {
+		a.deniedUntil = max(a.deniedUntil, w.now+cmp.Or(r.denyFor, time.Hour))
+	}
+	return a.shown()
+}
+
+func (w *world) grantIfAgreed(a *approval) {
+	if !w.agreedNow(a, a.rules) {
+		return
+	}
+	a.status = client.StatusGranted
+	a.expires = w.now + a.shortest(func(r rule) time.Duration { return r.useWithin })
+	if a.ttl > 0 {
+		a.expires = min(a.expires, a.opened+a.ttl)
+	}
+}
+
+func (a *approval) shortest(deadline func(rule) time.Duration) time.Duration {
+	unset := 5 * time.Minute
+	if a.call.operationKey != "" {
+		unset = 24 * time.Hour
+	}
+	var deadlines []time.Duration
+	for _, r := range a.rules {
+		deadlines = append(deadlines, cmp.Or(deadline(r), unset))
+	}
+	return slices.Min(deadlines)
+}
+
+// agreedNow leaves out the roles that people have lost, under the rules that mind that.
+func (w *world) agreedNow(a *approval, rules []rule) bool {
+	return !slices.ContainsFunc(rules, func(r rule) bool {
+		votes := slices.Clone(a.votes)
+		for i, v := range votes {
+			votes[i].roles = where(v.roles, func(held role) bool { return r.decisionTime || w.holds(a, v.person, held) })
+		}
+		return !r.metBy(votes)
+	})
+}
+
+func (r rule) metBy(votes []vote) bool {
+	overridden := slices.ContainsFunc(votes, func(v vote) bool { return slices.Contains(v.roles, owner) })
+	return r.overridable && overridden || canSeat(r.seats, votes)
+}
+
+// canSeat tries every way to give each seat to a different voter.
+func canSeat(seats []role, votes []vote) bool {
+	return len(seats) == 0 || slices.ContainsFunc(votes, func(v vote) bool {
+		return slices.Contains(v.roles, seats[0]) && canSeat(seats[1:], where(votes, func(other vote) bool { return other.person != v.person }))
+	})
+}

@@ -1,0 +1,31 @@
+package upgrade_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
+)
+
+func TestSummarizedEventsAreFoundByTheNewFilters(t *testing.T) {
+	t.Parallel()
+	u := upgrade(t)
+	require.NoError(t, u.Chain.Seal(t.Context()))
+	require.NoError(t, u.Reports.Summarize(t.Context()))
+	found := func(query string) []client.Event {
+		return portaltest.Decode[client.AuditPage](u.get("admin key", "/audit?"+query)).Items
+	}
+	overrides := found("chart=overrides")
+	require.Len(t, overrides, 1)
+	id := overrides[0].Payload.ApprovalID
+	require.Len(t, found("request="+id), len(u.EventTypes(id)))
+}
+
+func TestSomeoneOffboardedEarlierShowsAsOffboarded(t *testing.T) {
+	t.Parallel()
+	people := portaltest.Decode[client.PersonList](upgrade(t).get("admin key", "/people?q=lee@example.com")).Items
+	require.Len(t, people, 1)
+	require.NotZero(t, people[0].OffboardedAt)
+}

@@ -42,11 +42,6 @@ document.addEventListener('htmx:beforeSend', ({ detail: { elt, xhr } }) => {
   if (elt.hasAttribute('data-live')) xhr.onabort = xhr.onload;
 });
 
-// The second half of a double click would otherwise land on the next request's button.
-document.addEventListener('click', event => {
-  if (event.detail > 1 && event.target.closest('form[method=post] button')) event.preventDefault();
-});
-
 document.addEventListener('submit', ({ target }) => {
   if (target.closest('[data-live]')) target.setAttribute('aria-busy', 'true');
 });

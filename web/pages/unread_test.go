@@ -1,6 +1,7 @@
 package pages_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -27,6 +28,30 @@ func TestClicksAndKeysAfterADecisionDecideNothing(t *testing.T) {
 	b.follow("#next")
 	require.Equal(t, "Refund £45.00 on ord_2", b.text("h1"))
 	require.Empty(t, d.agent.Approval(second).Decisions)
+}
+
+func TestClickingARowAgainDoesNotApproveWhatItOpened(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	var id string
+	for order := range 20 {
+		id = d.agent.Open(refund(fmt.Sprint("ord_", order), 0))
+	}
+	b := d.browse(path(id))
+	b.Viewport(1280, 1400)
+	spot := *b.MustElement("#approve").MustShape().OnePointInside()
+	click := func() { require.NoError(t, b.Mouse.Click(proto.InputMouseButtonLeft, 1)) }
+	b.Visit(d.URL)
+	require.NoError(t, b.Mouse.MoveTo(spot))
+	b.AwaitLoad(click)
+	require.Equal(t, "approve", b.MustEval(`(x, y) => document.elementFromPoint(x, y).closest('button').id`, spot.X, spot.Y).Str())
+	b.MustEval(`() => addEventListener('submit', () => { sessionStorage.submitted = 'yes' })`)
+	click()
+	require.True(t, b.MustEval(`() => sessionStorage.getItem('submitted')`).Nil(), "the repeated click sent the form")
+
+	require.NoError(t, b.Mouse.MoveTo(proto.Point{X: spot.X + 10, Y: spot.Y}))
+	b.AwaitLoad(click)
+	require.Contains(t, b.text("#decided"), "You approved")
 }
 
 func TestTheInboxsFilterIsKeptFromRequestToRequest(t *testing.T) {

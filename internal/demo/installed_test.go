@@ -17,8 +17,6 @@ import (
 	"github.com/countersign-portal/countersign/internal/testkit/tools"
 )
 
-const module = "github.com/countersign-portal/countersign"
-
 // Each way builds the last commit, from a clone, into $OUT/portal.
 func TestEveryWayOfInstallingDoesTheMainJob(t *testing.T) {
 	dockerfile, err := os.ReadFile(filepath.Join(tools.Root(t), "Dockerfile"))
@@ -28,9 +26,7 @@ func TestEveryWayOfInstallingDoesTheMainJob(t *testing.T) {
 		dockerSteps += step[1] + "\n"
 	}
 	for name, script := range map[string]string{
-		"go install": `export GOPRIVATE=` + module + ` GOBIN="$OUT"
-			export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$PWD.insteadOf" GIT_CONFIG_VALUE_0=https://` + module + `
-			commit=$(git rev-parse HEAD); cd "$OUT"; go install ` + module + `/cmd/portal@$commit`,
+		"go install": `GOBIN="$OUT" go install ./cmd/portal`,
 		"make dist":  `make dist; tar -xzf dist/*.tar.gz -C "$OUT" --strip-components 1`,
 		"Dockerfile": "rm -rf .git; VERSION=v1\n" + dockerSteps + `mv bin/portal "$OUT"`,
 	} {

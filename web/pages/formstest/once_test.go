@@ -53,7 +53,7 @@ func TestEveryFormThatPostsHasAnID(t *testing.T) {
 
 func TestAReloadOrASecondClickShowsTheSameSecret(t *testing.T) {
 	d := openDesk(t)
-	b := d.browse("/profile", withoutScripts)
+	b := d.browse("/profile", withScripts)
 	create := func(field, text, button string) {
 		b.fill(field, text)
 		b.follow(button)
@@ -77,14 +77,18 @@ func TestAReloadOrASecondClickShowsTheSameSecret(t *testing.T) {
 	defer func() { _ = slow.Rollback(t.Context()) }()
 	_, err = slow.Exec(t.Context(), "LOCK client_keys IN EXCLUSIVE MODE")
 	require.NoError(t, err)
-	b.AwaitLoad(func() {
-		b.Click(b.MustElement(":popover-open button[value^=rotate]"))
-		require.Eventually(t, func() bool { return d.Count("submissions WHERE effect = 'running'") == 1 }, time.Minute, 10*time.Millisecond)
-		sent := b.WaitEvent(&proto.NetworkRequestWillBeSent{})
-		require.NoError(t, b.Mouse.Click(proto.InputMouseButtonLeft, 1))
-		sent()
-		require.NoError(t, slow.Rollback(t.Context()))
-	})
+	released := make(chan error, 1)
+	go func() {
+		// Only a repeat asks whether an earlier submission is overdue.
+		const repeats = "pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() AND query LIKE 'SELECT effect%overdue%'"
+		assert.Eventually(t, func() bool { return d.Count(repeats) > 0 }, 25*time.Second, 20*time.Millisecond)
+		released <- slow.Rollback(t.Context())
+	}()
+	// The browser takes no commands while it waits for a page, so the second click comes from inside.
+	const rotate = ":popover-open button[value^=rotate]"
+	b.MustElement(rotate).MustEval(`() => this.form.addEventListener('submit', () => setTimeout(() => this.click(), 1000), { once: true })`)
+	b.follow(rotate)
+	require.NoError(t, <-released)
 	gateway := d.Nobody()
 	gateway.Bearer = b.text("#secret")
 	gateway.Open(refund)

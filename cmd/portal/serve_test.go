@@ -94,7 +94,7 @@ func TestShutdownAnswersThoseWhoWait(t *testing.T) {
 	portal := portaltest.Start(t)
 	gateway, answered := portal.Client("gateway"), make(chan portaltest.Reply)
 	go func() { answered <- gateway.Post("/api/v1/check?wait=60", deploy) }()
-	require.Eventually(t, func() bool { return portal.Gate.Waiting() == 1 }, time.Minute, time.Millisecond)
+	require.Eventually(t, func() bool { return portal.Lifecycle.Waiting() == 1 }, time.Minute, time.Millisecond)
 	require.NoError(t, portal.Stop())
 	(<-answered).Refused(client.CodePending)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/countersign-portal/countersign/internal/audit/chain"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/logs"
 	"github.com/countersign-portal/countersign/web/backend"
 )
@@ -24,6 +25,7 @@ type App struct {
 	// Address is where this replica listens, and InternalAddress where it takes client keys, which may be the same.
 	Address, InternalAddress string
 	DB                       *Database
+	Lifecycle                *lifecycle.Service
 	Chain                    *chain.Chain
 	// Routes is all that the replica serves.
 	Routes []*echo.Route
@@ -100,7 +102,7 @@ func (a *App) Stop() error { return a.stop() }
 
 func (a *App) shutDown() error {
 	a.log.Info("shutting down")
-	a.Gate.StopWaiting()
+	a.Lifecycle.StopWaiting()
 	patience, cancel := context.WithTimeout(context.Background(), shutdownPatience)
 	defer cancel()
 	var err error

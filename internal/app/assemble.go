@@ -5,17 +5,20 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/audit/report"
 	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
+	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/internal/submission"
 	"github.com/countersign-portal/countersign/web"
 	"github.com/countersign-portal/countersign/web/api"
 	"github.com/countersign-portal/countersign/web/auth"
 	"github.com/countersign-portal/countersign/web/metrics"
 	"github.com/countersign-portal/countersign/web/pages"
-	"github.com/countersign-portal/countersign/web/pages/admin"
+	adminpages "github.com/countersign-portal/countersign/web/pages/admin"
 	"github.com/countersign-portal/countersign/web/pages/page"
 	"github.com/countersign-portal/countersign/web/pages/profile"
 )
@@ -37,16 +40,16 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	a.every(10*time.Minute, "delete expired sessions and tokens", a.Directory.DeleteExpired)
 
 	counts := metrics.New()
-	a.Gate, err = gate.New(ctx, db, events, a.Directory, gate.Config{
-		MaxPending: settings.MaxPending, Log: a.log, Observer: counts, Released: a.DB.watch.Released, HasSlack: settings.Slack.BotToken != "",
-	})
-	if err != nil {
+	if a.Lifecycle, err = lifecycle.New(ctx, db, events, a.Directory, a.log); err != nil {
 		return nil, err
 	}
-	a.workers = append(a.workers, a.Gate.Run)
+	a.workers = append(a.workers, a.Lifecycle.Run)
+	a.Gate = gate.New(a.Lifecycle, a.Directory, gate.Config{MaxPending: settings.MaxPending, Answered: counts.Answered, Released: a.DB.watch.Released})
+	a.Reviews = review.New(db, a.Lifecycle, a.Directory, counts.Decided)
 	if err := a.assembleNotifications(settings, events, keys); err != nil {
 		return nil, err
 	}
+	a.Administration = admin.New(db, a.Lifecycle, a.Directory, admin.Config{Log: a.log, Notify: a.Notify, HasSlack: settings.Slack.BotToken != ""})
 	a.assembleAudit(settings, events, keys)
 	a.Reports = &report.Reports{DB: db}
 	a.every(5*time.Second, "summarize the audit log", a.Reports.Summarize)
@@ -74,9 +77,9 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	if err := a.assembleRestores(ctx, events); err != nil {
 		return nil, err
 	}
-	pages.Register(e, site, a.Gate).RegisterLinks(e, site, a.Notify.Links)
+	pages.Register(e, site, a.Reviews).RegisterLinks(e, site, a.Notify.Links)
 	profile.Register(e, site, a.Services)
-	admin.Register(e, site, a.Services)
+	adminpages.Register(e, site, a.Services)
 	web.RegisterHealth(e, db.Pool().Ping)
 	web.RegisterMetrics(e, signIn, counts.Handler())
 	api.Register(e, signIn, a.Services)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/audit/chain"
-	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
 
@@ -32,7 +32,7 @@ func (s *Audit) retention() (time.Duration, error) {
 		if parts[2][0] == 'd' {
 			hours *= 24
 		}
-		if kept := time.Duration(hours) * time.Hour; kept >= gate.MinRetention {
+		if kept := time.Duration(hours) * time.Hour; kept >= lifecycle.MinRetention {
 			return kept, nil
 		}
 	}
@@ -48,7 +48,7 @@ func (a *App) assembleAudit(settings Settings, events *audit.Log, keys *secret.K
 	a.Chain = chain.New(a.DB.DB, events, keys, a.log)
 	a.workers = append(a.workers, a.Chain.Run)
 	if kept, _ := settings.retention(); kept > 0 { // The settings have been checked.
-		a.every(5*time.Minute, "erase old arguments", func(ctx context.Context) error { return a.Gate.Erase(ctx, kept) })
+		a.every(5*time.Minute, "erase old arguments", func(ctx context.Context) error { return a.Lifecycle.Erase(ctx, kept) })
 	}
 	if len(chain.KeysOf(keys)) > 1 {
 		a.finishRotation(keys)

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"log/slog"
 
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/demo/refunds"
@@ -75,7 +76,7 @@ func (s *Stage) seed(ctx context.Context) error {
 			return err
 		}
 	}
-	_, err := s.Gate.Publish(ctx, identity.CommandLine, []byte(Policy), 0)
+	_, err := s.Administration.Publish(ctx, identity.CommandLine, []byte(Policy), 0)
 	return err
 }
 

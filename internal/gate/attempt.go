@@ -6,6 +6,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
@@ -33,7 +34,7 @@ type Previous struct {
 // Attempt releases a call or says why not. If the call is pending, it first waits up to wait for a decision.
 // Only clients may call it.
 func (g *Gate) Attempt(ctx context.Context, caller identity.Caller, attempt *approval.Attempt, wait time.Duration) (*Answer, error) {
-	answer, err := g.hear(ctx, caller, attempt)
+	answer, err := g.bindAndAnswer(ctx, caller, attempt)
 	if err == nil && wait > 0 && answer.Refusal != nil && answer.Refusal.Code == approval.StillPending {
 		answer, err = g.answerAfterWait(ctx, caller, attempt, answer, wait)
 	}
@@ -41,13 +42,13 @@ func (g *Gate) Attempt(ctx context.Context, caller identity.Caller, attempt *app
 		g.config.Released(answer.Release.ID)
 	}
 	if ctx.Err() == nil || err == nil {
-		g.config.Observer.Answered(resultCode(answer, err))
+		g.config.Answered(resultCode(answer, err))
 	}
 	return answer, err
 }
 
-func (g *Gate) hear(ctx context.Context, caller identity.Caller, attempt *approval.Attempt) (*Answer, error) {
-	if err := bindToClient(attempt, caller); err != nil {
+func (g *Gate) bindAndAnswer(ctx context.Context, caller identity.Caller, attempt *approval.Attempt) (*Answer, error) {
+	if err := lifecycle.BindToKey(attempt, caller); err != nil {
 		return nil, err
 	}
 	return g.answer(ctx, caller, attempt)
@@ -56,44 +57,44 @@ func (g *Gate) hear(ctx context.Context, caller identity.Caller, attempt *approv
 // answerAfterWait judges the attempt again once it is decided. If time runs out first, pending is still the answer,
 // but only for a key that still works.
 func (g *Gate) answerAfterWait(ctx context.Context, caller identity.Caller, attempt *approval.Attempt, pending *Answer, wait time.Duration) (*Answer, error) {
-	decided, err := g.awaitDecision(ctx, pending.ApprovalID, wait)
+	decided, err := g.lifecycle.AwaitDecision(ctx, pending.ApprovalID, wait)
 	if err != nil {
 		return nil, err
 	}
 	if decided {
 		return g.answer(ctx, caller, attempt)
 	}
-	if _, err := g.reauthenticate(ctx, caller); err != nil {
+	if _, err := g.lifecycle.Reauthenticate(ctx, caller); err != nil {
 		return nil, err
 	}
 	return pending, nil
 }
 
-// Ask opens a request, or returns the approval that already stands for it. Only clients may call it.
-func (g *Gate) Ask(ctx context.Context, caller identity.Caller, attempt *approval.Attempt) (a *approval.Approval, opened bool, err error) {
+// Ask opens a request, or finds the approval that the call already has. Only clients may call it.
+func (g *Gate) Ask(ctx context.Context, caller identity.Caller, attempt *approval.Attempt) (approvalID string, opened bool, err error) {
 	attempt.Intent = approval.Ask
-	answer, err := g.hear(ctx, caller, attempt)
+	answer, err := g.bindAndAnswer(ctx, caller, attempt)
 	if err != nil {
-		return nil, false, err
+		return "", false, err
 	}
 	if answer.Refusal != nil {
-		return nil, false, answer.Refusal.Problem()
+		return "", false, answer.Refusal.Problem()
 	}
-	a, err = g.Get(ctx, caller, answer.ApprovalID)
-	return a, answer.Opened, err
+	return answer.ApprovalID, answer.Opened, nil
 }
 
-func bindToClient(attempt *approval.Attempt, caller identity.Caller) error {
-	key := caller.Key
-	if key == nil {
-		return problem.New(problem.Forbidden, "Calls are made with a client key, not as a person.")
+func resultCode(answer *Answer, err error) string {
+	switch {
+	case err != nil:
+		shown, _ := problem.From(err)
+		return string(shown.Code)
+	case answer.Refusal != nil:
+		return string(answer.Refusal.Code)
+	case answer.Replayed:
+		return "replayed"
+	case answer.Release.ApprovalID == "":
+		return "allowed"
+	default:
+		return "released"
 	}
-	if key.OnBehalfOf != "" {
-		if named, _ := approval.BareAddress(attempt.OnBehalfOf); named != "" && !key.ActsFor(named) {
-			return problem.New(problem.Forbidden, "This key acts only for %s; leave on_behalf_of out.", key.OnBehalfOf)
-		}
-		attempt.OnBehalfOf, attempt.KeyPersonID = key.OnBehalfOf, key.PersonID
-	}
-	attempt.ClientID, attempt.Client, attempt.KeyID = key.ClientID, key.ClientName, key.ID
-	return attempt.Prepare()
 }

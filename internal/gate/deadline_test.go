@@ -52,7 +52,7 @@ func TestNothingOutlivesItsDeadline(t *testing.T) {
 	d.Advance(20 * time.Minute)
 	d.lead.Decide(undecided, client.Approve, "").Problem(http.StatusConflict, client.CodeApprovalDecided)
 	require.Equal(t, client.CodeExpired, d.agent.Check(refundOf(1)).Refused(client.CodePending).Previous.Code)
-	require.NoError(t, d.Gate.Sweep(t.Context()))
+	require.NoError(t, d.Lifecycle.Sweep(t.Context()))
 	for _, id := range []string{undecided, unwatched} {
 		require.Equal(t, []string{"tool_call_require_approval", "approval_expired"}, d.EventTypes(id))
 	}
@@ -67,7 +67,7 @@ func TestASweepNeverUndoesARelease(t *testing.T) {
 	}
 	replies := inBackground(calls, func(i int) portaltest.Reply { return d.agent.Consume(refundOf(i)) })
 	d.Advance(5 * time.Minute)
-	require.NoError(t, d.Gate.Sweep(t.Context()))
+	require.NoError(t, d.Lifecycle.Sweep(t.Context()))
 	counts := tallied(replies())
 	require.Equal(t, calls, counts["200"]+counts["expired"])
 	require.Equal(t, counts["200"], d.Count("approvals WHERE status = 'consumed'"))

@@ -99,8 +99,8 @@ func TestADumpHoldsNoMaskedValue(t *testing.T) {
 	require.Zero(t, d.Count("events WHERE payload ->> 'operation_hash' IN ("+plainHashes+")"))
 
 	d.Advance(48 * time.Hour)
-	require.NoError(t, d.Gate.Sweep(t.Context()))
-	require.NoError(t, d.Gate.Erase(t.Context(), time.Hour))
+	require.NoError(t, d.Lifecycle.Sweep(t.Context()))
+	require.NoError(t, d.Lifecycle.Erase(t.Context(), time.Hour))
 	for _, table := range []string{"approvals", "batch_members", "executions"} {
 		require.Zero(t, d.Count(table+" WHERE encrypted IS NOT NULL"), table)
 		require.Zero(t, d.Count(table+" WHERE keyed_hash = ''"), table)

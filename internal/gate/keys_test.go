@@ -143,7 +143,7 @@ func TestALongPollChecksItsCallerAgain(t *testing.T) {
 				}
 				return poll([]portaltest.Caller{revoked.agent, token, session}[i-2])
 			})
-			d.eventually("all are waiting", func() bool { return on.Gate.Waiting() == 5 })
+			d.eventually("all are waiting", func() bool { return on.Lifecycle.Waiting() == 5 })
 
 			d.revoke(revokedID)
 			tokenID := portaltest.Decode[client.TokenList](session.Get("/api/v1/tokens")).Items[0].ID

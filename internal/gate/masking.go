@@ -1,112 +1,62 @@
 package gate
 
 import (
-	"context"
+	"slices"
 
-	"github.com/countersign-portal/countersign/internal/action/mask"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/platform/database"
-	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-// Reveal returns an approval without the masks that the policy does not list, and records who looked.
-// Only an eligible approver may.
-func (g *Gate) Reveal(ctx context.Context, caller identity.Caller, id string) (*approval.Approval, error) {
-	if caller.Person == nil {
-		return nil, problem.New(problem.NotEligible, "Only a person can reveal masked values; a client key cannot.")
+// redact lists the pointers that mask a judged attempt.
+func (e *evaluation) redact(book approval.Rulebook) (pointers []string) {
+	if rule := e.ruling.Rule; rule == nil || rule.Effect == policy.Deny {
+		// No rule that would run the call says what is secret in it, so every rule has a say.
+		pointers = book.Policy.Redact()
+	} else {
+		pointers = book.Policy.Asking(rule).Redact
 	}
-	var found *approval.Approval
-	_, err := g.modify(ctx, caller, id, false, func(c change, a *approval.Approval) error {
-		if err := a.AdmitApprover(c.People[caller.Person.PersonID]); err != nil {
-			return err
-		}
-		if err := g.admitToken(c.tx, caller, a, c.PolicyVersion); err != nil {
-			return err
-		}
-		found = a
-		c.emit(audit.Revealed, payloadOf(a))
-		return nil
-	})
-	if err != nil {
-		return nil, err
+	if a := e.judgement.Approval; a != nil {
+		return slices.Concat(pointers, a.Terms.Redact)
 	}
-	return found.Revealed().WithShownHashes(), nil
+	return pointers
 }
 
-// shownTo masks an approval for a caller. Only the client that asked, which knows the masked values, gets the plain
-// hashes and its metadata as it was.
-func shownTo(caller identity.Caller, a *approval.Approval) *approval.Approval {
-	shown := a.Masked()
-	if !ownsApproval(caller, a) {
-		return shown.WithShownHashes()
+// keyHash finds the keyed hash, if there must be one, for the events and the release of a judged attempt.
+func (e *evaluation) keyHash(tx *database.Tx, redact []string) (err error) {
+	e.keyedHash = ""
+	j, call := e.judgement, &e.attempt.Request
+	var (
+		approved approval.Action
+		covered  bool
+	)
+	if j.Approval != nil {
+		approved, covered = j.Approval.ActionWith(call.Hash)
 	}
-	shown.Metadata = a.Metadata
-	return shown
-}
-
-// shownInList is shownTo for an approval that is listed without its members.
-func shownInList(tx *database.Tx, caller identity.Caller, a *approval.Approval) (shown *approval.Approval, err error) {
-	if a.HasFreeText() {
-		if a, err = withMembers(tx, a); err != nil {
-			return nil, err
-		}
+	switch {
+	case j.Replayed:
+		e.keyedHash = j.Release.KeyedHash
+	case covered:
+		e.keyedHash = approved.KeyedHash
+	case j.Approval != nil && j.Approval.KeyedHash != "" || !call.SameContent(call.Masked(redact)):
+		e.keyedHash, err = store.KeyedHash(tx, call.Origin, call.Hash)
 	}
-	shown = shownTo(caller, a)
-	shown.Members = nil
-	return shown, nil
-}
-
-// withMembers returns a, or a copy with all its members. Text about a batch may repeat any member's secret.
-func withMembers(tx *database.Tx, a *approval.Approval) (*approval.Approval, error) {
-	if len(a.Members) == a.MemberCount {
-		return a, nil
+	if j.Release != nil {
+		j.Release.KeyedHash = e.keyedHash
 	}
-	whole := *a
-	return &whole, store.LoadMembers(tx, &whole)
-}
-
-// maskAbout masks text about an approval, which is nil for a call that a rule allowed.
-func maskAbout(tx *database.Tx, a *approval.Approval, text string) (string, error) {
-	if a == nil || text == "" {
-		return mask.Text(text), nil
-	}
-	a, err := withMembers(tx, a)
-	return a.MaskText(a.Terms.Redact)(text), err
-}
-
-// masked is maskAbout for text that is about to be written. The audit log can never be cleaned afterwards.
-func (l *ledger) masked(a *approval.Approval, text string) string {
-	text, err := maskAbout(l.tx, a, text)
-	if l.err == nil {
-		l.err = err
-	}
-	return text
+	return err
 }
 
 // maskedChanges masks the pointers at which an attempt differs from its approval. A key in one may be a secret.
-func (h *hearing) maskedChanges(pointers []string) (shown []string) {
-	a := h.judgement.Approval
+func (e *evaluation) maskedChanges(pointers []string) (shown []string) {
+	a := e.judgement.Approval
 	if a == nil || len(pointers) == 0 {
 		return pointers
 	}
-	approved, attempted := a.MaskText(a.Terms.Redact), h.attempt.MaskText(a.Terms.Redact)
+	approved, attempted := a.MaskText(a.Terms.Redact), e.attempt.MaskText(a.Terms.Redact)
 	for _, pointer := range pointers {
 		shown = append(shown, attempted(approved(pointer)))
 	}
 	return shown
-}
-
-// maskTimeline masks what events quote, since an event may be older than the rule that masks it.
-func maskTimeline(timeline []Happening, a *approval.Approval) {
-	maskText := a.MaskText(a.Terms.Redact)
-	for i := range timeline {
-		payload := &timeline[i].Payload
-		payload.Reason, payload.Reference = maskText(payload.Reason), maskText(payload.Reference)
-		for j, pointer := range payload.Changed {
-			payload.Changed[j] = maskText(pointer)
-		}
-	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/platform/visible"
@@ -12,85 +13,89 @@ import (
 )
 
 // record stores a judgement. was is the status in which facts.Approval was found.
-func (h *hearing) record(tx *database.Tx, facts approval.Facts, was approval.Status) error {
-	j, found := h.judgement, facts.Approval
-	out, redact := h.ledger(tx, h.caller.Actor()), h.redact(facts.Book)
-	if err := h.keyHash(tx, redact); err != nil {
+func (e *evaluation) record(tx *database.Tx, facts approval.Facts, was approval.Status) error {
+	j, found := e.judgement, facts.Approval
+	out, redact := e.lifecycle.Writer(tx, e.caller.Actor()), e.redact(facts.Book)
+	if err := e.keyHash(tx, redact); err != nil {
 		return err
 	}
 	if facts.Unsettled != nil && j.Release == nil {
-		out.lapseExecution(facts.Unsettled, facts.Now)
+		out.LapseExecution(facts.Unsettled, facts.Now)
 	}
 	if j.Member != nil {
 		store.UpdateMember(tx, found.ID, j.Member)
 	}
 	switch {
 	case j.Replayed:
-		out.emit(audit.Replayed, h.payload())
+		out.Emit(audit.Replayed, e.payload())
 	case j.Release != nil && j.Release.ApprovalID == "":
-		j.Release.Rule = h.ruling.Rule.Name
-		out.err = store.InsertExecution(tx, j.Release, h.attempt, nil, redact)
-		out.emit(audit.CallAllowed, h.payload())
+		j.Release.Rule = e.ruling.Rule.Name
+		if err := store.InsertExecution(tx, j.Release, e.attempt, nil, redact); err != nil {
+			return err
+		}
+		out.Emit(audit.CallAllowed, e.payload())
 	case j.Release != nil:
 		store.UpdateState(tx, found, was)
-		out.err = store.InsertExecution(tx, j.Release, h.attempt, found, redact)
-		out.emit(audit.Consumed, h.payload())
-		return out.err
+		if err := store.InsertExecution(tx, j.Release, e.attempt, found, redact); err != nil {
+			return err
+		}
+		out.Emit(audit.Consumed, e.payload())
+		return out.Err()
 	case j.Member != nil:
-		out.emit(audit.MemberSpoiled, h.payload())
+		out.Emit(audit.MemberSpoiled, e.payload())
 		if found.Status == was {
 			store.UpdateState(tx, found, was)
 		}
 	}
 	if found != nil {
-		out.transition(found, was)
+		out.Transition(found, was)
 	}
 	switch {
 	case j.Opened:
-		return h.open(out, facts)
+		return e.open(out, facts)
 	case j.Refusal != nil && j.Refusal.Code != approval.StillPending && j.Member == nil:
-		payload := h.payload()
-		out.emit(audit.CallDenied, payload)
-		return cmp.Or(out.err, store.InsertRefusedCall(tx, h.attempt, j.Refusal.Code, payload.Rule, redact, facts.Now))
+		payload := e.payload()
+		out.Emit(audit.CallDenied, payload)
+		return cmp.Or(out.Err(), store.InsertRefusedCall(tx, e.attempt, j.Refusal.Code, payload.Rule, redact, facts.Now))
 	}
-	return out.err
+	return out.Err()
 }
 
-func (h *hearing) open(out *ledger, facts approval.Facts) error {
-	opened := h.judgement.Approval
+func (e *evaluation) open(out *lifecycle.Writer, facts approval.Facts) error {
+	opened := e.judgement.Approval
 	// An approval that this attempt closed must be gone from the count, and from the index of open calls.
-	if err := out.tx.Flush(); err != nil {
+	if err := out.Tx.Flush(); err != nil {
 		return err
 	}
-	if err := h.warnOfRestore(out.tx); err != nil {
+	if err := e.warnOfRestore(out.Tx); err != nil {
 		return err
 	}
-	room, err := store.HasRoomForPending(out.tx, opened.ClientID, h.config.MaxPending, facts.Now)
+	room, err := store.HasRoomForPending(out.Tx, opened.ClientID, e.config.MaxPending, facts.Now)
 	switch {
 	case err != nil:
 		return err
 	case !room:
-		h.overLimit = problem.New(problem.TooManyPending,
-			"This client already has %d pending requests, which is the limit. Wait for some to be decided, or cancel them.", h.config.MaxPending)
+		e.overLimit = problem.New(problem.TooManyPending,
+			"This client already has %d pending requests, which is the limit. Wait for some to be decided, or cancel them.", e.config.MaxPending)
 	default:
-		if err := store.Insert(out.tx, opened, h.attempt.AsksForPerson()); err != nil {
+		if err := store.Insert(out.Tx, opened, e.attempt.AsksForPerson()); err != nil {
 			return err
 		}
-		payload := payloadOf(opened)
+		payload := lifecycle.PayloadOf(opened)
 		payload.ReasonCode, payload.ExpiresAt = opened.Terms.ReasonCode, opened.ExpiresAt
-		out.emit(audit.RequireApproval, payload)
+		out.Emit(audit.RequireApproval, payload)
 	}
-	return out.err
+	return out.Err()
 }
 
 // payload describes the attempt and its answer.
-func (h *hearing) payload() audit.Payload {
-	j := h.judgement
-	payload := payloadOfRequest(&h.attempt.Request)
-	payload.OperationHash = cmp.Or(h.keyedHash, h.attempt.Hash)
-	payload.ActionID, payload.PolicyVersion = h.attempt.ActionID, h.ruledUnder
-	if h.ruling.Rule != nil {
-		payload.Rule = h.ruling.Rule.Name
+func (e *evaluation) payload() audit.Payload {
+	j := e.judgement
+	payload := lifecycle.PayloadOfRequest(&e.attempt.Request)
+	payload.OperationHash = cmp.Or(e.keyedHash, e.attempt.Hash)
+	payload.ActionID, payload.PolicyVersion = e.attempt.ActionID, e.ruledUnder
+	if e.ruling.Rule != nil {
+		payload.Rule = e.ruling.Rule.Name
 	}
 	if j.Approval != nil {
 		payload.ApprovalID, payload.Status = j.Approval.ID, string(j.Approval.Status)
@@ -100,9 +105,20 @@ func (h *hearing) payload() audit.Payload {
 	}
 	if j.Refusal != nil {
 		payload.Code, payload.ExecutionID = string(j.Refusal.Code), j.Refusal.ExecutionID
-		for _, pointer := range h.maskedChanges(j.Refusal.Changed) {
+		for _, pointer := range e.maskedChanges(j.Refusal.Changed) {
 			payload.Changed = append(payload.Changed, visible.Line(pointer))
 		}
 	}
 	return payload
+}
+
+// warnOfRestore has a new request replace the approval that a restore voided, whatever run, key or batch that was asked
+// for under. The caller, the page and the notifications then all say that the call may have run.
+func (e *evaluation) warnOfRestore(tx *database.Tx) error {
+	opened := e.judgement.Approval
+	voided, err := store.VoidedByRestore(tx, &opened.Request)
+	if voided != "" {
+		opened.Replaces, e.judgement.Previous = voided, approval.WhyRestored()
+	}
+	return err
 }

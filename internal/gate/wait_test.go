@@ -16,14 +16,14 @@ import (
 func (d desk) waiting(on *portaltest.Portal, count int, send func(portaltest.Caller) portaltest.Reply) func() []portaltest.Reply {
 	d.t.Helper()
 	replies := inBackground(count, func(int) portaltest.Reply { return send(d.agent.At(on.Address)) })
-	d.eventually("all are waiting", func() bool { return on.Gate.Waiting() == count && on.DB.Pool().Stat().AcquiredConns() == 0 })
+	d.eventually("all are waiting", func() bool { return on.Lifecycle.Waiting() == count && on.DB.Pool().Stat().AcquiredConns() == 0 })
 	return replies
 }
 
 // woken fails unless the waiters end long before their minute is up, which only a notification can bring about.
 func (d desk) woken(on *portaltest.Portal) {
 	d.t.Helper()
-	require.Eventually(d.t, func() bool { return on.Gate.Waiting() == 0 }, 40*time.Second, 5*time.Millisecond)
+	require.Eventually(d.t, func() bool { return on.Lifecycle.Waiting() == 0 }, 40*time.Second, 5*time.Millisecond)
 }
 
 func TestWaiting(t *testing.T) {
@@ -67,7 +67,7 @@ func TestWaiting(t *testing.T) {
 		d.agent.Bearer = key.Secret
 		id := d.agent.Open(refundOf(100))
 		replies := d.waiting(replica, 1, checking)
-		require.NoError(t, d.Gate.RevokeKey(t.Context(), identity.CommandLine, key.ID))
+		require.NoError(t, d.Administration.RevokeKey(t.Context(), identity.CommandLine, key.ID))
 		replies()[0].Problem(http.StatusUnauthorized, client.CodeUnauthenticated)
 		d.wantStale(id, client.CodeKeyRevoked)
 	})

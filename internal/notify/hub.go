@@ -29,10 +29,10 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
+	"github.com/countersign-portal/countersign/internal/review"
 )
 
 // However many jobs are running, they leave the rest of the pool to the gate.
@@ -45,7 +45,7 @@ type Config struct {
 	DB        *database.DB
 	Events    *audit.Log
 	Keys      *secret.Keyring
-	Gate      *gate.Gate
+	Reviews   *review.Service
 	Directory *identity.Directory
 	Log       *slog.Logger
 }

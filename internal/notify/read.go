@@ -34,7 +34,7 @@ func (h *Hub) ClientsApproval(ctx context.Context, clientID, id string) (*approv
 
 func (h *Hub) approval(ctx context.Context, reader identity.Caller, id string) (a *approval.Approval, err error) {
 	err = h.withConnection(ctx, func() error {
-		a, err = h.config.Gate.Get(ctx, reader, id)
+		a, err = h.config.Reviews.Get(ctx, reader, id)
 		return err
 	})
 	if problem.Is(err, problem.NotFound) {

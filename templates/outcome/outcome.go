@@ -7,7 +7,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
 
@@ -16,7 +16,7 @@ const Path = "/outcomes"
 
 // List is one page of unknown outcomes.
 type List struct {
-	gate.ExecutionPage
+	review.ExecutionPage
 	// InInbox says that the list is the inbox's, which holds only what the viewer can settle.
 	InInbox bool
 	Filter  ui.Filter
@@ -43,7 +43,7 @@ func TypedIn(fields url.Values) Typed {
 
 // orphaned is what was typed into a form that the list no longer has.
 func (l List) orphaned() []ui.TypedText {
-	if slices.ContainsFunc(l.Executions, func(e gate.Execution) bool { return e.ID == l.Typed.ExecutionID && e.CanSettle }) {
+	if slices.ContainsFunc(l.Executions, func(e review.Execution) bool { return e.ID == l.Typed.ExecutionID && e.CanSettle }) {
 		return nil
 	}
 	return ui.TypedIn(url.Values{"reason": {l.Typed.Detail}, "reference": {l.Typed.Reference}})

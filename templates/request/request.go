@@ -8,15 +8,15 @@ import (
 	"strings"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/policy"
+	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/templates/outcome"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
 
 // View is a request as one person sees it.
 type View struct {
-	*gate.Review
+	*review.Review
 	Layout ui.Layout
 	Form   Form
 	// Version changes whenever the request does.
@@ -185,7 +185,7 @@ func (v View) decisionsAs(role string) []approval.Decision {
 // unseated is any override, and the decisions made in a role that is not asked for.
 func (v View) unseated() []approval.Decision {
 	return slices.DeleteFunc(slices.Clone(v.Approval.Decisions), func(d approval.Decision) bool {
-		return d.Verdict != approval.Override && slices.ContainsFunc(v.Seats, func(s gate.Seat) bool { return s.Role == d.Role })
+		return d.Verdict != approval.Override && slices.ContainsFunc(v.Seats, func(s review.Seat) bool { return s.Role == d.Role })
 	})
 }
 

@@ -15,8 +15,8 @@ import (
 	"strconv"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/policy"
+	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/templates/admin/policies"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
@@ -206,7 +206,7 @@ func fact(name, value string) templ.Component {
 	})
 }
 
-func seatOf(v View, seat gate.Seat) templ.Component {
+func seatOf(v View, seat review.Seat) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/templates/outcome"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
@@ -25,7 +25,7 @@ type entry struct {
 	times int
 }
 
-func entriesOf(timeline []gate.Happening) (entries []entry) {
+func entriesOf(timeline []review.Happening) (entries []entry) {
 	for _, event := range timeline {
 		if event.AfterGap {
 			entries = append(entries, entry{step: step{tone: ui.Neutral, did: "More events are in the audit log"}})
@@ -42,7 +42,7 @@ func entriesOf(timeline []gate.Happening) (entries []entry) {
 	return entries
 }
 
-func stepOf(event gate.Happening) step {
+func stepOf(event review.Happening) step {
 	who, p := event.Actor.Name, event.Payload
 	switch event.Type {
 	case audit.RequireApproval:

@@ -14,7 +14,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/templates/outcome"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
@@ -270,7 +270,7 @@ func earlierReleases(v View) templ.Component {
 	})
 }
 
-func replaced(earlier *gate.Replaced) templ.Component {
+func replaced(earlier *review.Replaced) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
+	"github.com/countersign-portal/countersign/internal/review"
 )
 
 func (s *server) approvalRoutes() {
@@ -38,13 +38,13 @@ func (s *server) approvalRoutes() {
 		id: "cancel", method: http.MethodPost, path: "/approvals/{id}/cancel", tag: tag, summary: "Cancel a request or a grant",
 		description: "By its client, an eligible approver or an admin.", bodyOptional: true,
 	}, func(r *request, in client.Reason) (client.Approval, error) {
-		return s.showing(s.Gate.Cancel(r.ctx, r.caller, r.path("id"), in.Reason))
+		return s.showing(s.Reviews.Cancel(r.ctx, r.caller, r.path("id"), in.Reason))
 	})
 	route(s, operation{
 		id: "liftDenial", method: http.MethodPost, path: "/approvals/{id}/lift-denial", tag: tag, summary: "Let a denied call be asked for again",
 		description: "By an eligible approver. The approval stays denied.", bodyOptional: true,
 	}, func(r *request, in client.Reason) (client.Approval, error) {
-		return s.showing(s.Gate.LiftDenial(r.ctx, r.caller, r.path("id"), in.Reason))
+		return s.showing(s.Reviews.LiftDenial(r.ctx, r.caller, r.path("id"), in.Reason))
 	})
 	route(s, operation{
 		id: "cancelRun", method: http.MethodPost, path: "/runs/{run_id}/cancel", tag: tag, summary: "Cancel a run's approvals and refuse its later calls",
@@ -58,11 +58,14 @@ func (s *server) ask(r *request, in client.Request) (client.Approval, error) {
 	if err != nil {
 		return client.Approval{}, err
 	}
-	a, opened, err := s.Gate.Ask(r.ctx, r.caller, attempt)
+	id, opened, err := s.Gate.Ask(r.ctx, r.caller, attempt)
+	if err != nil {
+		return client.Approval{}, err
+	}
 	if !opened {
 		r.status = http.StatusOK
 	}
-	return s.showing(a, err)
+	return s.showing(s.Reviews.Get(r.ctx, r.caller, id))
 }
 
 func (s *server) listApprovals(r *request, _ nothing) (list client.ApprovalList, err error) {
@@ -74,7 +77,7 @@ func (s *server) listApprovals(r *request, _ nothing) (list client.ApprovalList,
 	if err != nil {
 		return list, err
 	}
-	page, err := s.Gate.List(r.ctx, r.caller, gate.Query{
+	page, err := s.Reviews.List(r.ctx, r.caller, review.Query{
 		Status: approval.Status(r.QueryParam("status")), Tool: r.QueryParam("tool"), RunID: r.QueryParam("run_id"),
 		Client: r.QueryParam("client"), OnBehalfOf: r.QueryParam("on_behalf_of"), Search: r.QueryParam("q"),
 		WaitingForMe: waitingForMe, Cursor: r.QueryParam("cursor"), Limit: limit,
@@ -97,13 +100,13 @@ func (s *server) getApproval(r *request, _ nothing) (client.Approval, error) {
 	if err != nil {
 		return client.Approval{}, err
 	}
-	await := func() (*approval.Approval, error) { return s.Gate.Await(r.ctx, r.caller, r.path("id"), wait) }
+	await := func() (*approval.Approval, error) { return s.Reviews.Await(r.ctx, r.caller, r.path("id"), wait) }
 	return afterWaiting(r, await, s.show)
 }
 
 func (s *server) decide(r *request, in client.Vote) (client.Approval, error) {
 	vote := approval.Vote{Verdict: approval.Verdict(in.Decision), Reason: in.Reason, OperationHash: in.OperationHash, Channel: r.channel()}
-	return s.showing(s.Gate.Decide(r.ctx, r.caller, r.path("id"), vote))
+	return s.showing(s.Reviews.Decide(r.ctx, r.caller, r.path("id"), vote))
 }
 
 func (r *request) channel() policy.Channel {
@@ -114,7 +117,7 @@ func (r *request) channel() policy.Channel {
 }
 
 func (s *server) cancelRun(r *request, in client.Reason) (client.CanceledRun, error) {
-	run := gate.Run{ID: r.path("run_id"), Client: r.QueryParam("client")}
-	canceled, err := s.Gate.CancelRun(r.ctx, r.caller, run, in.Reason)
+	run := review.Run{ID: r.path("run_id"), Client: r.QueryParam("client")}
+	canceled, err := s.Reviews.CancelRun(r.ctx, r.caller, run, in.Reason)
 	return client.CanceledRun{RunID: run.ID, ApprovalIDs: canceled}, err
 }

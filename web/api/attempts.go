@@ -9,6 +9,7 @@ import (
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 func (s *server) attemptRoutes() {
@@ -43,8 +44,8 @@ func (s *server) attempt(intent approval.Intent, attemptHeader string) func(*req
 		}
 		attempt.Intent, attempt.AttemptID = intent, r.Request().Header.Get(attemptHeader)
 		attempt.ApprovalID, attempt.ActionID, attempt.RequireApproval = in.ApprovalID, in.ActionID, in.RequireApproval
-		hear := func() (*gate.Answer, error) { return s.Gate.Attempt(r.ctx, r.caller, attempt, wait) }
-		return afterWaiting(r, hear, func(answer *gate.Answer) client.Verdict {
+		judge := func() (*gate.Answer, error) { return s.Gate.Attempt(r.ctx, r.caller, attempt, wait) }
+		return afterWaiting(r, judge, func(answer *gate.Answer) client.Verdict {
 			if answer.Release != nil {
 				return release(answer, attempt)
 			}
@@ -86,6 +87,10 @@ func (s *server) refusal(answer *gate.Answer) client.Verdict {
 func (s *server) reportOutcome(r *request, in client.Report) (client.Execution, error) {
 	report := approval.Report{Status: approval.Outcome(in.Status), Reference: in.Reference, Detail: in.Detail}
 	execution, err := s.Gate.Report(r.ctx, r.caller, r.path("id"), report)
+	if problem.Is(err, problem.NotFound) {
+		// The caller did not make the call, but may be someone who can settle it.
+		execution, err = s.Reviews.Settle(r.ctx, r.caller, r.path("id"), report)
+	}
 	if err != nil {
 		return client.Execution{}, err
 	}

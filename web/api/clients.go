@@ -36,7 +36,7 @@ func (s *server) clientRoutes() {
 		summary:     "Revoke a key",
 		description: adminsOnly + " It acts at once, on every replica. Open approvals that the key, or one that it replaced, asked for go stale with key_revoked.",
 	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.Gate.RevokeKey(r.ctx, r.caller, r.path("id"))
+		return nothing{}, s.Administration.RevokeKey(r.ctx, r.caller, r.path("id"))
 	})
 }
 

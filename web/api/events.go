@@ -29,7 +29,7 @@ func (s *server) listEvents(r *request, _ nothing) (list client.EventList, err e
 	if err != nil {
 		return list, err
 	}
-	feed, err := s.Gate.Events(r.ctx, r.caller, int64(after), limit)
+	feed, err := s.Reviews.Events(r.ctx, r.caller, int64(after), limit)
 	if err != nil {
 		return list, err
 	}

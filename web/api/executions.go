@@ -6,7 +6,7 @@ import (
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/review"
 )
 
 func (s *server) executionRoutes() {
@@ -27,14 +27,14 @@ func (s *server) listExecutions(r *request, _ nothing) (client.ExecutionList, er
 	if err := cmp.Or(badLimit, badFlag); err != nil {
 		return client.ExecutionList{}, err
 	}
-	page, err := s.Gate.Executions(r.ctx, r.caller, gate.ExecutionQuery{
+	page, err := s.Reviews.Executions(r.ctx, r.caller, review.ExecutionQuery{
 		Status: approval.Outcome(r.QueryParam("status")), Tool: r.QueryParam("tool"), RunID: r.QueryParam("run_id"),
 		Client: r.QueryParam("client"), WaitingForMe: waitingForMe, Cursor: r.QueryParam("cursor"), Limit: limit,
 	})
 	return client.ExecutionList{Items: convertAll(page.Executions, showReleasedCall), NextCursor: nextCursor(page.NextCursor)}, err
 }
 
-func showReleasedCall(e gate.Execution) client.ReleasedCall {
+func showReleasedCall(e review.Execution) client.ReleasedCall {
 	return client.ReleasedCall{
 		Execution: showExecution(e.Execution), Client: e.Client, Tool: e.Tool, ArgumentsSummary: raw(e.Arguments),
 		Rule: e.Rule, OnBehalfOf: e.OnBehalfOf, RunID: e.RunID,

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
@@ -33,13 +33,13 @@ func (s *server) peopleRoutes() {
 		id: "previewOffboarding", method: http.MethodGet, path: "/people/{id}/offboard", tag: tag,
 		summary: "Say what offboarding a person would end", description: adminsOnly,
 	}, func(r *request, _ nothing) (client.Offboarding, error) {
-		return showOffboarding(s.Gate.PreviewOffboarding(r.ctx, r.caller, r.path("id")))
+		return showOffboarding(s.Administration.PreviewOffboarding(r.ctx, r.caller, r.path("id")))
 	})
 	route(s, operation{
 		id: "offboardPerson", method: http.MethodPost, path: "/people/{id}/offboard", tag: tag, summary: "Offboard a person",
 		description: adminsOnly + " In one transaction it suspends them and ends their sessions, tokens, keys, Slack link and open approvals.",
 	}, func(r *request, _ nothing) (client.Offboarding, error) {
-		return showOffboarding(s.Gate.Offboard(r.ctx, r.caller, r.path("id")))
+		return showOffboarding(s.Administration.Offboard(r.ctx, r.caller, r.path("id")))
 	})
 	route(s, operation{
 		id: "suspendPerson", method: http.MethodPost, path: "/people/{id}/suspend", tag: tag, status: http.StatusNoContent,
@@ -91,7 +91,7 @@ func showProfile(p identity.Profile) client.Profile {
 	}
 }
 
-func showOffboarding(ended gate.Offboarding, err error) (client.Offboarding, error) {
+func showOffboarding(ended admin.Offboarding, err error) (client.Offboarding, error) {
 	return client.Offboarding{
 		Sessions: ended.Sessions, Tokens: ended.Tokens, Canceled: ended.Canceled, Voided: ended.Voided,
 		KeyIDs: convertAll(ended.Keys, func(key identity.NamedKey) string { return key.ID }),

@@ -33,7 +33,7 @@ func (s *server) getPolicy(r *request, _ nothing) (yamlText, error) {
 	if err != nil {
 		return nil, err
 	}
-	published, err := s.Gate.Policy(r.ctx, r.caller, version)
+	published, err := s.Administration.Policy(r.ctx, r.caller, version)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func (s *server) getPolicy(r *request, _ nothing) (yamlText, error) {
 }
 
 func (s *server) publishPolicy(r *request, source yamlText) (client.Published, error) {
-	return r.publishing(func(replaces int) (int, error) { return s.Gate.Publish(r.ctx, r.caller, source, replaces) })
+	return r.publishing(func(replaces int) (int, error) { return s.Administration.Publish(r.ctx, r.caller, source, replaces) })
 }
 
 // publishing passes on the version that If-Match names, and tags the reply with the new one.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/policy/revision"
 	"github.com/countersign-portal/countersign/internal/policy/starter"
 )
@@ -27,7 +27,9 @@ func (s *server) historyRoutes() {
 		id: "rollBackPolicy", method: http.MethodPost, path: "/policy/rollback", tag: tag, summary: "Publish an earlier version again",
 		description: adminsOnly + " Its text becomes the next version.", headers: []parameter{ifMatchParameter},
 	}, func(r *request, in client.PolicyRollback) (client.Published, error) {
-		return r.publishing(func(replaces int) (int, error) { return s.Gate.RollBack(r.ctx, r.caller, in.Version, replaces) })
+		return r.publishing(func(replaces int) (int, error) {
+			return s.Administration.RollBack(r.ctx, r.caller, in.Version, replaces)
+		})
 	})
 	route(s, operation{
 		id: "listStarterPolicies", method: http.MethodGet, path: "/policy/starters", tag: tag, summary: "List policies to begin from", description: adminsOnly,
@@ -42,8 +44,8 @@ func (s *server) listPolicyVersions(r *request, _ nothing) (list client.PolicyVe
 	if err != nil {
 		return list, err
 	}
-	page, next, err := s.Gate.PolicyHistory(r.ctx, r.caller, cursor)
-	list.Items = convertAll(page, func(p gate.PolicyVersion) client.PolicyVersion {
+	page, next, err := s.Administration.PolicyHistory(r.ctx, r.caller, cursor)
+	list.Items = convertAll(page, func(p admin.PolicyVersion) client.PolicyVersion {
 		return client.PolicyVersion{Version: p.Version, PublishedBy: p.PublishedBy, PublishedAt: p.PublishedAt.UTC()}
 	})
 	if next != 0 {
@@ -58,10 +60,10 @@ func (s *server) diffPolicy(r *request, _ nothing) (client.PolicyDiff, error) {
 	if err := cmp.Or(badFrom, badTo); err != nil {
 		return client.PolicyDiff{}, err
 	}
-	before, after, err := s.Gate.PolicyPair(r.ctx, r.caller, from, to)
+	before, after, err := s.Administration.PolicyPair(r.ctx, r.caller, from, to)
 	if err != nil {
 		return client.PolicyDiff{}, err
 	}
-	name := func(p gate.PolicyVersion) string { return fmt.Sprintf("policy-%d.yaml", p.Version) }
+	name := func(p admin.PolicyVersion) string { return fmt.Sprintf("policy-%d.yaml", p.Version) }
 	return client.PolicyDiff{From: before.Version, To: after.Version, Unified: revision.Unified(name(before), name(after), before.Source, after.Source)}, nil
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/action/mask"
-	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/review"
 )
 
 func (s *server) reviewRoutes() {
@@ -18,31 +18,31 @@ func (s *server) reviewRoutes() {
 		id: "reveal", method: http.MethodPost, path: "/approvals/{id}/reveal", tag: "Approvals", summary: "See behind the masks that the policy does not list",
 		description: "By an eligible approver, and audited. Values under the policy's redact pointers stay masked.",
 	}, func(r *request, _ nothing) (client.Approval, error) {
-		return s.showing(s.Gate.Reveal(r.ctx, r.caller, r.path("id")))
+		return s.showing(s.Reviews.Reveal(r.ctx, r.caller, r.path("id")))
 	})
 }
 
 func (s *server) review(r *request, _ nothing) (client.Review, error) {
-	review, err := s.Gate.Review(r.ctx, r.caller, r.path("id"), r.channel())
+	found, err := s.Reviews.Review(r.ctx, r.caller, r.path("id"), r.channel())
 	if err != nil {
 		return client.Review{}, err
 	}
 	return client.Review{
-		Approval: s.show(review.Approval), You: showPowers(review.Powers), Seats: convertAll(review.Seats, showReviewSeat),
-		Replaced: showReplaced(review.Replaced), EarlierReleases: convertAll(review.Releases, showExecution), MoreReleases: review.MoreReleases,
-		RecentDenials: convertAll(review.Denials, s.show), Timeline: convertAll(review.Timeline, showHappening),
-		Masks: convertAll(review.Masks, func(kind mask.Kind) string { return string(kind) }), ImitatesMask: review.ImitatesMask,
+		Approval: s.show(found.Approval), You: showPowers(found.Powers), Seats: convertAll(found.Seats, showReviewSeat),
+		Replaced: showReplaced(found.Replaced), EarlierReleases: convertAll(found.Releases, showExecution), MoreReleases: found.MoreReleases,
+		RecentDenials: convertAll(found.Denials, s.show), Timeline: convertAll(found.Timeline, showHappening),
+		Masks: convertAll(found.Masks, func(kind mask.Kind) string { return string(kind) }), ImitatesMask: found.ImitatesMask,
 	}, nil
 }
 
-func showPowers(p gate.Powers) client.Powers {
+func showPowers(p review.Powers) client.Powers {
 	return client.Powers{
 		Approve: p.Approve, Deny: p.Deny, Override: p.Override, Cancel: p.Cancel, LiftDenial: p.LiftDenial, Settle: p.Settle, Reveal: p.Reveal,
 		Role: p.Role, RoleSource: p.RoleSource, StillNeeded: convertAll(p.StillNeeded, showSeat), WhyNot: p.WhyNot,
 	}
 }
 
-func showReviewSeat(seat gate.Seat) client.ReviewSeat {
+func showReviewSeat(seat review.Seat) client.ReviewSeat {
 	shown := client.ReviewSeat{Seat: showSeat(seat.Seat), Missing: seat.Missing, MoreHolders: seat.MoreHolders}
 	for _, holder := range seat.Holders {
 		shown.Holders = append(shown.Holders, client.SeatHolder{Name: holder.Name, Email: holder.Email})
@@ -50,7 +50,7 @@ func showReviewSeat(seat gate.Seat) client.ReviewSeat {
 	return shown
 }
 
-func showReplaced(earlier *gate.Replaced) *client.Replaced {
+func showReplaced(earlier *review.Replaced) *client.Replaced {
 	if earlier == nil {
 		return nil
 	}
@@ -62,7 +62,7 @@ func showReplaced(earlier *gate.Replaced) *client.Replaced {
 	}
 }
 
-func showHappening(h gate.Happening) client.TimelineEntry {
+func showHappening(h review.Happening) client.TimelineEntry {
 	p := h.Payload
 	return client.TimelineEntry{
 		Type: string(h.Type), OccurredAt: h.At.UTC(), Actor: h.Actor.Name, Decision: p.Decision, Role: p.Role, Channel: p.Channel,

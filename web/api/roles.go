@@ -4,8 +4,8 @@ import (
 	"net/http"
 
 	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
 )
 
 func (s *server) roleRoutes() {
@@ -13,14 +13,14 @@ func (s *server) roleRoutes() {
 	route(s, operation{
 		id: "getRoles", method: http.MethodGet, path: "/roles", tag: tag, summary: "See which people can approve under each rule", description: adminsOnly,
 	}, func(r *request, _ nothing) (client.RoleMap, error) {
-		found, err := s.Gate.Roles(r.ctx, r.caller)
+		found, err := s.Administration.Roles(r.ctx, r.caller)
 		return client.RoleMap{PolicyVersion: found.PolicyVersion, Rules: convertAll(found.Rules, showStaffing), Roles: convertAll(found.Roles, showRole)}, err
 	})
 	route(s, operation{
 		id: "forecastMappingRemoval", method: http.MethodGet, path: "/role-mappings/{id}/removal", tag: tag,
 		summary: "See what removing a mapping would do", description: adminsOnly + " Nothing is changed.",
 	}, func(r *request, _ nothing) (client.MappingRemoval, error) {
-		found, err := s.Gate.ForecastRemoval(r.ctx, r.caller, r.path("id"))
+		found, err := s.Administration.ForecastRemoval(r.ctx, r.caller, r.path("id"))
 		return client.MappingRemoval{
 			Mapping: showMapping(found.Mapping), Losing: convertAll(found.Losing, showRoleHolder), Partial: found.Partial,
 			Understaffed: convertAll(found.Understaffed, showStaffing), Voided: convertAll(found.Voided, showOpenShift),
@@ -29,11 +29,11 @@ func (s *server) roleRoutes() {
 	})
 }
 
-func showStaffing(s gate.Staffing) client.RuleStaffing {
+func showStaffing(s admin.Staffing) client.RuleStaffing {
 	return client.RuleStaffing{Rule: s.Rule.Name, Require: convertAll(s.Rule.Require, showSeat), Unfilled: convertAll(s.Unfilled, showSeat), Cause: s.Cause}
 }
 
-func showRole(role gate.Role) client.Role {
+func showRole(role admin.Role) client.Role {
 	return client.Role{Name: role.Name, Rules: role.Rules, Mappings: convertAll(role.Mappings, showMapping), People: convertAll(role.People, showRoleHolder)}
 }
 

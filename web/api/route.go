@@ -12,8 +12,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
@@ -125,8 +125,8 @@ var waitParameter = parameter{"wait", "integer", "Seconds to wait for a decision
 func (r *request) wait() (time.Duration, error) {
 	seconds, err := r.number(waitParameter.name)
 	wait := time.Duration(seconds) * time.Second
-	if wait > gate.MaxWait {
-		return 0, problem.New(problem.Invalid, "wait is %d seconds; the limit is %.0f.", seconds, gate.MaxWait.Seconds())
+	if wait > lifecycle.MaxWait {
+		return 0, problem.New(problem.Invalid, "wait is %d seconds; the limit is %.0f.", seconds, lifecycle.MaxWait.Seconds())
 	}
 	return wait, err
 }

@@ -4,14 +4,13 @@ import (
 	"net/http"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/admin/setup"
 )
 
 func (s *server) setupRoutes() {
 	route(s, operation{
 		id: "getSetup", method: http.MethodGet, path: "/setup", tag: "Set-up", summary: "Read the first-run checklist", description: adminsOnly,
 	}, func(r *request, _ nothing) (client.Setup, error) {
-		list, err := setup.Read(r.ctx, r.caller, s.Gate, s.Directory, s.Notify)
+		list, err := s.Administration.Checklist(r.ctx, r.caller)
 		return client.Setup{
 			SignIn: list.HasSignIn(), Roles: list.HasRoles(), Policy: list.HasPolicy(), Key: list.HasKey(), Notification: list.HasNotified(),
 			SessionBoundPeople: list.People.SessionBound,

@@ -4,8 +4,8 @@ import (
 	"net/http"
 
 	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/policy"
 )
 
@@ -27,7 +27,7 @@ func (s *server) simulatePolicy(r *request, draft yamlText) (client.Simulation, 
 	if err != nil {
 		return client.Simulation{}, err
 	}
-	found, err := s.Gate.Simulate(r.ctx, r.caller, draft, calls)
+	found, err := s.Administration.Simulate(r.ctx, r.caller, draft, calls)
 	return client.Simulation{
 		AgainstVersion: found.Against, Calls: showTally(found.Calls), Open: showTally(found.Open), Partial: found.Partial,
 		CallShifts: convertAll(found.CallShifts, showCallShift), OpenShifts: convertAll(found.OpenShifts, showOpenShift),
@@ -46,7 +46,7 @@ func (s *server) tryPolicy(r *request, in client.Trial) (client.Treatment, error
 	if in.Policy != "" {
 		draft = []byte(in.Policy)
 	}
-	treatment, err := s.Gate.Try(r.ctx, r.caller, draft, call)
+	treatment, err := s.Administration.Try(r.ctx, r.caller, draft, call)
 	return showTreatment(treatment), err
 }
 
@@ -56,7 +56,7 @@ func showRuleChange(c policy.RuleChange) client.RuleChange {
 
 func showChange(c policy.Change) client.SettingChange { return client.SettingChange(c) }
 
-func showTally(tally gate.Tally) client.ShiftTally {
+func showTally(tally admin.Tally) client.ShiftTally {
 	shown := client.ShiftTally{Total: tally.Total, Masked: tally.Masked, Shifts: map[client.Shift]int{}}
 	for shift, count := range tally.Shifts {
 		shown.Shifts[client.Shift(shift)] = count
@@ -64,14 +64,14 @@ func showTally(tally gate.Tally) client.ShiftTally {
 	return shown
 }
 
-func showCallShift(s gate.CallShift) client.CallShift {
+func showCallShift(s admin.CallShift) client.CallShift {
 	return client.CallShift{
 		Shift: client.Shift(s.Shift), Client: s.Client, Tool: s.Tool, Count: s.Count, Masked: s.Masked, Changes: convertAll(s.Changes, showChange),
 		Before: showTreatment(s.Before), After: showTreatment(s.After), ApprovalIDs: s.Examples,
 	}
 }
 
-func showOpenShift(s gate.OpenShift) client.OpenShift {
+func showOpenShift(s admin.OpenShift) client.OpenShift {
 	return client.OpenShift{
 		Shift: client.Shift(s.Shift), ApprovalID: s.ApprovalID, Title: s.Title, Client: s.Client,
 		Status: client.Status(s.Status), Code: client.Code(s.Code), Detail: s.Detail, Masked: s.Masked, Changes: convertAll(s.Changes, showChange),

@@ -2,6 +2,7 @@
 package backend
 
 import (
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/admin/restore"
 	"github.com/countersign-portal/countersign/internal/audit/report"
 	"github.com/countersign-portal/countersign/internal/gate"
@@ -9,17 +10,20 @@ import (
 	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/internal/notify/slacklink"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
+	"github.com/countersign-portal/countersign/internal/review"
 )
 
 // Services holds one of each.
 type Services struct {
 	// URL is the portal's public address.
-	URL        string
-	Gate       *gate.Gate
-	Directory  *identity.Directory
-	Notify     *notify.Hub
-	Webhooks   *webhook.Webhooks
-	SlackLinks *slacklink.Links
-	Reports    *report.Reports
-	Restores   *restore.Restores
+	URL            string
+	Gate           *gate.Gate
+	Reviews        *review.Service
+	Administration *admin.Service
+	Directory      *identity.Directory
+	Notify         *notify.Hub
+	Webhooks       *webhook.Webhooks
+	SlackLinks     *slacklink.Links
+	Reports        *report.Reports
+	Restores       *restore.Restores
 }

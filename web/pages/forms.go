@@ -26,7 +26,7 @@ func (p *Pages) decide(v *page.Visit) error {
 	case vote.Verdict != approval.Deny && len(form.Presets) > 0:
 		return p.refuse(v, form, problem.New(problem.Invalid, "You ticked a reason to deny, then pressed Approve. Untick it, or press Deny."))
 	}
-	a, err := p.gate.Decide(v.Ctx, v.Caller, v.Param("id"), vote)
+	a, err := p.reviews.Decide(v.Ctx, v.Caller, v.Param("id"), vote)
 	if err != nil {
 		return p.refuse(v, form, err)
 	}
@@ -36,19 +36,19 @@ func (p *Pages) decide(v *page.Visit) error {
 
 func (p *Pages) cancel(v *page.Visit) error {
 	form := request.Form{Sent: request.Canceling, Reason: v.Field("reason")}
-	_, err := p.gate.Cancel(v.Ctx, v.Caller, v.Param("id"), form.Reason)
+	_, err := p.reviews.Cancel(v.Ctx, v.Caller, v.Param("id"), form.Reason)
 	return p.finish(v, form, err)
 }
 
 func (p *Pages) liftDenial(v *page.Visit) error {
 	form := request.Form{Sent: request.Lifting, Reason: v.Field("reason")}
-	_, err := p.gate.LiftDenial(v.Ctx, v.Caller, v.Param("id"), form.Reason)
+	_, err := p.reviews.LiftDenial(v.Ctx, v.Caller, v.Param("id"), form.Reason)
 	return p.finish(v, form, err)
 }
 
 // reveal answers with the page itself, so that no address shows the secrets without a record.
 func (p *Pages) reveal(v *page.Visit) error {
-	a, err := p.gate.Reveal(v.Ctx, v.Caller, v.Param("id"))
+	a, err := p.reviews.Reveal(v.Ctx, v.Caller, v.Param("id"))
 	if err != nil {
 		return p.refuse(v, request.Form{}, err)
 	}

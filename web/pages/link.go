@@ -19,7 +19,7 @@ func (p *Pages) RegisterLinks(e *echo.Echo, site *page.Site, links notify.Links)
 		if err != nil {
 			return page.Render(c, http.StatusNotFound, link.Damaged())
 		}
-		now, err := p.gate.Now(c.Request().Context())
+		now, err := p.reviews.Now(c.Request().Context())
 		if err != nil {
 			return err
 		}
@@ -31,7 +31,7 @@ func (p *Pages) RegisterLinks(e *echo.Echo, site *page.Site, links notify.Links)
 }
 
 func (p *Pages) follow(v *page.Visit, signed notify.Link) error {
-	a, err := p.gate.Get(v.Ctx, v.Caller, signed.ApprovalID)
+	a, err := p.reviews.Get(v.Ctx, v.Caller, signed.ApprovalID)
 	switch {
 	case problem.Is(err, problem.NotFound):
 		return errNoRequest

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/templates/inbox"
 	"github.com/countersign-portal/countersign/templates/outcome"
 	"github.com/countersign-portal/countersign/templates/ui"
@@ -14,12 +14,12 @@ import (
 
 func (p *Pages) inbox(v *page.Visit) error {
 	view := inbox.View{Layout: v.Layout("Inbox", ui.Inbox), About: "Waiting for your decision, soonest deadline first."}
-	return p.list(v, view, gate.Query{WaitingForMe: true})
+	return p.list(v, view, review.Query{WaitingForMe: true})
 }
 
 func (p *Pages) history(v *page.Visit) error {
 	view := inbox.View{Layout: v.Layout("History", ui.History), About: "Every request that you may see, newest first."}
-	return p.list(v, view, gate.Query{})
+	return p.list(v, view, review.Query{})
 }
 
 func (p *Pages) forMe(v *page.Visit) error {
@@ -27,18 +27,18 @@ func (p *Pages) forMe(v *page.Visit) error {
 	if !me.Is(me.Email) {
 		view.About = "Your sign-in provider has not verified your email address, so no request can be matched to you by it."
 	}
-	return p.list(v, view, gate.Query{PersonID: me.PersonID})
+	return p.list(v, view, review.Query{PersonID: me.PersonID})
 }
 
-func (p *Pages) list(v *page.Visit, view inbox.View, query gate.Query) error {
+func (p *Pages) list(v *page.Visit, view inbox.View, query review.Query) error {
 	view.Filters = filterOf(v)
 	query = narrowed(query, view.Filters)
 	query.Cursor = v.QueryParam("cursor")
-	found, err := p.gate.List(v.Ctx, v.Caller, query)
+	found, err := p.reviews.List(v.Ctx, v.Caller, query)
 	if err != nil {
 		return err
 	}
-	if view.Now, err = p.gate.Now(v.Ctx); err != nil {
+	if view.Now, err = p.reviews.Now(v.Ctx); err != nil {
 		return err
 	}
 	view.Approvals, view.Cursor, view.NextCursor = found.Approvals, query.Cursor, found.NextCursor
@@ -63,7 +63,7 @@ func filterOf(v *page.Visit) ui.Filter {
 	return filter
 }
 
-func narrowed(query gate.Query, filter ui.Filter) gate.Query {
+func narrowed(query review.Query, filter ui.Filter) review.Query {
 	query.Search, query.Tool, query.Client, query.RunID = filter.Get("q"), filter.Get("tool"), filter.Get("client"), filter.Get("run_id")
 	query.Status = approval.Status(filter.Get("status"))
 	return query
@@ -71,7 +71,7 @@ func narrowed(query gate.Query, filter ui.Filter) gate.Query {
 
 // waiting lists the first requests of the inbox, under the filter in the address.
 func (p *Pages) waiting(v *page.Visit, limit int) ([]*approval.Approval, error) {
-	found, err := p.gate.List(v.Ctx, v.Caller, narrowed(gate.Query{WaitingForMe: true, Limit: limit}, filterOf(v)))
+	found, err := p.reviews.List(v.Ctx, v.Caller, narrowed(review.Query{WaitingForMe: true, Limit: limit}, filterOf(v)))
 	return found.Approvals, err
 }
 

@@ -85,7 +85,7 @@ func TestAnErasedRequestIsAccessible(t *testing.T) {
 	id := d.sam.Approve(d.agent.Open(refund("ord_4471", 0))).ApprovalID
 	d.agent.Check(refund("ord_4471", 0)).Released()
 	d.Advance(2 * time.Hour)
-	assert.NoError(t, d.Gate.Erase(t.Context(), time.Hour))
+	assert.NoError(t, d.Lifecycle.Erase(t.Context(), time.Hour))
 	b := d.browse(path(id))
 	b.Inspect("erased")
 	assert.NotContains(t, b.text("main"), "ord_4471")

@@ -5,8 +5,8 @@ import (
 	"net/http"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/templates/outcome"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/pages/page"
@@ -26,7 +26,7 @@ func (p *Pages) unknownOutcomes(v *page.Visit, list outcome.List) (_ outcome.Lis
 		}
 		list.Typed = outcome.TypedIn(interrupted)
 	}
-	list.ExecutionPage, err = p.gate.Executions(v.Ctx, v.Caller, gate.ExecutionQuery{
+	list.ExecutionPage, err = p.reviews.Executions(v.Ctx, v.Caller, review.ExecutionQuery{
 		Status: approval.Unknown, WaitingForMe: list.InInbox, Cursor: list.Cursor,
 		Tool: list.Filter.Get("tool"), Client: list.Filter.Get("client"), RunID: list.Filter.Get("run_id"),
 	})
@@ -75,9 +75,9 @@ func (p *Pages) settleListed(v *page.Visit) error {
 // recordOutcome acts on a Settle form.
 func (p *Pages) recordOutcome(v *page.Visit) error {
 	report := approval.Report{Status: approval.Outcome(v.Field("status")), Reference: v.Field("reference"), Detail: v.Field("reason")}
-	execution, err := p.gate.Report(v.Ctx, v.Caller, v.Field("execution_id"), report)
+	execution, err := p.reviews.Settle(v.Ctx, v.Caller, v.Field("execution_id"), report)
 	if err == nil && execution.ReportedBy != v.Caller.Actor().Name {
-		// The gate accepts a repeat of the same outcome, but keeps none of its words.
+		// Settle accepts a repeat of the same outcome, but keeps none of its words.
 		return problem.New(problem.Conflict, "%s has already recorded the same outcome.", execution.ReportedBy)
 	}
 	return err

@@ -9,7 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/static"
 	"github.com/countersign-portal/countersign/templates/outcome"
 	"github.com/countersign-portal/countersign/templates/ui"
@@ -18,11 +18,11 @@ import (
 )
 
 // Pages holds the handlers.
-type Pages struct{ gate *gate.Gate }
+type Pages struct{ reviews *review.Service }
 
 // Register adds the routes, and those of the static files.
-func Register(e *echo.Echo, site *page.Site, g *gate.Gate) *Pages {
-	p := &Pages{gate: g}
+func Register(e *echo.Echo, site *page.Site, reviews *review.Service) *Pages {
+	p := &Pages{reviews: reviews}
 	get := func(path string, handle func(*page.Visit) error) { e.GET(path, site.SignedIn(handle)) }
 	post := func(path string, handle func(*page.Visit) error) { e.POST(path, site.SignedIn(handle)) }
 

@@ -21,7 +21,7 @@ var errNoRequest = problem.New(problem.NotFound,
 func (p *Pages) request(v *page.Visit) error {
 	if v.Partial() {
 		// Most polls find nothing new, and need none of the context.
-		if a, err := p.gate.Get(v.Ctx, v.Caller, v.Param("id")); err == nil && unchanged(v, versionOf(a)) {
+		if a, err := p.reviews.Get(v.Ctx, v.Caller, v.Param("id")); err == nil && unchanged(v, versionOf(a)) {
 			return v.NoContent(http.StatusNoContent)
 		}
 	}
@@ -40,7 +40,7 @@ func (p *Pages) ShowRequest(v *page.Visit, id string, preselected approval.Verdi
 }
 
 func (p *Pages) show(v *page.Visit, id string, status int, form request.Form) error {
-	review, err := p.gate.Review(v.Ctx, v.Caller, id, policy.Web)
+	found, err := p.reviews.Review(v.Ctx, v.Caller, id, policy.Web)
 	if problem.Is(err, problem.NotFound) {
 		return errNoRequest
 	}
@@ -48,10 +48,10 @@ func (p *Pages) show(v *page.Visit, id string, status int, form request.Form) er
 		return err
 	}
 	view := request.View{
-		Review: review, Layout: v.Layout(review.Approval.Terms.Title, ui.History), Form: form,
-		Version: versionOf(review.Approval), Filter: filterOf(v), Decided: p.justDecided(v, review.Approval),
+		Review: found, Layout: v.Layout(found.Approval.Terms.Title, ui.History), Form: form,
+		Version: versionOf(found.Approval), Filter: filterOf(v), Decided: p.justDecided(v, found.Approval),
 	}
-	if review.Powers.Approve {
+	if found.Powers.Approve {
 		view.Layout.Section = ui.Inbox
 	}
 	if v.Partial() {

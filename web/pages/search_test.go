@@ -56,7 +56,7 @@ func TestSearchFindsTheRecordButNoMaskedOrErasedValue(t *testing.T) {
 	check("after an upgrade")
 
 	d.Advance(2 * time.Hour)
-	require.NoError(t, d.Gate.Erase(t.Context(), time.Hour))
+	require.NoError(t, d.Lifecycle.Erase(t.Context(), time.Hour))
 	finds["ord_target"] = ""
 	check("after retention")
 	asUpgraded()

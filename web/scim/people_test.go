@@ -120,7 +120,7 @@ func TestOffboardingReachesEveryAccountOfAUser(t *testing.T) {
 	require.NoError(t, w.SQL.Pool().QueryRow(t.Context(), `SELECT id::text FROM people WHERE subject = 'second'`).Scan(&second))
 
 	w.revokedBy(proven, "pay", func() {
-		ended, err := w.Gate.Offboard(t.Context(), identity.CommandLine, second)
+		ended, err := w.Administration.Offboard(t.Context(), identity.CommandLine, second)
 		require.NoError(t, err)
 		require.Len(t, ended.Voided, 1)
 	})
@@ -142,13 +142,13 @@ func TestAnOffboardingAndItsPreviewCountEveryAccountOnce(t *testing.T) {
 	var third string
 	require.NoError(t, w.SQL.Pool().QueryRow(t.Context(), `SELECT id::text FROM people WHERE subject = 'third'`).Scan(&third))
 
-	preview, err := w.Gate.PreviewOffboarding(t.Context(), identity.CommandLine, third)
+	preview, err := w.Administration.PreviewOffboarding(t.Context(), identity.CommandLine, third)
 	require.NoError(t, err)
 	require.Equal(t, 3, preview.Sessions)
 	require.Equal(t, 1, preview.Tokens)
 	require.Len(t, preview.Keys, 1)
 	require.Equal(t, []string{hers}, preview.Canceled)
-	ended, err := w.Gate.Offboard(t.Context(), identity.CommandLine, third)
+	ended, err := w.Administration.Offboard(t.Context(), identity.CommandLine, third)
 	require.NoError(t, err)
 	require.Equal(t, preview, ended)
 }

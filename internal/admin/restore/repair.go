@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
@@ -78,7 +78,7 @@ func (r *Restore) void(tx *database.Tx) (err error) {
 	if r.SessionsEnded, err = identity.EndRestoredSessions(tx); err != nil {
 		return err
 	}
-	if r.ApprovalsVoided, err = gate.VoidRestored(tx, events, actor); err != nil {
+	if r.ApprovalsVoided, err = lifecycle.VoidRestored(tx, events, actor); err != nil {
 		return err
 	}
 	if err := tx.Query().Create(r).Error; err != nil {

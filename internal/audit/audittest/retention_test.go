@@ -54,7 +54,7 @@ func TestRetentionErasesContentEverywhereAndRearmsNothing(t *testing.T) {
 	stillOpen := agent.Open(`{"tool":"pay","arguments":{"to":"okapi"},"ttl_seconds":2000000}`)
 
 	p.Advance(8 * day)
-	require.NoError(t, p.Gate.Sweep(t.Context()))
+	require.NoError(t, p.Lifecycle.Sweep(t.Context()))
 	agent.Check(`{"tool":"read","arguments":{"of":"giraffe"}}`).Released()
 	dump := func() string {
 		return strings.ToLower(run(t, tools.Path(t, "pg_dump"), "--data-only", p.Settings.DatabaseURL))
@@ -103,10 +103,10 @@ func TestRetentionWorksThroughABacklog(t *testing.T) {
 		'id', gen_random_uuid(), 'released_at', released_at + n / 3 * interval '1 ms'))).* FROM executions e, generate_series(1, 4500) n`)
 	require.NoError(t, err)
 	p.Advance(2 * day)
-	require.NoError(t, p.Gate.Sweep(t.Context()))
-	require.NoError(t, p.Gate.Erase(t.Context(), 3*day))
+	require.NoError(t, p.Lifecycle.Sweep(t.Context()))
+	require.NoError(t, p.Lifecycle.Erase(t.Context(), 3*day))
 	require.Zero(t, p.Count("events WHERE type = 'records_erased'"))
-	require.NoError(t, p.Gate.Erase(t.Context(), day))
+	require.NoError(t, p.Lifecycle.Erase(t.Context(), day))
 	require.Zero(t, p.Count("approvals WHERE arguments <> ''")+p.Count("executions WHERE arguments <> ''"))
 
 	for text, ok := range map[string]bool{" 90D ": true, "30 days": true, "2160h": true, "6m": false, "0d": false, "90": false, "-1d": false} {

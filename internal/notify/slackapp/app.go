@@ -6,10 +6,10 @@ import (
 	"log/slog"
 	"sync"
 
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/internal/notify/slacklink"
+	"github.com/countersign-portal/countersign/internal/review"
 )
 
 const workers = 8
@@ -27,7 +27,7 @@ type Config struct {
 // Services is what the app calls.
 type Services struct {
 	Hub       *notify.Hub
-	Gate      *gate.Gate
+	Reviews   *review.Service
 	Directory *identity.Directory
 	Links     *slacklink.Links
 	Log       *slog.Logger

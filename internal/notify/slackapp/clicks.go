@@ -95,7 +95,7 @@ func (s *App) decide(ctx context.Context, c click, vote approval.Vote) (*approva
 	if obstacle := slackcard.WhyNotApprovable(a); obstacle != "" && vote.Verdict == approval.Approve && a.Status == approval.Pending {
 		return nil, problem.New(problem.NotEligible, "%s", obstacle)
 	}
-	if a, err = s.Gate.Decide(ctx, caller, a.ID, vote); err != nil {
+	if a, err = s.Reviews.Decide(ctx, caller, a.ID, vote); err != nil {
 		return nil, err
 	}
 	return a.DecisionBy(caller.Person.PersonID), nil
@@ -107,7 +107,7 @@ func (s *App) open(ctx context.Context, c click) (identity.Caller, *approval.App
 	if err != nil {
 		return caller, nil, err
 	}
-	a, err := s.Gate.Get(ctx, identity.CommandLine, c.Subject.ApprovalID)
+	a, err := s.Reviews.Get(ctx, identity.CommandLine, c.Subject.ApprovalID)
 	if err == nil && c.TS != "" && c.Subject.OperationHash == a.Hash {
 		err = s.adopt(ctx, a.ID, c.Channel, c.TS)
 	}

@@ -14,9 +14,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"github.com/countersign-portal/countersign/internal/admin/setup"
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/templates/admin"
+	adminui "github.com/countersign-portal/countersign/templates/admin"
 	"github.com/countersign-portal/countersign/templates/admin/notifications"
 	"github.com/countersign-portal/countersign/templates/settings"
 	"github.com/countersign-portal/countersign/templates/ui"
@@ -26,7 +26,7 @@ import (
 type View struct {
 	Layout   ui.Layout
 	Feedback settings.Feedback
-	setup.Checklist
+	admin.Checklist
 	// URL is the portal's public address.
 	URL string
 }
@@ -182,7 +182,7 @@ func Page(v View) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = step("sign-in", "Sign in", v.HasSignIn(), admin.People, "See people").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = step("sign-in", "Sign in", v.HasSignIn(), adminui.People, "See people").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -224,7 +224,7 @@ func Page(v View) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = step("policy", "Publish a policy", v.HasPolicy(), admin.Policy, "Edit the policy").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = step("policy", "Publish a policy", v.HasPolicy(), adminui.Policy, "Edit the policy").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -270,7 +270,7 @@ func Page(v View) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = step("roles", "Give its roles to people", v.HasRoles(), admin.Roles, "Map roles").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = step("roles", "Give its roles to people", v.HasRoles(), adminui.Roles, "Map roles").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -308,7 +308,7 @@ func Page(v View) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = step("key", "Create a key for an agent", v.HasKey(), admin.Clients, "Manage clients").Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = step("key", "Create a key for an agent", v.HasKey(), adminui.Clients, "Manage clients").Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -357,7 +357,7 @@ func Page(v View) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = admin.Frame(v.Layout, admin.Setup).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = adminui.Frame(v.Layout, adminui.Setup).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -365,7 +365,7 @@ func Page(v View) templ.Component {
 	})
 }
 
-func step(id, title string, done bool, area admin.Area, link string) templ.Component {
+func step(id, title string, done bool, area adminui.Area, link string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -522,7 +522,7 @@ func notificationStep(v View) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(v.Tests) > 0 {
-			templ_7745c5c3_Err = settings.Button(settings.Form{Page: string(admin.Setup), Action: notifications.SendTest, Label: "Send me a test"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = settings.Button(settings.Form{Page: string(adminui.Setup), Action: notifications.SendTest, Label: "Send me a test"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

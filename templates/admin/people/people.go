@@ -5,9 +5,9 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/templates/admin"
+	adminui "github.com/countersign-portal/countersign/templates/admin"
 	"github.com/countersign-portal/countersign/templates/person"
 	"github.com/countersign-portal/countersign/templates/settings"
 	"github.com/countersign-portal/countersign/templates/ui"
@@ -38,12 +38,12 @@ type View struct {
 	Profile  identity.Profile
 	Slack    person.Slack
 	// Holds is what offboarding would end.
-	Holds gate.Offboarding
+	Holds admin.Offboarding
 	// Self says that the admin is looking at their own page.
 	Self bool
 }
 
-func pageOf(p identity.Person) string { return string(admin.People) + "/" + p.PersonID }
+func pageOf(p identity.Person) string { return string(adminui.People) + "/" + p.PersonID }
 
 // barred says how and since when an admin has shut a person out. since is nil if none has.
 func barred(p identity.Person) (state string, since *time.Time) {
@@ -68,7 +68,7 @@ func (v ListView) pages() (first, next string) {
 	if v.Filter.Suspended {
 		query.Set("suspended", "true")
 	}
-	address := string(admin.People) + "?" + query.Encode()
+	address := string(adminui.People) + "?" + query.Encode()
 	if v.Filter.Cursor != "" {
 		first = address
 	}

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/policy/revision"
-	"github.com/countersign-portal/countersign/templates/admin"
+	adminui "github.com/countersign-portal/countersign/templates/admin"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
 
@@ -25,7 +25,7 @@ const (
 )
 
 // HistoryURL lists the versions.
-const HistoryURL = string(admin.Policy) + "/versions"
+const HistoryURL = string(adminui.Policy) + "/versions"
 
 // VersionURL is one version's page.
 func VersionURL(version int) string { return fmt.Sprintf("%s/%d", HistoryURL, version) }
@@ -33,7 +33,7 @@ func VersionURL(version int) string { return fmt.Sprintf("%s/%d", HistoryURL, ve
 // Editor is a draft, and what has been learnt about it.
 type Editor struct {
 	Layout  ui.Layout
-	Current gate.PolicyVersion
+	Current admin.PolicyVersion
 	// Source is the draft, and Base the version that it was made from.
 	Source string
 	Base   int
@@ -47,7 +47,7 @@ type Editor struct {
 	Refusal   *problem.Error
 	Mistakes  policy.Errors
 	Overtaken *Overtaken
-	Forecast  *gate.Simulation
+	Forecast  *admin.Simulation
 	Trial     *Trial
 }
 
@@ -67,14 +67,14 @@ type Trial struct {
 // History is one page of versions.
 type History struct {
 	Layout       ui.Layout
-	Versions     []gate.PolicyVersion
+	Versions     []admin.PolicyVersion
 	Cursor, Next int
 }
 
 // Version is one version beside another.
 type Version struct {
 	Layout        ui.Layout
-	Before, After gate.PolicyVersion
+	Before, After admin.PolicyVersion
 	Current       int
 }
 
@@ -130,15 +130,15 @@ func (e Editor) usesRarerFields() bool {
 	return e.Sample.Get("preconditions") != "" || slices.ContainsFunc(rarerFields, func(f sampleField) bool { return e.Sample.Get(f.name) != "" })
 }
 
-var shifts = map[gate.Shift]struct {
+var shifts = map[admin.Shift]struct {
 	label string
 	tone  ui.Tone
 }{
-	gate.NowAllowed: {"Allowed with no approval", ui.Warn}, gate.NowGranted: {"Approved at once", ui.Warn},
-	gate.NowStale:   {"Goes stale", ui.Bad},
-	gate.NowRefused: {"Refused", ui.Bad}, gate.NowDenied: {"Denied", ui.Bad},
-	gate.NowNeedsApproval: {"Needs approval", ui.Info}, gate.NowRerouted: {"Re-routed", ui.Info},
-	gate.NowAdjusted: {"Other settings", ui.Info},
+	admin.NowAllowed: {"Allowed with no approval", ui.Warn}, admin.NowGranted: {"Approved at once", ui.Warn},
+	admin.NowStale:   {"Goes stale", ui.Bad},
+	admin.NowRefused: {"Refused", ui.Bad}, admin.NowDenied: {"Denied", ui.Bad},
+	admin.NowNeedsApproval: {"Needs approval", ui.Info}, admin.NowRerouted: {"Re-routed", ui.Info},
+	admin.NowAdjusted: {"Other settings", ui.Info},
 }
 
 // describe words a treatment for a row of a table.

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/policy/revision"
 	"github.com/countersign-portal/countersign/templates/admin/roles"
@@ -241,7 +241,7 @@ func review(e Editor) templ.Component {
 	})
 }
 
-func tally(id, thing string, t gate.Tally) templ.Component {
+func tally(id, thing string, t admin.Tally) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -288,7 +288,7 @@ func tally(id, thing string, t gate.Tally) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, shift := range gate.Shifts {
+		for _, shift := range admin.Shifts {
 			if count := t.Shifts[shift]; count > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<li>")
 				if templ_7745c5c3_Err != nil {
@@ -413,7 +413,7 @@ func settingChanges(changes []policy.Change) templ.Component {
 	})
 }
 
-func openShifts(all []gate.OpenShift) templ.Component {
+func openShifts(all []admin.OpenShift) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -512,7 +512,7 @@ func openShifts(all []gate.OpenShift) templ.Component {
 	})
 }
 
-func callShifts(all []gate.CallShift) templ.Component {
+func callShifts(all []admin.CallShift) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/policy"
-	"github.com/countersign-portal/countersign/templates/admin"
+	adminui "github.com/countersign-portal/countersign/templates/admin"
 	"github.com/countersign-portal/countersign/templates/settings"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
@@ -27,7 +27,7 @@ const maxListed = 20
 type View struct {
 	Layout   ui.Layout
 	Feedback settings.Feedback
-	Map      gate.RoleMap
+	Map      admin.RoleMap
 	// Groups is suggested in the form.
 	Groups []string
 }
@@ -35,11 +35,11 @@ type View struct {
 // RemovalView asks before a mapping is removed.
 type RemovalView struct {
 	Layout ui.Layout
-	gate.Removal
+	admin.Removal
 }
 
 // RemovalURL is the page that asks before a mapping is removed.
-func RemovalURL(mappingID string) string { return string(admin.Roles) + "/" + mappingID + "/removal" }
+func RemovalURL(mappingID string) string { return string(adminui.Roles) + "/" + mappingID + "/removal" }
 
 func subject(m identity.Mapping) string {
 	if m.Group != "" {
@@ -49,7 +49,7 @@ func subject(m identity.Mapping) string {
 }
 
 func (v View) holders(role string) int {
-	at := slices.IndexFunc(v.Map.Roles, func(r gate.Role) bool { return r.Name == role })
+	at := slices.IndexFunc(v.Map.Roles, func(r admin.Role) bool { return r.Name == role })
 	if at < 0 {
 		return 0
 	}
@@ -86,7 +86,7 @@ func (v View) suggestedRoles() []string {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-func purpose(role gate.Role) string {
+func purpose(role admin.Role) string {
 	switch {
 	case len(role.Rules) > 0:
 		return "Named by " + someOf(role.Rules)

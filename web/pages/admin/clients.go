@@ -26,7 +26,7 @@ func (p *pages) clientRoutes() {
 		clients.SetWebhook:  {Answer: p.setWebhook},
 		clients.TestWebhook: {Answer: p.testWebhook},
 		clients.RevokeKey: {Done: "The key is revoked.", Change: func(v *page.Visit) error {
-			return p.Gate.RevokeKey(v.Ctx, v.Caller, v.Field("target"))
+			return p.Administration.RevokeKey(v.Ctx, v.Caller, v.Field("target"))
 		}},
 		clients.EnableWebhook: {Done: "The webhook is enabled. Calls that failed can be retried under Notifications; later events were not queued.", Change: func(v *page.Visit) error {
 			return p.Webhooks.Enable(v.Ctx, v.Caller, v.Field("target"))
@@ -63,7 +63,7 @@ func (p *pages) showClient(v *page.Visit, feedback settings.Feedback) error {
 		return err
 	}
 	view := clients.View{Layout: v.Layout(client.Name, ui.Admin), Feedback: feedback, Client: client, Webhook: hooks[client.ID]}
-	if view.Voids, err = p.Gate.PreviewRevocations(v.Ctx, v.Caller, client); err != nil {
+	if view.Voids, err = p.Administration.PreviewRevocations(v.Ctx, v.Caller, client); err != nil {
 		return err
 	}
 	return page.Render(v, feedback.Status(), clients.Page(view))

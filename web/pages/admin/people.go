@@ -16,7 +16,7 @@ func (p *pages) peopleRoutes() {
 	p.forAdmins(http.MethodGet, "/people", p.showPeople)
 	p.settingsForAdmins("/people/:id", page.Settings{Show: p.showPerson, Actions: profile.WithSlackActions(p.Services, whose, map[string]page.Action{
 		people.Offboard: {Done: "Offboarded: they cannot sign in, and all that they held has ended.", Change: func(v *page.Visit) error {
-			_, err := p.Gate.Offboard(v.Ctx, v.Caller, whose(v))
+			_, err := p.Administration.Offboard(v.Ctx, v.Caller, whose(v))
 			return err
 		}},
 		people.Suspend: {Done: "Suspended and signed out.", Change: func(v *page.Visit) error {
@@ -49,7 +49,7 @@ func (p *pages) showPerson(v *page.Visit, feedback settings.Feedback) error {
 	if view.Slack, err = profile.SlackOf(v, p.Services, person.PersonID); err != nil {
 		return err
 	}
-	if view.Holds, err = p.Gate.PreviewOffboarding(v.Ctx, v.Caller, person.PersonID); err != nil {
+	if view.Holds, err = p.Administration.PreviewOffboarding(v.Ctx, v.Caller, person.PersonID); err != nil {
 		return err
 	}
 	return page.Render(v, feedback.Status(), people.Page(view))

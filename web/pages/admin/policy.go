@@ -47,7 +47,7 @@ func (p *pages) openEditor(v *page.Visit) error {
 		d.Layout.Banners = v.Banners
 		return d.show(d.readForm(interrupted))
 	case d.Restores != 0:
-		earlier, err := p.Gate.Policy(v.Ctx, v.Caller, d.Restores)
+		earlier, err := p.Administration.Policy(v.Ctx, v.Caller, d.Restores)
 		if err != nil {
 			return err
 		}
@@ -80,7 +80,7 @@ func (d *draft) readAddress() error {
 	if base == 0 || base == d.Current.Version {
 		return nil
 	}
-	earlier, err := d.gate.Policy(d.v.Ctx, d.v.Caller, base)
+	earlier, err := d.service.Policy(d.v.Ctx, d.v.Caller, base)
 	d.Base, d.Source = base, revision.Plain(earlier.Source)
 	return err
 }
@@ -90,7 +90,7 @@ func (p *pages) showHistory(v *page.Visit) (err error) {
 	if view.Cursor, err = versionNumber(v.QueryParam("cursor")); err != nil {
 		return err
 	}
-	if view.Versions, view.Next, err = p.Gate.PolicyHistory(v.Ctx, v.Caller, view.Cursor); err != nil {
+	if view.Versions, view.Next, err = p.Administration.PolicyHistory(v.Ctx, v.Caller, view.Cursor); err != nil {
 		return err
 	}
 	return v.Show(policies.List(view))
@@ -102,11 +102,11 @@ func (p *pages) showVersion(v *page.Visit) error {
 	if err := cmp.Or(badTo, badFrom); err != nil {
 		return err
 	}
-	before, after, err := p.Gate.PolicyPair(v.Ctx, v.Caller, from, to)
+	before, after, err := p.Administration.PolicyPair(v.Ctx, v.Caller, from, to)
 	if err != nil {
 		return err
 	}
-	current, err := p.Gate.Policy(v.Ctx, v.Caller, 0)
+	current, err := p.Administration.Policy(v.Ctx, v.Caller, 0)
 	if err != nil {
 		return err
 	}

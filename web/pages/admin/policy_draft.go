@@ -8,12 +8,12 @@ import (
 	"net/url"
 
 	"github.com/countersign-portal/countersign/internal/action"
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/policy/revision"
-	"github.com/countersign-portal/countersign/templates/admin"
+	adminui "github.com/countersign-portal/countersign/templates/admin"
 	"github.com/countersign-portal/countersign/templates/admin/policies"
 	"github.com/countersign-portal/countersign/templates/settings"
 	"github.com/countersign-portal/countersign/templates/ui"
@@ -23,13 +23,13 @@ import (
 // draft is one visit to the editor. The text lives only in the form, so every answer carries it back.
 type draft struct {
 	policies.Editor
-	gate *gate.Gate
-	v    *page.Visit
+	service *admin.Service
+	v       *page.Visit
 }
 
 func (p *pages) newDraft(v *page.Visit) (*draft, error) {
-	current, err := p.Gate.Policy(v.Ctx, v.Caller, 0)
-	return &draft{gate: p.Gate, v: v, Editor: policies.Editor{
+	current, err := p.Administration.Policy(v.Ctx, v.Caller, 0)
+	return &draft{service: p.Administration, v: v, Editor: policies.Editor{
 		Layout: v.Layout("Policy", ui.Admin), Current: current, Source: revision.Plain(current.Source), Base: current.Version,
 	}}, err
 }
@@ -73,7 +73,7 @@ func (d *draft) catchUp() error {
 	if !d.Behind() {
 		return nil
 	}
-	base, err := d.gate.Policy(d.v.Ctx, d.v.Caller, max(d.Base, 1))
+	base, err := d.service.Policy(d.v.Ctx, d.v.Caller, max(d.Base, 1))
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (d *draft) checkRestores() error {
 	if d.Restores == 0 {
 		return nil
 	}
-	earlier, err := d.gate.Policy(d.v.Ctx, d.v.Caller, d.Restores)
+	earlier, err := d.service.Policy(d.v.Ctx, d.v.Caller, d.Restores)
 	if revision.Plain(earlier.Source) != d.Source {
 		d.Restores = 0
 	}
@@ -101,7 +101,7 @@ func (d *draft) review() error {
 	if !d.Changed() {
 		return problem.New(problem.Conflict, "The draft is the same as version %d, so there is nothing to publish.", d.Current.Version)
 	}
-	forecast, err := d.gate.Simulate(d.v.Ctx, d.v.Caller, []byte(d.Source), 0)
+	forecast, err := d.service.Simulate(d.v.Ctx, d.v.Caller, []byte(d.Source), 0)
 	if err == nil {
 		d.Forecast = &forecast
 	}
@@ -111,9 +111,9 @@ func (d *draft) review() error {
 func (d *draft) publish() (err error) {
 	var version int
 	if d.Restores != 0 {
-		version, err = d.gate.RollBack(d.v.Ctx, d.v.Caller, d.Restores, d.Base)
+		version, err = d.service.RollBack(d.v.Ctx, d.v.Caller, d.Restores, d.Base)
 	} else {
-		version, err = d.gate.Publish(d.v.Ctx, d.v.Caller, []byte(d.Source), d.Base)
+		version, err = d.service.Publish(d.v.Ctx, d.v.Caller, []byte(d.Source), d.Base)
 	}
 	if err != nil {
 		return d.show(err)
@@ -122,7 +122,7 @@ func (d *draft) publish() (err error) {
 }
 
 func (d *draft) showPublished(version int) error {
-	return d.v.SeeOther(fmt.Sprintf("%s?published=%d", admin.Policy, version))
+	return d.v.SeeOther(fmt.Sprintf("%s?published=%d", adminui.Policy, version))
 }
 
 func (d *draft) try() error {
@@ -134,7 +134,7 @@ func (d *draft) try() error {
 		Action:     approval.Action{Tool: v.Field("tool"), ToolVersion: v.Field("tool_version"), Arguments: arguments, Preconditions: preconditions},
 		ReasonCode: v.Field("reason_code"),
 	}}
-	treatment, err := d.gate.Try(v.Ctx, v.Caller, []byte(d.Source), call)
+	treatment, err := d.service.Try(v.Ctx, v.Caller, []byte(d.Source), call)
 	if err != nil && !problem.Is(err, problem.Invalid) {
 		return err
 	}

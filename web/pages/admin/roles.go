@@ -25,7 +25,7 @@ func (p *pages) roleRoutes() {
 
 func (p *pages) showRoles(v *page.Visit, feedback settings.Feedback) (err error) {
 	view := roles.View{Layout: v.Layout("Roles", ui.Admin), Feedback: feedback}
-	if view.Map, err = p.Gate.Roles(v.Ctx, v.Caller); err != nil {
+	if view.Map, err = p.Administration.Roles(v.Ctx, v.Caller); err != nil {
 		return err
 	}
 	if view.Groups, err = p.Directory.CommonGroups(v.Ctx, v.Caller); err != nil {
@@ -35,7 +35,7 @@ func (p *pages) showRoles(v *page.Visit, feedback settings.Feedback) (err error)
 }
 
 func (p *pages) showRemoval(v *page.Visit) error {
-	removal, err := p.Gate.ForecastRemoval(v.Ctx, v.Caller, v.Param("id"))
+	removal, err := p.Administration.ForecastRemoval(v.Ctx, v.Caller, v.Param("id"))
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/countersign-portal/countersign/internal/admin/setup"
 	"github.com/countersign-portal/countersign/templates/admin"
 	"github.com/countersign-portal/countersign/templates/admin/checklist"
 	"github.com/countersign-portal/countersign/templates/admin/notifications"
@@ -20,7 +19,7 @@ func (p *pages) setupRoutes() {
 }
 
 func (p *pages) showChecklist(v *page.Visit, feedback settings.Feedback) error {
-	list, err := setup.Read(v.Ctx, v.Caller, p.Gate, p.Directory, p.Notify)
+	list, err := p.Administration.Checklist(v.Ctx, v.Caller)
 	if err != nil {
 		return err
 	}

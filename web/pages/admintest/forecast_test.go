@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
@@ -54,9 +54,9 @@ func TestRefusedCallsAreReplayed(t *testing.T) {
 	d.agent.Check(asked).Refused(client.CodePending)
 	require.Equal(t, client.StatusPending, d.agent.Approval(d.agent.Open(batched)).Status)
 
-	d.Advance(2 * gate.MinRetention)
+	d.Advance(2 * lifecycle.MinRetention)
 	d.agent.Consume(refund("2")).Refused(client.CodeNotApproved)
-	require.NoError(t, d.Gate.Erase(t.Context(), gate.MinRetention))
+	require.NoError(t, d.Lifecycle.Erase(t.Context(), lifecycle.MinRetention))
 	require.Equal(t, 1, d.Count("refused_calls"))
 }
 

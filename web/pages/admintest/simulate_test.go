@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/gate"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
 )
 
 const (
@@ -100,8 +100,8 @@ func TestErasedCallsAreNotReplayed(t *testing.T) {
 	}
 	const draft = "default: {effect: deny}"
 	require.Equal(t, 4, d.simulate(draft).Calls.Total)
-	d.Advance(2 * gate.MinRetention)
-	require.NoError(t, d.Gate.Erase(t.Context(), gate.MinRetention))
+	d.Advance(2 * lifecycle.MinRetention)
+	require.NoError(t, d.Lifecycle.Erase(t.Context(), lifecycle.MinRetention))
 	require.Zero(t, d.simulate(draft).Calls.Total)
 }
 

@@ -1,0 +1,154 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"strconv"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/audit"
+	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/policy"
+	"github.com/countersign-portal/countersign/internal/store"
+)
+
+const historyPageSize = 50
+
+// PolicyVersion is a policy as it was published.
+type PolicyVersion = store.Policy
+
+// Policy returns a version of the policy, or the current one for version 0. Admins and auditors only.
+func (s *Service) Policy(ctx context.Context, caller identity.Caller, version int) (PolicyVersion, error) {
+	if err := caller.RequireSeesAll(); err != nil {
+		return PolicyVersion{}, err
+	}
+	return store.ReadPolicy(s.db.Query(ctx), version)
+}
+
+// PolicyHistory returns a page of versions without their sources, newest first. The cursor is 0 for the first page,
+// and next is 0 after the last. Admins and auditors only.
+func (s *Service) PolicyHistory(ctx context.Context, caller identity.Caller, cursor int) (page []PolicyVersion, next int, err error) {
+	if err := caller.RequireSeesAll(); err != nil {
+		return nil, 0, err
+	}
+	page, err = store.ListPolicies(s.db.Query(ctx), cursor, historyPageSize+1)
+	if len(page) > historyPageSize {
+		page, next = page[:historyPageSize], page[historyPageSize-1].Version
+	}
+	return page, next, err
+}
+
+// PolicyPair returns two versions to compare. With 0, to is the current version and from the one before to.
+// The first version is compared with itself. Admins and auditors only.
+func (s *Service) PolicyPair(ctx context.Context, caller identity.Caller, from, to int) (before, after PolicyVersion, err error) {
+	if after, err = s.Policy(ctx, caller, to); err != nil {
+		return before, after, err
+	}
+	before, err = s.Policy(ctx, caller, cmp.Or(from, max(after.Version-1, 1)))
+	return before, after, err
+}
+
+// Publish makes source the policy, ends the grants that it breaks and re-routes pending requests. Admins only.
+// If replaces is not 0, it must be the current version, or the problem is VersionConflict.
+// A bad policy's error also unwraps to policy.Errors.
+func (s *Service) Publish(ctx context.Context, caller identity.Caller, source []byte, replaces int) (version int, err error) {
+	return s.publish(ctx, caller, source, replaces, map[string]string{})
+}
+
+// RollBack publishes an earlier version's text as the next version. replaces is as for Publish. Admins only.
+func (s *Service) RollBack(ctx context.Context, caller identity.Caller, to, replaces int) (version int, err error) {
+	if err := caller.RequireAdmin(); err != nil {
+		return 0, err
+	}
+	earlier, err := s.Policy(ctx, caller, to)
+	if err != nil {
+		return 0, err
+	}
+	if to == 0 {
+		return 0, problem.New(problem.Invalid, "version is missing: name the one to go back to.")
+	}
+	return s.publish(ctx, caller, []byte(earlier.Source), replaces, map[string]string{"restores": strconv.Itoa(to)})
+}
+
+func (s *Service) publish(ctx context.Context, caller identity.Caller, source []byte, replaces int, details map[string]string) (version int, err error) {
+	if err := caller.RequireAdmin(); err != nil {
+		return 0, err
+	}
+	details["sha256"] = fmt.Sprintf("%x", sha256.Sum256(source))
+	compiled, err := compileDraft(source)
+	if err != nil {
+		return 0, err
+	}
+	// This has no time limit of its own, so that no number of grants can keep a policy from being published.
+	err = s.db.Transact(ctx, func(tx *database.Tx) error {
+		if err := tx.HoldReleases(); err != nil {
+			return err
+		}
+		current, err := store.ReadPolicy(tx.Query(), 0)
+		if err != nil {
+			return err
+		}
+		if replaces != 0 && replaces != current.Version {
+			return problem.New(problem.VersionConflict, "The policy is now at version %d, published by %s; this edit started from version %d.",
+				current.Version, current.PublishedBy, replaces)
+		}
+		version = current.Version + 1
+		out := s.lifecycle.Writer(tx, caller.Actor())
+		out.Emit(audit.PolicyPublished, audit.Payload{PolicyVersion: version, Details: details})
+		// This comes before the insert, or a version that may yet be rolled back could be cached as the one in force.
+		if err := s.lifecycle.EndGrantsBrokenUnder(tx, approval.Rulebook{Version: version, Policy: compiled}); err != nil {
+			return err
+		}
+		if err := store.InsertPolicy(tx, &store.Policy{Version: version, Source: string(source), PublishedBy: out.Actor.Name}); err != nil {
+			return err
+		}
+		return out.Err()
+	})
+	if err != nil {
+		return 0, err
+	}
+	// The policy is in force whatever happens here: a request that is missed is re-routed when it is next touched.
+	if err := s.lifecycle.ReroutePending(ctx); err != nil {
+		s.config.Log.Warn("could not re-route every pending request; the sweeper will", "error", err)
+	}
+	return version, nil
+}
+
+// currentRulebook is for admins' views of the policy, which lock nothing.
+func (s *Service) currentRulebook(ctx context.Context, caller identity.Caller) (book approval.Rulebook, err error) {
+	if err := caller.RequireAdmin(); err != nil {
+		return book, err
+	}
+	err = s.lifecycle.Unlocked(ctx, func(tx *database.Tx) error {
+		latest, err := store.ListPolicies(tx.Query(), 0, 1)
+		if err == nil {
+			book, err = s.lifecycle.Policy(tx, latest[0].Version)
+		}
+		return err
+	})
+	return book, err
+}
+
+func compileDraft(source []byte) (*policy.Policy, error) {
+	if err := approval.CheckText("The policy", string(source), policy.MaxSourceBytes); err != nil {
+		return nil, problem.New(problem.InvalidPolicy, "%s Save it as UTF-8 text.", err)
+	}
+	compiled, err := policy.Parse(source)
+	if err != nil {
+		return nil, draftError{problem.New(problem.InvalidPolicy, "%s", err), err}
+	}
+	return compiled, nil
+}
+
+// draftError is a problem for whoever wants a message, and policy.Errors for whoever wants the lines.
+type draftError struct {
+	message *problem.Error
+	lines   error
+}
+
+func (e draftError) Error() string   { return e.message.Detail }
+func (e draftError) Unwrap() []error { return []error{e.message, e.lines} }

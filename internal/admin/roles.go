@@ -1,0 +1,165 @@
+package admin
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/policy"
+	"github.com/countersign-portal/countersign/internal/store"
+)
+
+// RoleMap joins the policy's rules to the people who can approve under them.
+type RoleMap struct {
+	PolicyVersion int
+	// Rules is those that ask for approval, in the policy's order.
+	Rules []Staffing
+	// Roles is those that the policy names or a mapping gives, by name.
+	Roles []Role
+}
+
+// Role is one role, what asks for it and who holds it.
+type Role struct {
+	Name string
+	// Rules names those that ask for it, or let it override.
+	Rules    []string
+	Mappings []identity.Mapping
+	People   []approval.Authority
+}
+
+// Removal is what removing a mapping would do.
+type Removal struct {
+	Mapping identity.Mapping
+	// Losing is the people who hold the role through nothing else.
+	Losing []approval.Authority
+	// Understaffed is the rules that would have more empty seats than now.
+	Understaffed []Staffing
+	// Voided is the grants that would go stale.
+	Voided []OpenShift
+	// LosingVotes is the pending requests on which a vote would stop counting.
+	LosingVotes []OpenShift
+	// Partial says that a limit was reached before every open approval had been looked at.
+	Partial bool
+}
+
+// Roles returns the map of rules, roles, mappings and people. Admins only.
+func (s *Service) Roles(ctx context.Context, caller identity.Caller) (RoleMap, error) {
+	book, err := s.currentRulebook(ctx, caller)
+	if err != nil {
+		return RoleMap{}, err
+	}
+	mappings, err := s.directory.Mappings(ctx, caller)
+	if err != nil {
+		return RoleMap{}, err
+	}
+	names := slices.DeleteFunc(book.Policy.Roles(), func(role string) bool { return role == policy.RequesterRole })
+	for _, mapping := range mappings {
+		names = append(names, mapping.Role)
+	}
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	staff, err := s.readStaff(ctx, names)
+	if err != nil {
+		return RoleMap{}, err
+	}
+	roles := RoleMap{PolicyVersion: book.Version, Rules: staff.staffing(book.Policy)}
+	for _, name := range names {
+		role := Role{Name: name, Mappings: keep(mappings, func(m identity.Mapping) bool { return m.Role == name })}
+		role.People = keep(staff.holders, func(person approval.Authority) bool { return holdsRole(person, name) })
+		for _, rule := range book.Policy.AllRules() {
+			asks := slices.ContainsFunc(rule.Require, func(seat policy.Seat) bool { return seat.Role == name })
+			if rule.Effect == policy.RequireApproval && (asks || rule.OverrideRole == name) {
+				role.Rules = append(role.Rules, rule.Name)
+			}
+		}
+		roles.Roles = append(roles.Roles, role)
+	}
+	return roles, nil
+}
+
+// Understaffed lists the rules that too few people could approve.
+func (m RoleMap) Understaffed() []Staffing { return understaffed(m.Rules) }
+
+// Reach counts the people to whom a mapping gives this role.
+func (r Role) Reach(mapping identity.Mapping) int {
+	return len(keep(r.People, func(person approval.Authority) bool { return slices.ContainsFunc(person.Grants, mapping.Confers) }))
+}
+
+// ForecastRemoval says what removing a mapping would do, and changes nothing. Admins only.
+func (s *Service) ForecastRemoval(ctx context.Context, caller identity.Caller, mappingID string) (Removal, error) {
+	mapping, err := s.directory.Mapping(ctx, caller, mappingID)
+	if err != nil {
+		return Removal{}, err
+	}
+	book, err := s.currentRulebook(ctx, caller)
+	if err != nil {
+		return Removal{}, err
+	}
+	before, err := s.readStaff(ctx, append(book.Policy.Roles(), mapping.Role))
+	if err != nil {
+		return Removal{}, err
+	}
+	removal, after := Removal{Mapping: mapping}, before
+	after.holders = make([]approval.Authority, len(before.holders))
+	for i, person := range before.holders {
+		if after.holders[i] = withoutMapping(person, mapping); holdsRole(person, mapping.Role) && !holdsRole(after.holders[i], mapping.Role) {
+			removal.Losing = append(removal.Losing, person)
+		}
+	}
+	now := before.staffing(book.Policy)
+	for i, then := range after.staffing(book.Policy) {
+		if then.Short() > now[i].Short() {
+			removal.Understaffed = append(removal.Understaffed, then)
+		}
+	}
+	scan, stopAt := store.Scan{DB: s.db, Limit: maxForecast, GroupsMaxAge: s.directory.MaxAge()}, time.Now().Add(forecastBudget)
+	for _, status := range []approval.Status{approval.Granted, approval.Pending} {
+		seen := 0
+		err := scan.VotedAs(ctx, status, mapping.Role, func(a store.Judgeable) bool {
+			removal.judge(a, book)
+			seen++
+			atLimit := seen == maxForecast || time.Now().After(stopAt)
+			removal.Partial = removal.Partial || atLimit
+			return !atLimit
+		})
+		if err != nil {
+			return Removal{}, err
+		}
+	}
+	return removal, nil
+}
+
+// judge lists an open approval if the removal would harm it.
+func (r *Removal) judge(a store.Judgeable, book approval.Rulebook) {
+	deciders := approval.Authorities{}
+	for id, person := range a.Deciders {
+		deciders[id] = withoutMapping(person, r.Mapping)
+	}
+	if a.Status == approval.Granted {
+		if obstacle := a.Obstacle(book, deciders, a.Now); obstacle != nil {
+			r.Voided = append(r.Voided, obstructed(obstacle).of(a.Approval))
+		}
+	} else if missing := a.MissingNow(deciders); countSeats(missing) > countSeats(a.MissingNow(a.Deciders)) {
+		lost := OpenShift{Shift: LosesVote, Detail: "It would then wait for " + approval.DescribeSeats(missing) + "."}
+		r.LosingVotes = append(r.LosingVotes, lost.of(a.Approval))
+	}
+}
+
+func holdsRole(person approval.Authority, role string) bool {
+	return slices.ContainsFunc(person.Grants, func(grant approval.Grant) bool { return grant.Role == role })
+}
+
+func withoutMapping(person approval.Authority, mapping identity.Mapping) approval.Authority {
+	person.Grants = slices.DeleteFunc(slices.Clone(person.Grants), mapping.Confers)
+	return person
+}
+
+func keep[T any](all []T, wanted func(T) bool) (kept []T) {
+	for _, one := range all {
+		if wanted(one) {
+			kept = append(kept, one)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,34 @@
+// Package admin is what admins do: publish the policy, forecast what a change would do, see who can approve under
+// each rule, revoke keys and offboard people. Each method checks its caller. Changes to clients, people and mappings
+// that need no knowledge of approvals are in the identity package.
+package admin
+
+import (
+	"log/slog"
+
+	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
+	"github.com/countersign-portal/countersign/internal/notify"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+)
+
+// Config is the service's settings.
+type Config struct {
+	Log    *slog.Logger
+	Notify *notify.Hub
+	// HasSlack says that people can decide in Slack.
+	HasSlack bool
+}
+
+// Service is safe for concurrent use.
+type Service struct {
+	db        *database.DB
+	lifecycle *lifecycle.Service
+	directory *identity.Directory
+	config    Config
+}
+
+// New returns a service.
+func New(db *database.DB, approvals *lifecycle.Service, directory *identity.Directory, config Config) *Service {
+	return &Service{db: db, lifecycle: approvals, directory: directory, config: config}
+}

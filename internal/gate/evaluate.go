@@ -1,0 +1,161 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/store"
+)
+
+// evaluation holds one attempt's state across the transactions that it takes to answer it.
+type evaluation struct {
+	*Gate
+	caller  identity.Caller
+	attempt *approval.Attempt
+	// ruling is kept with the version that made it, since running the policy can be the dearest step.
+	ruling       approval.Ruling
+	ruledUnder   int
+	groupsMaxAge time.Duration
+	judgement    approval.Judgement
+	// keyedHash is the attempt's, if the judgement is recorded and anything is masked.
+	keyedHash string
+	// unrouted is an approval that must be put under the current policy before it is judged.
+	unrouted string
+	// overLimit is not the transaction's error, because an approval that went stale on the way must stay stale.
+	overLimit error
+}
+
+var errNeedsLocks = errors.New("the attempt cannot be judged without locks")
+
+// answer judges an attempt and records the judgement.
+func (g *Gate) answer(ctx context.Context, caller identity.Caller, attempt *approval.Attempt) (*Answer, error) {
+	started := time.Now()
+	e := &evaluation{Gate: g, caller: caller, attempt: attempt, groupsMaxAge: g.directory.MaxAge()}
+	if e.likelyAllowed() {
+		if err := g.lifecycle.Shared(ctx, e.judge); err == nil {
+			return e.result(), nil
+		} else if !errors.Is(err, errNeedsLocks) && !store.LostRace(err) {
+			return nil, err
+		}
+	}
+	if err := e.judgeWithLocks(ctx); err != nil {
+		return nil, err
+	}
+	if len(e.judgement.Refresh) == 0 {
+		return e.result(), nil
+	}
+	// The release depends on approvers' groups that are too old. The provider is asked once, outside any transaction.
+	unverified := g.refresh(ctx, e.judgement.Refresh)
+	e.groupsMaxAge = g.lifecycle.FreshSince(started)
+	if err := e.judgeWithLocks(ctx); err != nil {
+		return nil, err
+	}
+	if len(e.judgement.Refresh) > 0 {
+		return nil, unverified
+	}
+	return e.result(), nil
+}
+
+// judgeWithLocks judges in a transaction. A request that is under an older policy is re-routed first.
+func (e *evaluation) judgeWithLocks(ctx context.Context) error {
+	for {
+		if err := e.lifecycle.Transact(ctx, e.judge); err != nil {
+			return err
+		}
+		if e.unrouted == "" {
+			return e.overLimit
+		}
+		if err := e.lifecycle.CatchUp(ctx, e.unrouted); err != nil {
+			return err
+		}
+	}
+}
+
+// likelyAllowed picks out calls that a rule allows and that spend no key. They change nothing that another
+// attempt reads, so they need no lock, and a tool that is called all day long does not queue behind itself.
+func (e *evaluation) likelyAllowed() bool {
+	a, book := e.attempt, e.lifecycle.CachedPolicy()
+	if book.Policy == nil {
+		return false
+	}
+	e.rule(book)
+	return a.Intent == approval.Check && e.ruling.Allows() && !a.RequireApproval && a.ApprovalID+a.OperationKey+a.IdempotencyKey == ""
+}
+
+func (e *evaluation) rule(book approval.Rulebook) {
+	if e.ruledUnder != book.Version && e.attempt.Kind == approval.Single {
+		e.ruling, e.ruledUnder = book.Rule(&e.attempt.Request, e.attempt.Action), book.Version
+	}
+}
+
+func (e *evaluation) judge(tx *database.Tx) error {
+	e.unrouted, e.overLimit = "", nil
+	facts, err := store.ReadFacts(tx, e.attempt, e.groupsMaxAge)
+	if err != nil {
+		return err
+	}
+	if facts.Book, err = e.lifecycle.Policy(tx, facts.Book.Version); err != nil {
+		return err
+	}
+	e.rule(facts.Book)
+	facts.Ruling, facts.NewID = e.ruling, uuid.NewString()
+	found, locked := facts.Approval, tx.CanLock()
+	var was approval.Status
+	switch {
+	case e.attempt.ApprovalID != "" && (found == nil || !lifecycle.CanSee(e.caller, found)):
+		return store.ErrNoApproval
+	case found == nil:
+	case !lifecycle.CanSee(e.caller, found) && !found.Status.Open() && e.attempt.OperationKey == "" && facts.Replay == nil:
+		// An earlier holder of the key's address once made the same call.
+		facts.Approval = nil
+	case !lifecycle.CanSee(e.caller, found):
+		// Naming the approval, or how the calls differ, would show one person's call to another's key.
+		return problem.New(problem.ApprovalConflict, "This operation_key was already used in this run, on someone else's behalf.")
+	case found.Status.Open() && !locked:
+		return errNeedsLocks
+	case found.NeedsRouting(facts.Book.Version):
+		e.unrouted = found.ID
+		return nil
+	default:
+		was = found.Status
+	}
+	e.judgement = approval.Judge(e.attempt, facts)
+	if !locked && e.judgement.Release == nil {
+		return errNeedsLocks
+	}
+	return e.record(tx, facts, was)
+}
+
+func (e *evaluation) result() *Answer {
+	j := e.judgement
+	answer := &Answer{Release: j.Release, Replayed: j.Replayed, Refusal: j.Refusal, Opened: j.Opened}
+	if a := j.Approval; a != nil {
+		answer.ApprovalID, answer.ExpiresAt, answer.ReasonCode = a.ID, a.ExpiresAt, a.Terms.ReasonCode
+		if j.Previous != nil {
+			answer.Previous = &Previous{ApprovalID: a.Replaces, Why: j.Previous}
+		}
+	}
+	return answer
+}
+
+// refresh reads people's groups again, and returns the error to give if that turns out not to have been enough.
+// One failure is not the end: the other approvers may make the quorum.
+func (g *Gate) refresh(ctx context.Context, personIDs []string) error {
+	var group errgroup.Group
+	for _, id := range personIDs {
+		group.Go(func() error { return g.directory.Refresh(ctx, id) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return problem.New(problem.AuthorityUnverified, "An approver's roles could not be confirmed. Nothing was spent; try again.")
+}

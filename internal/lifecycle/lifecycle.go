@@ -1,0 +1,113 @@
+// Package lifecycle holds what the gate, review and admin packages share: locking approvals and bringing them up to
+// date, writing a change with its audit events, the compiled policy, waiting for decisions, the sweep, retention, and
+// who may see what. Its methods do not check a caller's rights; the three services above it do.
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/audit"
+	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/policy"
+	"github.com/countersign-portal/countersign/internal/store"
+)
+
+// Timeout bounds a request's work in the database, so that a database that has stopped answering gives a 503.
+const Timeout = 10 * time.Second
+
+// Service is safe for concurrent use, and any number of them may share a database.
+type Service struct {
+	db        *database.DB
+	events    *audit.Log
+	directory *identity.Directory
+	log       *slog.Logger
+	waiters   waiters
+	// lastPolicy caches the most recently compiled version. Each transaction still reads which version is in force.
+	lastPolicy atomic.Pointer[approval.Rulebook]
+	compiling  sync.Mutex
+}
+
+// New returns a service over a migrated database. Start Run before anyone waits on it.
+func New(ctx context.Context, db *database.DB, events *audit.Log, directory *identity.Directory, log *slog.Logger) (*Service, error) {
+	if err := store.EnsurePolicy(ctx, db, policy.Initial); err != nil {
+		return nil, fmt.Errorf("store the first policy: %w", err)
+	}
+	s := &Service{db: db, events: events, directory: directory, log: log, waiters: newWaiters()}
+	s.lastPolicy.Store(&approval.Rulebook{})
+	directory.GuardChanges(s.endGrantsBrokenBy)
+	return s, nil
+}
+
+// Run wakes waiters and sweeps until ctx ends.
+func (s *Service) Run(ctx context.Context) {
+	var running sync.WaitGroup
+	running.Go(func() { s.db.Listen(ctx, s.log, store.DecidedChannel, s.waiters.wakeAll, s.waiters.wake) })
+	running.Go(func() {
+		if err := s.endBrokenGrants(ctx); err != nil && ctx.Err() == nil {
+			s.log.Warn("could not judge every live grant; each is still judged at its release", "error", err)
+		}
+	})
+	s.sweepUntilDone(ctx)
+	running.Wait()
+}
+
+// Transact runs work in a transaction that ends within Timeout.
+func (s *Service) Transact(ctx context.Context, work func(*database.Tx) error) error {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	err := s.db.Transact(ctx, work)
+	if !store.FoundRestored(err) {
+		return err
+	}
+	// The guard voids what the restore revived, and the work then meets those approvals as stale.
+	if err := s.db.RunGuard(ctx); err != nil {
+		return err
+	}
+	return s.db.Transact(ctx, work)
+}
+
+func (s *Service) Unlocked(ctx context.Context, work func(*database.Tx) error) error {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	return s.db.Unlocked(ctx, work)
+}
+
+func (s *Service) Shared(ctx context.Context, work func(*database.Tx) error) error {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	return s.db.Shared(ctx, work)
+}
+
+// Policy returns a version of the policy, compiled.
+func (s *Service) Policy(tx *database.Tx, version int) (approval.Rulebook, error) {
+	if book := s.lastPolicy.Load(); book.Version == version {
+		return *book, nil
+	}
+	// Read before queueing: whoever holds the mutex must not be left waiting for a connection.
+	published, err := store.ReadPolicy(tx.Query(), version)
+	if err != nil {
+		return approval.Rulebook{}, err
+	}
+	s.compiling.Lock()
+	defer s.compiling.Unlock()
+	if book := s.lastPolicy.Load(); book.Version == published.Version {
+		return *book, nil
+	}
+	compiled, err := policy.Parse([]byte(published.Source))
+	if err != nil {
+		return approval.Rulebook{}, fmt.Errorf("compile policy version %d: %w", version, err)
+	}
+	book := approval.Rulebook{Version: published.Version, Policy: compiled}
+	s.lastPolicy.Store(&book)
+	return book, nil
+}
+
+// CachedPolicy returns the version that Policy last returned, which may no longer be in force. Until then it is empty.
+func (s *Service) CachedPolicy() approval.Rulebook { return *s.lastPolicy.Load() }

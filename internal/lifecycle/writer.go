@@ -1,0 +1,120 @@
+package lifecycle
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/audit"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/store"
+)
+
+var (
+	byDeadline = audit.System("deadline")
+	byPolicy   = audit.System("policy")
+)
+
+var statusEvents = map[approval.Status]audit.Type{
+	approval.Granted:  audit.Granted,
+	approval.Denied:   audit.Denied,
+	approval.Consumed: audit.Consumed,
+	approval.Expired:  audit.Expired,
+	approval.Canceled: audit.Canceled,
+	approval.Stale:    audit.Stale,
+}
+
+// Writer writes one transaction's changes together with their audit events. It keeps its first error, and the
+// transaction must end by returning Err.
+type Writer struct {
+	Tx     *database.Tx
+	Actor  audit.Actor
+	events *audit.Log
+	err    error
+}
+
+// Err returns the first error that the writer met.
+func (w *Writer) Err() error { return w.err }
+
+func (s *Service) Writer(tx *database.Tx, actor audit.Actor) *Writer {
+	return &Writer{Tx: tx, events: s.events, Actor: actor}
+}
+
+func (w *Writer) Emit(kind audit.Type, payload audit.Payload) { w.emitBy(w.Actor, kind, payload) }
+
+func (w *Writer) emitBy(actor audit.Actor, kind audit.Type, payload audit.Payload) {
+	if w.err == nil {
+		w.err = w.events.Emit(w.Tx, audit.Event{Type: kind, Actor: actor, Payload: payload})
+	}
+}
+
+// Transition stores and announces a change of status, if there was one.
+func (w *Writer) Transition(a *approval.Approval, was approval.Status) {
+	w.transitionBy(w.Actor, a, was)
+}
+
+func (w *Writer) transitionBy(actor audit.Actor, a *approval.Approval, was approval.Status) {
+	if a.Status == was {
+		return
+	}
+	store.UpdateState(w.Tx, a, was)
+	payload := PayloadOf(a)
+	payload.Code, payload.Reason = string(a.StaleReason), w.Mask(a, a.Note)
+	switch a.Status {
+	case approval.Expired:
+		actor = byDeadline
+	case approval.Granted:
+		payload.ExpiresAt, payload.Details = a.ExpiresAt, map[string]string{}
+		for _, decision := range a.Decisions {
+			payload.Details[decision.Who()] = decision.Role
+		}
+	case approval.Denied:
+		payload.Reason = a.Decisions[len(a.Decisions)-1].Reason
+	default:
+	}
+	w.emitBy(actor, statusEvents[a.Status], payload)
+}
+
+// Report records a report on a locked execution, and says whether it changed the outcome.
+func (w *Writer) Report(e *approval.Execution, report approval.Report, now time.Time) (changed bool, err error) {
+	w.LapseExecution(e, now)
+	if changed, err = e.Record(report, w.Actor.Name, now); err != nil {
+		return false, err
+	}
+	if changed {
+		w.saveOutcome(w.Actor, e)
+	}
+	return changed, w.err
+}
+
+func (w *Writer) saveOutcome(actor audit.Actor, e *approval.Execution) {
+	masked, err := store.UpdateOutcome(w.Tx, e)
+	if err != nil {
+		w.err = cmp.Or(w.err, err)
+		return
+	}
+	w.emitBy(actor, audit.OutcomeReported, audit.Payload{
+		ApprovalID: e.ApprovalID, ExecutionID: e.ID, ActionID: e.ActionID, ClientID: e.ClientID, Tool: e.Tool,
+		OperationHash: e.ShownHash(), OnBehalfOf: e.OnBehalfOf, RunID: e.RunID, Status: string(e.Status), Reference: masked.Reference,
+	})
+}
+
+func (w *Writer) LapseExecution(e *approval.Execution, now time.Time) {
+	if e.Lapse(now) {
+		w.saveOutcome(byDeadline, e)
+	}
+}
+
+func PayloadOfRequest(r *approval.Request) audit.Payload {
+	return audit.Payload{
+		ClientID: r.ClientID, Client: r.Client, ClientProfile: r.ClientProfile, Tool: r.Tool,
+		OperationHash: r.ShownHash(), OnBehalfOf: r.OnBehalfOf, RunID: r.RunID,
+	}
+}
+
+func PayloadOf(a *approval.Approval) audit.Payload {
+	payload := PayloadOfRequest(&a.Request)
+	payload.ApprovalID, payload.Status = a.ID, string(a.Status)
+	payload.PolicyVersion, payload.Rule = a.Terms.PolicyVersion, a.Terms.Rule()
+	return payload
+}

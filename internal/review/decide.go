@@ -1,0 +1,107 @@
+package review
+
+import (
+	"context"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/audit"
+	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/store"
+)
+
+var (
+	errKeysNeverDecide   = problem.New(problem.NotEligible, "Only a person can decide; a client key cannot.")
+	errTokenCannotDecide = problem.New(problem.NotEligible,
+		`This personal token was not made to decide. Use the browser, or make a token with "Let it decide" on your profile page.`)
+)
+
+// admitToken refuses a personal token that may not vote on an approval, reveal it, lift its denial or settle its outcome.
+// It admits every caller who came without one.
+func (s *Service) admitToken(tx *database.Tx, caller identity.Caller, a *approval.Approval, policyVersion int) error {
+	if caller.Token == nil {
+		return nil
+	}
+	if !caller.Token.Decide {
+		return errTokenCannotDecide
+	}
+	book, err := s.lifecycle.Policy(tx, policyVersion)
+	if err != nil {
+		return err
+	}
+	return a.AdmitToken(*caller.Person, book)
+}
+
+// Decide records a person's vote. Repeating a vote is not an error. Its problems are NotEligible,
+// AuthorityUnverified, and ApprovalDecided, whose detail says who settled the request and how.
+func (s *Service) Decide(ctx context.Context, caller identity.Caller, id string, vote approval.Vote) (*approval.Approval, error) {
+	if caller.Person == nil {
+		return nil, errKeysNeverDecide
+	}
+	if err := vote.Check(); err != nil {
+		return nil, err
+	}
+	var settledIt bool
+	a, err := s.modify(ctx, caller, id, vote.Verdict == approval.Deny, func(c lifecycle.Locked, a *approval.Approval) error {
+		if err := s.admitToken(c.Tx, caller, a, c.PolicyVersion); err != nil {
+			return err
+		}
+		was := a.Status
+		vote.Reason = c.Mask(a, vote.Reason)
+		decision, err := a.Decide(vote, caller.Person.PersonID, c.People, c.Now)
+		if err != nil || was != approval.Pending {
+			return err
+		}
+		store.SaveDecisions(c.Tx, a)
+		if decision != nil {
+			store.AddSearchWords(c.Tx, a.ID, decision.Name, decision.Email, decision.Reason)
+			payload := lifecycle.PayloadOf(a)
+			payload.Decision, payload.Channel, payload.Reason = string(decision.Verdict), string(decision.Channel), decision.Reason
+			payload.Role, payload.RoleSource = decision.Role, decision.RoleSource
+			kind := audit.Decided
+			if decision.Verdict == approval.Override {
+				kind = audit.Overridden
+			}
+			c.Emit(kind, payload)
+		}
+		c.Transition(a, was)
+		settledIt = a.Status != was
+		return nil
+	})
+	if err == nil && settledIt && a.DecidedAt != nil {
+		s.decided(a.Status, a.DecidedAt.Sub(a.RequestedAt))
+	}
+	return a, err
+}
+
+// LiftDenial lets a denied call be asked for again. Only an eligible approver may; the approval stays denied.
+func (s *Service) LiftDenial(ctx context.Context, caller identity.Caller, id, reason string) (*approval.Approval, error) {
+	if caller.Person == nil {
+		return nil, errKeysNeverDecide
+	}
+	if err := approval.CheckText("reason", reason, approval.MaxReasonBytes); err != nil {
+		return nil, err
+	}
+	return s.modify(ctx, caller, id, false, func(c lifecycle.Locked, a *approval.Approval) error {
+		if err := s.admitToken(c.Tx, caller, a, c.PolicyVersion); err != nil {
+			return err
+		}
+		if err := a.AdmitApprover(c.People[caller.Person.PersonID]); err != nil {
+			return err
+		}
+		if a.Status != approval.Denied {
+			return problem.New(problem.Conflict, "This request is %s, so it has no denial to lift.", a.Status)
+		}
+		if a.DenialStands(c.Now) {
+			a.DeniedUntil = nil
+			store.LiftDenial(c.Tx, a.ID)
+			payload := lifecycle.PayloadOf(a)
+			payload.Reason = c.Mask(a, reason)
+			store.AddSearchWords(c.Tx, a.ID, payload.Reason)
+			c.Emit(audit.DenialLifted, payload)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,37 @@
+package review
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/store"
+)
+
+const (
+	defaultFeedSize = 200
+	maxFeedSize     = 1000
+)
+
+// Events reads the audit log after a seq. Admins and auditors get all of it, a client the events of its own calls,
+// and anyone else those of the approvals that they may see.
+func (s *Service) Events(ctx context.Context, caller identity.Caller, after int64, limit int) (store.Feed, error) {
+	if limit < 0 || limit > maxFeedSize {
+		return store.Feed{}, problem.New(problem.Invalid, "limit must be between 1 and %d.", maxFeedSize)
+	}
+	ctx, cancel := context.WithTimeout(ctx, lifecycle.Timeout)
+	defer cancel()
+	filter := store.FeedFilter{After: after, Limit: cmp.Or(limit, defaultFeedSize)}
+	switch caller = s.asReader(ctx, caller); {
+	case caller.SeesAll():
+	case caller.Key != nil:
+		filter.ClientID, filter.OnBehalfOf, filter.PersonID = caller.Key.ClientID, caller.Key.OnBehalfOf, caller.Key.PersonID
+	case caller.Person != nil:
+		filter.VisibleTo = caller.Person
+	default:
+		return store.Feed{}, problem.New(problem.Forbidden, "Only a client or a person may read the audit log.")
+	}
+	return store.ReadFeed(ctx, s.db, filter)
+}

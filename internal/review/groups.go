@@ -1,0 +1,61 @@
+package review
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+)
+
+// withFreshGroups runs act, and once more if it failed on groups that have since been read again. The provider
+// is asked only when the answer depends on it, and never inside a transaction.
+func (s *Service) withFreshGroups(ctx context.Context, caller identity.Caller, act func(groupsMaxAge time.Duration) error) error {
+	started := time.Now()
+	err := act(s.directory.MaxAge())
+	unverified := problem.Is(err, problem.AuthorityUnverified)
+	mayHaveGainedRole := caller.Person != nil && caller.Person.GroupsStale && problem.Is(err, problem.NotEligible)
+	if !unverified && !mayHaveGainedRole {
+		return err
+	}
+	switch failure := s.directory.Refresh(ctx, personID(caller)); {
+	case failure == nil:
+		return act(s.lifecycle.FreshSince(started))
+	case unverified:
+		return failure
+	default:
+		return err
+	}
+}
+
+// asReader brings a person's groups up to date before they are shown anything. If the provider cannot be asked,
+// a browser session keeps reading, since it ends soon anyway. A token, which could outlive the job, does not.
+func (s *Service) asReader(ctx context.Context, caller identity.Caller) identity.Caller {
+	if caller.Person == nil || !caller.Person.GroupsStale || caller.SeesAll() {
+		return caller
+	}
+	if s.directory.Refresh(ctx, caller.Person.PersonID) == nil {
+		if fresh, err := s.directory.CallerOf(ctx, caller.Person.PersonID); err == nil {
+			caller.Person, caller.Admin = fresh.Person, fresh.Admin
+			return caller
+		}
+	}
+	// If the provider refused, the session has ended since this request began.
+	if !caller.Session || !s.directory.SessionLasts(ctx, caller) {
+		person := *caller.Person
+		person.Grants = slices.DeleteFunc(slices.Clone(person.Grants), func(grant approval.Grant) bool { return grant.Unverified })
+		// The requests made for them are theirs only on the provider's word too.
+		person.Unconfirmed = true
+		caller.Person = &person
+	}
+	return caller
+}
+
+func personID(caller identity.Caller) string {
+	if caller.Person == nil {
+		return ""
+	}
+	return caller.Person.PersonID
+}

@@ -1,0 +1,96 @@
+package review
+
+import (
+	"context"
+	"time"
+
+	"github.com/countersign-portal/countersign/internal/action"
+	"github.com/countersign-portal/countersign/internal/action/mask"
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/policy"
+	"github.com/countersign-portal/countersign/internal/store"
+)
+
+// Review is an approval with all that a person needs to judge it.
+type Review struct {
+	Approval *approval.Approval
+	Now      time.Time
+	Powers   Powers
+	Seats    []Seat
+	// Replaced is nil unless the approval replaces another.
+	Replaced *Replaced
+	// Releases is the latest releases of the same call, or of a batch's members. One whose approval the caller
+	// may not see does not name it.
+	Releases     []approval.Execution
+	MoreReleases bool
+	// Unsettled has, by execution ID, the masked arguments of each of its own calls whose outcome needs settling.
+	Unsettled map[string]action.JSON
+	// Denials is the latest denied requests for the same tool in the same run.
+	Denials  []*approval.Approval
+	Timeline []Happening
+	// Masks has the kind of each unlisted mask in the call. ImitatesMask says that the agent wrote text that looks like one.
+	Masks        []mask.Kind
+	ImitatesMask bool
+}
+
+// Happening is an event in an approval's life.
+type Happening = store.Happening
+
+// Now reads the clock that decides every deadline.
+func (s *Service) Now(ctx context.Context) (time.Time, error) {
+	ctx, cancel := context.WithTimeout(ctx, lifecycle.Timeout)
+	defer cancel()
+	return s.db.Now(ctx)
+}
+
+// Review is Get with the approval's context, and what the caller could do about it through a channel.
+func (s *Service) Review(ctx context.Context, caller identity.Caller, id string, channel policy.Channel) (*Review, error) {
+	current, err := s.lifecycle.Read(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	a := current.Approval
+	if caller = s.asReader(ctx, caller); !lifecycle.CanSee(caller, a) {
+		return nil, store.ErrNoApproval
+	}
+	r := &Review{Now: current.Now}
+	err = s.lifecycle.Unlocked(ctx, func(tx *database.Tx) error {
+		if err := store.LoadMembers(tx, a); err != nil {
+			return err
+		}
+		around, err := store.ReadSurroundings(tx, a, s.directory.MaxAge())
+		if err != nil {
+			return err
+		}
+		r.Approval, r.Timeline = shownTo(caller, a), around.Timeline
+		r.Powers, r.Seats = powersOf(caller, a, around.Deciders, channel, current.Now), seatsOf(caller, a, around)
+		if err := s.admitToken(tx, caller, a, current.PolicyVersion); problem.Is(err, problem.NotEligible) {
+			r.Powers = r.Powers.withoutDeciding(a, err)
+		} else if err != nil {
+			return err
+		}
+		r.Masks, r.ImitatesMask = a.UnlistedMasks(), a.ImitatesMask()
+		r.Powers.Reveal = r.Powers.Settle && len(r.Masks) > 0
+		maskTimeline(r.Timeline, a)
+		if r.Unsettled, err = unsettledCalls(tx, a); err != nil {
+			return err
+		}
+		past := history{tx: tx, caller: caller, of: a}
+		if r.Replaced, err = past.replaced(); err != nil {
+			return err
+		}
+		if r.Denials, err = past.denials(around.DenialIDs); err != nil {
+			return err
+		}
+		r.Releases, r.MoreReleases, err = past.releases(around.Releases)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}

@@ -12,7 +12,7 @@ import (
 //go:embed *.sql
 var Files embed.FS
 
-// InGo lists the migrations that are not SQL files. Their numbers are taken.
-func InGo() []*goose.Migration {
+// inGo lists the migrations that are not SQL files. Their numbers are taken.
+func inGo() []*goose.Migration {
 	return []*goose.Migration{riverSchema(4, 8), goose.NewGoMigration(16, &goose.GoFunc{RunTx: respellNumbers}, nil)}
 }

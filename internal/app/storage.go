@@ -11,6 +11,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/admin/restore"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/localpg"
+	"github.com/countersign-portal/countersign/migrations"
 )
 
 // Storage says where the database is.
@@ -76,7 +77,7 @@ func (s Storage) openAlone(ctx context.Context, log *slog.Logger) (_ *Database, 
 		opened.warnIfRestored(ctx, log)
 		return opened, nil
 	}
-	if err := opened.Migrate(ctx); err != nil {
+	if err := migrations.Apply(ctx, opened.DB); err != nil {
 		return nil, err
 	}
 	return opened, opened.watchForRestores(ctx, s.restored)

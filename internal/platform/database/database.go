@@ -41,7 +41,9 @@ var ErrBadURL = errors.New("not a PostgreSQL URL such as postgres://user:passwor
 type DB struct {
 	pool *pgxpool.Pool
 	sql  *sql.DB
-	orm  *gorm.DB
+	// transactions draws on the same pool, through connections that are pipelines.
+	transactions *sql.DB
+	orm          *gorm.DB
 	// Reads travel apart, so that they wait for no commit.
 	reads, writes *convoy
 	dataKeys      *secret.Keyring
@@ -83,6 +85,8 @@ func Open(ctx context.Context, url string, options ...Option) (*DB, error) {
 		return nil, fmt.Errorf("connect to the database: %w", err)
 	}
 	db.pool, db.sql, db.reads, db.writes = pool, stdlib.OpenDBFromPool(pool), newConvoy(pool), newConvoy(pool)
+	db.transactions = sql.OpenDB(pipelineConnector{stdlib.GetPoolConnector(pool)})
+	db.transactions.SetMaxIdleConns(0) // Idle connections belong to the pool.
 	// gorm's logger would print bound values, which include arguments and token hashes.
 	db.orm, err = gorm.Open(postgres.New(postgres.Config{Conn: db.sql}), &gorm.Config{
 		Logger: logger.Discard, SkipDefaultTransaction: true, TranslateError: true,
@@ -96,12 +100,18 @@ func Open(ctx context.Context, url string, options ...Option) (*DB, error) {
 
 // Close ends every connection.
 func (db *DB) Close() {
-	_ = db.sql.Close() // It holds no connection of its own.
+	_, _ = db.sql.Close(), db.transactions.Close() // They hold no connection of their own.
 	db.pool.Close()
 }
 
 // Query starts a gorm statement outside any transaction.
 func (db *DB) Query(ctx context.Context) *gorm.DB { return db.orm.WithContext(ctx) }
+
+// Build starts a gorm statement that does not run, so that its SQL can be sent in a batch.
+func (db *DB) Build() *gorm.DB { return db.orm.Session(&gorm.Session{DryRun: true}) }
+
+// ConnConfig is for making a connection outside the pool.
+func (db *DB) ConnConfig() *pgx.ConnConfig { return db.pool.Config().ConnConfig }
 
 // Pool is for the few statements that run on every request, where gorm's cost shows.
 func (db *DB) Pool() *pgxpool.Pool { return db.pool }

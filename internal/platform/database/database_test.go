@@ -15,6 +15,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
+	"github.com/countersign-portal/countersign/migrations"
 )
 
 const insert = "INSERT INTO numbers VALUES ($1)"
@@ -52,6 +53,15 @@ func TestTransactKeepsEveryWriteOrNone(t *testing.T) {
 		"error":                 {func(*database.Tx, func()) error { return errRefused }, nil},
 		"failed deferred write": {func(tx *database.Tx, _ func()) error { tx.Defer(insert, 1); return nil }, nil},
 		"cancelled":             {func(_ *database.Tx, cancel func()) error { cancel(); return nil }, nil},
+		"swallowed failure to encode": {func(tx *database.Tx, _ func()) error {
+			tx.Defer(insert, struct{ NotANumber bool }{})
+			_ = tx.Query().Exec(insert, 4)
+			return nil
+		}, nil},
+		"statement that gorm cannot build": {func(tx *database.Tx, _ func()) error {
+			tx.DeferBuilt(tx.Build().Table("numbers").Update("n", 5))
+			return nil
+		}, nil},
 		"swallowed failure": {func(tx *database.Tx, _ func()) error {
 			_, _ = tx.Flush(), tx.Query().Exec(insert, 1)
 			return nil
@@ -73,6 +83,23 @@ func TestTransactKeepsEveryWriteOrNone(t *testing.T) {
 			assert.Equal(t, c.kept, numbers(t, db))
 		})
 	}
+}
+
+func TestStatementsRunInTheOrderOfTheCode(t *testing.T) {
+	t.Parallel()
+	db := withNumbers(t)
+	err := db.Transact(t.Context(), func(tx *database.Tx) error {
+		tx.Defer(insert, 1)
+		_, err := tx.SQL().ExecContext(t.Context(), "INSERT INTO numbers SELECT max(n) + 1 FROM numbers")
+		require.NoError(t, err)
+		tx.DeferBuilt(tx.Build().Table("numbers").Create(map[string]any{"n": 3}))
+		var seen []int
+		require.NoError(t, tx.Query().Table("numbers").Order("n").Pluck("n", &seen).Error)
+		assert.Equal(t, []int{1, 2, 3}, seen)
+		return errRefused
+	})
+	assert.ErrorIs(t, err, errRefused)
+	assert.Empty(t, numbers(t, db))
 }
 
 func TestTransactRollsBackOnAPanic(t *testing.T) {
@@ -128,7 +155,7 @@ func TestReplicasMigrateTogether(t *testing.T) {
 	var replicas errgroup.Group
 	for range 3 {
 		db := pgtest.Connect(t, address)
-		replicas.Go(func() error { return db.Migrate(t.Context()) })
+		replicas.Go(func() error { return migrations.Apply(t.Context(), db) })
 	}
 	require.NoError(t, replicas.Wait())
 	var repeats int

@@ -32,7 +32,7 @@ func (db *DB) Listen(ctx context.Context, log *slog.Logger, channel string, conn
 }
 
 func (db *DB) listenOnce(ctx context.Context, channel string, connected func(), notified func(string)) error {
-	conn, err := pgx.ConnectConfig(ctx, db.pool.Config().ConnConfig)
+	conn, err := pgx.ConnectConfig(ctx, db.ConnConfig())
 	if err != nil {
 		return err
 	}

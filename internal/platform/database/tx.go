@@ -1,14 +1,13 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/stdlib"
 	"gorm.io/gorm"
 )
 
@@ -20,61 +19,52 @@ const (
 
 // Tx is a read-committed transaction. No network call may happen while one is open.
 type Tx struct {
-	ctx context.Context
-	db  *DB
-	// conn is nil unless Transact made the transaction.
+	ctx      context.Context
+	db       *DB
 	conn     *sql.Conn
+	sql      *sql.Tx
+	pipeline *pipeline
 	shared   bool
-	begun    bool
-	deferred *pgx.Batch
 }
 
-// Transact runs work and commits if it returns nil. BEGIN travels with the first statements and COMMIT with the
-// deferred ones. Work must not use db itself: with the pool drained by other transactions, it would wait for ever.
+// Transact runs work and commits if it returns nil. Work must not use db itself: with the pool drained by other
+// transactions, it would wait for ever.
 func (db *DB) Transact(ctx context.Context, work func(*Tx) error) error {
-	conn, err := db.sql.Conn(ctx)
+	conn, err := db.transactions.Conn(ctx)
 	if err != nil {
 		return fmt.Errorf("begin: %w", err)
 	}
-	tx := &Tx{ctx: ctx, db: db, conn: conn, deferred: &pgx.Batch{}}
-	defer tx.end()
+	defer func() { _ = conn.Close() }() // It only hands the connection back to the pool.
+	tx := &Tx{ctx: ctx, db: db, conn: conn}
+	err = conn.Raw(func(driverConn any) error {
+		tx.pipeline = driverConn.(*pipeline)
+		tx.pipeline.ctx = ctx
+		return nil
+	})
+	if err == nil {
+		// Each statement ends with ctx. If the transaction did too, it would roll back from another goroutine.
+		tx.sql, err = conn.BeginTx(context.WithoutCancel(ctx), nil)
+	}
+	if err != nil {
+		return fmt.Errorf("begin: %w", err)
+	}
+	defer func() { _ = tx.sql.Rollback() }() // After a commit it does nothing. If it fails, the pool closes the connection.
 	if err := work(tx); err != nil {
 		return err
 	}
-	tx.deferred.Queue("COMMIT").Exec(func(tag pgconn.CommandTag) error {
-		if tag.String() != "COMMIT" {
-			return pgx.ErrTxCommitRollback
-		}
-		return nil
-	})
-	return tx.Flush()
-}
-
-// end rolls back whatever was not committed. Should that fail, the pool closes the connection.
-func (tx *Tx) end() {
-	_ = tx.withConn(func(conn *pgx.Conn) error {
-		const idle = 'I'
-		if conn.PgConn().TxStatus() == idle {
-			return nil
-		}
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(tx.ctx), connectTimeout)
-		defer cancel()
-		_, err := conn.Exec(ctx, "ROLLBACK")
-		return err
-	})
-	_ = tx.conn.Close()
+	return tx.sql.Commit()
 }
 
 // Unlocked runs work that takes no lock and writes only with Defer. It holds no connection between statements,
 // and the deferred ones still commit together or not at all.
 func (db *DB) Unlocked(ctx context.Context, work func(*Tx) error) error {
-	return (&Tx{ctx: ctx, db: db, deferred: &pgx.Batch{}}).run(work)
+	return (&Tx{ctx: ctx, db: db, pipeline: &pipeline{}}).run(work)
 }
 
 // Shared is Unlocked for brief statements that many callers send at once. They share round trips and commits, so
 // none may change a setting, and a batch's callbacks may run twice.
 func (db *DB) Shared(ctx context.Context, work func(*Tx) error) error {
-	return (&Tx{ctx: ctx, db: db, shared: true, deferred: &pgx.Batch{}}).run(work)
+	return (&Tx{ctx: ctx, db: db, shared: true, pipeline: &pipeline{}}).run(work)
 }
 
 func (tx *Tx) run(work func(*Tx) error) error {
@@ -84,39 +74,50 @@ func (tx *Tx) run(work func(*Tx) error) error {
 	return tx.Flush()
 }
 
-// Context is the context that the transaction runs under.
-func (tx *Tx) Context() context.Context { return tx.ctx }
-
 // CanLock reports whether a lock would last beyond its statement, which it does only under Transact.
 func (tx *Tx) CanLock() bool { return tx.conn != nil }
 
-// Query starts a gorm statement inside the transaction. It does not see what is still deferred.
+// Context is the context that the transaction runs under.
+func (tx *Tx) Context() context.Context { return tx.ctx }
+
+// Query starts a gorm statement inside the transaction.
 func (tx *Tx) Query() *gorm.DB {
 	query := tx.db.Query(tx.ctx)
 	if tx.conn != nil {
-		query.Statement.ConnPool = tx.conn
-		if !tx.begun {
-			_ = query.AddError(tx.Send(&pgx.Batch{}))
-		}
+		query.Statement.ConnPool = tx.sql
 	}
 	return query
 }
 
+// SQL is the transaction for libraries that take database/sql. They must not commit it or roll it back.
+func (tx *Tx) SQL() *sql.Tx { return tx.sql }
+
 // Send runs a batch of statements in one round trip.
 func (tx *Tx) Send(batch *pgx.Batch) error { return tx.send(batch, tx.db.reads) }
 
-// Defer queues a write, to be sent with the others and the commit. A write that must change a row has to fail
-// in the database if it does not.
-func (tx *Tx) Defer(statement string, args ...any) { tx.deferred.Queue(statement, args...) }
+// Defer queues a write, which is sent with the next statement or the commit. Its error, if any, becomes theirs.
+// A write that must change a row has to fail in the database if it does not.
+func (tx *Tx) Defer(statement string, args ...any) { tx.pipeline.queued.Queue(statement, args...) }
+
+// Build starts a gorm statement that does not run, for DeferBuilt.
+func (tx *Tx) Build() *gorm.DB { return tx.db.Build() }
+
+// DeferBuilt is Defer for a statement from Build.
+func (tx *Tx) DeferBuilt(built *gorm.DB) {
+	tx.pipeline.failed = cmp.Or(tx.pipeline.failed, built.Error)
+	tx.Defer(built.Statement.SQL.String(), built.Statement.Vars...)
+}
 
 // Flush sends the deferred writes now.
 func (tx *Tx) Flush() error {
-	if tx.deferred.Len() == 0 {
+	if tx.conn != nil {
+		return tx.Send(&pgx.Batch{})
+	}
+	batch := tx.pipeline.queued
+	if tx.pipeline.queued = (pgx.Batch{}); batch.Len() == 0 {
 		return nil
 	}
-	batch := tx.deferred
-	tx.deferred = &pgx.Batch{}
-	return tx.send(batch, tx.db.writes)
+	return tx.send(&batch, tx.db.writes)
 }
 
 func (tx *Tx) send(batch *pgx.Batch, together *convoy) error {
@@ -125,20 +126,8 @@ func (tx *Tx) send(batch *pgx.Batch, together *convoy) error {
 		return together.send(tx.ctx, batch)
 	case tx.conn == nil:
 		return tx.db.pool.SendBatch(tx.ctx, batch).Close()
-	case !tx.begun:
-		opening := &pgx.Batch{}
-		opening.Queue("BEGIN ISOLATION LEVEL READ COMMITTED").Exec(func(pgconn.CommandTag) error {
-			tx.begun = true
-			return nil
-		})
-		opening.QueuedQueries = append(opening.QueuedQueries, batch.QueuedQueries...)
-		batch = opening
 	}
-	return tx.withConn(func(conn *pgx.Conn) error { return conn.SendBatch(tx.ctx, batch).Close() })
-}
-
-func (tx *Tx) withConn(use func(*pgx.Conn) error) error {
-	return tx.conn.Raw(func(driver any) error { return use(driver.(*stdlib.Conn).Conn()) })
+	return tx.conn.Raw(func(any) error { return tx.pipeline.send(batch) })
 }
 
 // Now reads the clock that decides every deadline. Read it after locking.

@@ -105,7 +105,7 @@ func (s *server) buildTemplate(ctx context.Context, name string) error {
 		return err
 	}
 	defer db.Close()
-	if err := db.Migrate(ctx); err != nil {
+	if err := migrations.Apply(ctx, db); err != nil {
 		return err
 	}
 	// Installed now, the movable clock reaches even a transaction that is open during a test's first Advance.

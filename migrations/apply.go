@@ -1,4 +1,4 @@
-package database
+package migrations
 
 import (
 	"context"
@@ -8,20 +8,20 @@ import (
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
 
-	"github.com/countersign-portal/countersign/migrations"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
-// Migrate brings the schema up to date. Replicas that start together take turns.
-func (db *DB) Migrate(ctx context.Context) error {
+// Apply brings the schema up to date. Replicas that start together take turns.
+func Apply(ctx context.Context, db *database.DB) error {
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
 	if err != nil {
 		return err
 	}
 	// The lock holds one connection while River migrates on another, which a small pool may not have.
-	own := stdlib.OpenDB(*db.pool.Config().ConnConfig)
+	own := stdlib.OpenDB(*db.ConnConfig())
 	defer func() { _ = own.Close() }()
-	provider, err := goose.NewProvider(goose.DialectPostgres, own, migrations.Files,
-		goose.WithSessionLocker(locker), goose.WithGoMigrations(migrations.InGo()...))
+	provider, err := goose.NewProvider(goose.DialectPostgres, own, Files,
+		goose.WithSessionLocker(locker), goose.WithGoMigrations(inGo()...))
 	if err != nil {
 		return fmt.Errorf("load migrations: %w", err)
 	}

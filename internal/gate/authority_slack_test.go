@@ -10,6 +10,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/notify/slackapp"
+	"github.com/countersign-portal/countersign/internal/testkit/desk"
 	"github.com/countersign-portal/countersign/internal/testkit/slacktest"
 )
 
@@ -19,15 +20,15 @@ func TestARoleByAddressIsConfirmedBeforeAClickInSlackCounts(t *testing.T) {
 	t.Cleanup(slack.Close)
 	slack.PutChannel(slacktest.Channel{ID: channel})
 	slack.PutUser(slacktest.User{ID: user, Name: "dana", Email: "dana@example.com"})
-	d := openDesk(t, refundRule("require: [{role: finance}], decide_within: 1h"), func(s *app.Settings) {
+	d := desk.Open(t, desk.RefundRule("require: [{role: finance}], decide_within: 1h"), func(s *app.Settings) {
 		s.Slack = app.Slack{BotToken: slacktest.BotToken, SigningSecret: slacktest.SigningSecret, Channel: channel, APIURL: slack.APIURL()}
 	})
 	slack.SetRequestURL("http://" + d.Address + slackapp.InteractionsPath)
 	_, err := d.Directory.AddMapping(t.Context(), identity.CommandLine, identity.Mapping{Role: "finance", Email: "dana@example.com"})
 	require.NoError(t, err)
 	d.Person("dana")
-	d.agent.Open(refundOf(1))
-	d.eventually("the card is posted", func() bool { return len(slack.Messages(channel)) == 1 })
+	d.Agent.Open(desk.RefundOf(1))
+	d.Eventually("the card is posted", func() bool { return len(slack.Messages(channel)) == 1 })
 	approve := func() {
 		click, err := slack.Click(user, slack.Messages(channel)[0], "Approve")
 		require.NoError(t, err)
@@ -36,14 +37,14 @@ func TestARoleByAddressIsConfirmedBeforeAClickInSlackCounts(t *testing.T) {
 	}
 
 	d.Provider.RevokeRefreshTokens("dana")
-	d.Advance(pastMaxAge)
+	d.Advance(desk.PastMaxAge)
 	approve()
-	d.eventually("the click is refused", func() bool {
+	d.Eventually("the click is refused", func() bool {
 		return slices.ContainsFunc(slack.Private(user), func(p slacktest.Private) bool { return strings.Contains(p.Text, "could not be confirmed") })
 	})
 	require.Zero(t, d.Count("decisions"))
 
 	d.Person("dana")
 	approve()
-	d.eventually("the click counts", func() bool { return d.Count("decisions") == 1 })
+	d.Eventually("the click counts", func() bool { return d.Count("decisions") == 1 })
 }

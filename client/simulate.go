@@ -114,7 +114,7 @@ type Trial struct {
 	RequireApproval bool   `json:"require_approval,omitzero" doc:"As on /check."`
 }
 
-// SimulatePolicy replays open approvals and recent calls under a draft, and changes nothing. calls is how many of
+// SimulatePolicy judges open approvals and recent calls under a draft, and changes nothing. calls is how many of
 // the latest requests and of the latest releases to take; 0 means 500. Admins only.
 func (c *Client) SimulatePolicy(ctx context.Context, draft []byte, calls int) (Simulation, error) {
 	return send[Simulation](ctx, c, request{

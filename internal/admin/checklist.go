@@ -5,16 +5,15 @@ import (
 	"slices"
 
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/notify"
 )
 
-// Checklist is read afresh each time, so a step that has come undone shows again.
+// Checklist is the steps of setting up, other than sending a test message. It is not stored, so a step that is undone
+// later shows as not done.
 type Checklist struct {
 	People identity.Census
 	Roles  RoleMap
 	// Clients counts those with an active key that an agent could be given.
 	Clients int
-	Tests   []notify.LastTest
 }
 
 // Checklist says how far a new install has been set up. Admins only.
@@ -23,9 +22,6 @@ func (s *Service) Checklist(ctx context.Context, caller identity.Caller) (list C
 		return list, err
 	}
 	if list.Roles, err = s.Roles(ctx, caller); err != nil {
-		return list, err
-	}
-	if list.Tests, err = s.config.Notify.LastTests(ctx, caller); err != nil {
 		return list, err
 	}
 	clients, err := s.directory.Clients(ctx, caller)
@@ -48,8 +44,3 @@ func (c Checklist) HasPolicy() bool { return c.Roles.PolicyVersion > 1 }
 
 // HasKey reports whether an agent could ask.
 func (c Checklist) HasKey() bool { return c.Clients > 0 }
-
-// HasNotified reports whether a test message has got through some channel.
-func (c Checklist) HasNotified() bool {
-	return slices.ContainsFunc(c.Tests, func(test notify.LastTest) bool { return test.SentAt != nil })
-}

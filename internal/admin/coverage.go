@@ -10,16 +10,16 @@ import (
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-// Staffing is a rule, and the seats of it that everyone together could not fill.
-type Staffing struct {
+// Coverage says whether a rule's requests could be approved: Unfilled is the seats that nobody could fill.
+type Coverage struct {
 	Rule     *policy.Rule
 	Unfilled []policy.Seat
 	// Cause says why, unless the reason is just that too few people hold the roles.
 	Cause string
 }
 
-// Short counts the people that the rule lacks.
-func (s Staffing) Short() int { return countSeats(s.Unfilled) }
+// EmptySeats counts the people that the rule lacks.
+func (s Coverage) EmptySeats() int { return countSeats(s.Unfilled) }
 
 func countSeats(seats []policy.Seat) (people int) {
 	for _, seat := range seats {
@@ -28,48 +28,48 @@ func countSeats(seats []policy.Seat) (people int) {
 	return people
 }
 
-func understaffed(rules []Staffing) []Staffing {
-	return keep(rules, func(s Staffing) bool { return s.Short() > 0 })
+func understaffed(rules []Coverage) []Coverage {
+	return keep(rules, func(s Coverage) bool { return s.EmptySeats() > 0 })
 }
 
-// staff is all that decides whether a rule's requests can be approved.
-type staff struct {
+// approvers is what decides whether a rule's requests can be approved: role holders, keys and channels.
+type approvers struct {
 	holders []approval.Authority
 	// keys are those that agents have.
 	keys     []store.CallingKey
 	hasSlack bool
 }
 
-func (s *Service) readStaff(ctx context.Context, roles []string) (staff, error) {
+func (s *Service) readApprovers(ctx context.Context, roles []string) (approvers, error) {
 	holders, err := s.directory.Holders(ctx, roles)
 	if err != nil {
-		return staff{}, err
+		return approvers{}, err
 	}
 	keys, err := store.CallingKeys(s.db.Query(ctx))
-	return staff{holders, keep(keys, func(key store.CallingKey) bool { return !key.Admin }), s.config.HasSlack}, err
+	return approvers{holders, keep(keys, func(key store.CallingKey) bool { return !key.Admin }), s.config.HasSlack}, err
 }
 
-// staffing covers the rules that ask for approval, in the policy's order.
-func (s staff) staffing(p *policy.Policy) (rules []Staffing) {
+// coverage lists the rules that ask for approval, in the policy's order.
+func (s approvers) coverage(p *policy.Policy) (rules []Coverage) {
 	// Many rules ask for the same seats from the same clients.
-	known := map[string]Staffing{}
+	known := map[string]Coverage{}
 	for _, rule := range p.AllRules() {
 		if rule.Effect != policy.RequireApproval {
 			continue
 		}
 		asks := fmt.Sprintf("%v %q %q", rule.Require, rule.Channels, rule.Clients)
-		staffing, found := known[asks]
+		coverage, found := known[asks]
 		if !found {
-			staffing.Unfilled, staffing.Cause = s.unfilled(rule)
-			known[asks] = staffing
+			coverage.Unfilled, coverage.Cause = s.unfilled(rule)
+			known[asks] = coverage
 		}
-		staffing.Rule = rule
-		rules = append(rules, staffing)
+		coverage.Rule = rule
+		rules = append(rules, coverage)
 	}
 	return rules
 }
 
-func (s staff) unfilled(rule *policy.Rule) (seats []policy.Seat, cause string) {
+func (s approvers) unfilled(rule *policy.Rule) (seats []policy.Seat, cause string) {
 	if !s.hasSlack && slices.Equal(rule.Channels, []policy.Channel{policy.Slack}) {
 		return rule.Require, "It can be approved only in Slack, and Slack is not set up."
 	}
@@ -83,7 +83,7 @@ func (s staff) unfilled(rule *policy.Rule) (seats []policy.Seat, cause string) {
 }
 
 // unfilledRoles allows for a key that is fixed to one of the approvers, who has no vote on that key's calls.
-func (s staff) unfilledRoles(require []policy.Seat, keys []store.CallingKey) (seats []policy.Seat, cause string) {
+func (s approvers) unfilledRoles(require []policy.Seat, keys []store.CallingKey) (seats []policy.Seat, cause string) {
 	seats, seated := approval.Unfilled(require, s.holders)
 	for _, key := range keys {
 		if len(seats) > 0 || key.Person == nil || seated[key.Person.PersonID] == "" {

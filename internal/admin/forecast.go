@@ -15,87 +15,87 @@ import (
 )
 
 const (
-	defaultReplayed = 500
-	maxReplayed     = 5000
+	defaultRecentCalls = 500
+	maxRecentCalls     = 5000
 	// maxForecast bounds the open approvals of one status, and the refused calls, that are judged again.
 	maxForecast = 10_000
 	maxListed   = 200
 	maxExamples = 3
-	// A costly policy ends a forecast early, with what it has, well before a client gives up.
+	// forecastBudget ends a slow forecast with a partial result before the client times out.
 	forecastBudget = 10 * time.Second
 )
 
-// Shift is how a draft would change what happens to a call or an open approval.
-type Shift string
+// Impact is how a draft would change what happens to a call or an open approval.
+type Impact string
 
-// The shifts.
+// The impacts.
 const (
-	Unchanged        Shift = ""
-	NowAllowed       Shift = "allowed"
-	NowNeedsApproval Shift = "needs_approval"
-	NowRerouted      Shift = "rerouted"
-	NowDenied        Shift = "denied"
+	Unchanged        Impact = ""
+	NowAllowed       Impact = "allowed"
+	NowNeedsApproval Impact = "needs_approval"
+	NowRerouted      Impact = "rerouted"
+	NowDenied        Impact = "denied"
 	// NowAdjusted is the same outcome from the same people, under other settings.
-	NowAdjusted Shift = "adjusted"
+	NowAdjusted Impact = "adjusted"
 	// NowRefused is a refusal that no rule asked for, such as a condition that fails.
-	NowRefused Shift = "refused"
-	NowStale   Shift = "stale"
+	NowRefused Impact = "refused"
+	NowStale   Impact = "stale"
 	// NowGranted is a pending request whose votes would be enough.
-	NowGranted Shift = "granted"
+	NowGranted Impact = "granted"
 	// LosesVote is a pending request on which a vote would stop counting. Only removing a mapping does that.
-	LosesVote Shift = "loses_vote"
+	LosesVote Impact = "loses_vote"
 )
 
-// Simulation is what publishing a draft would change. It holds no call's arguments.
-type Simulation struct {
+// Forecast is what publishing a draft would change. It holds no call's arguments.
+type Forecast struct {
 	// Against is the version in force, which the draft was compared with.
 	Against int
 	// Rules is those that the draft adds, removes, moves or edits, whether or not a recent call met them.
 	Rules       []policy.RuleChange
 	Calls, Open Tally
-	// CallShifts and OpenShifts hold up to maxListed entries. The tallies count them all.
-	CallShifts []CallShift
-	OpenShifts []OpenShift
+	// CallImpacts and ApprovalImpacts hold up to maxListed entries. The tallies count them all.
+	CallImpacts     []CallImpact
+	ApprovalImpacts []ApprovalImpact
 	// Understaffed is the draft's rules that too few people could approve.
-	Understaffed []Staffing
+	Understaffed []Coverage
 	// Partial says that a limit was reached before everything had been looked at.
-	Partial     bool
-	NotReplayed NotReplayed
+	Partial bool
+	Skipped Skipped
 }
 
 // ChangesNothing reports whether the draft treats every possible call as the policy in force does.
-func (s Simulation) ChangesNothing() bool {
-	return len(s.Rules)+len(s.Calls.Shifts)+len(s.Open.Shifts) == 0
+func (s Forecast) ChangesNothing() bool {
+	return len(s.Rules)+len(s.Calls.Impacts)+len(s.Open.Impacts) == 0
 }
 
-// NotReplayed is the calls that a simulation left out.
-type NotReplayed struct {
+// Skipped is the calls that a forecast left out.
+type Skipped struct {
 	// Older says that there are requests or releases from before those that were taken.
 	Older                                 bool
 	Erased, UnderScope, RefusedForHistory int
 }
 
-// Caveats says in sentences what the simulation could not see.
-func (s Simulation) Caveats() (caveats []string) {
+// Caveats says in sentences what the forecast could not see.
+func (s Forecast) Caveats() (caveats []string) {
 	if s.Partial {
-		caveats = append(caveats, "The replay reached its limit before it had seen everything, so more may change than is shown.")
+		caveats = append(caveats, "The forecast reached its limit before it had seen everything, so more may change than is shown.")
 	}
 	for _, counted := range []struct {
 		count int
 		words string
 	}{
-		{s.Open.Masked, "Open approvals that hold masked values: %d. The replay sees only the masks, so these could fare differently."},
-		{s.Calls.Masked, "Recent calls that held masked values: %d. The replay sees only the masks, so these could fare differently."},
-		{s.NotReplayed.Erased, "Not replayed: %d that retention has erased."},
-		{s.NotReplayed.UnderScope, "Not replayed: %d released under a scope. The request for the scope stands for such calls."},
-		{s.NotReplayed.RefusedForHistory, "Not replayed: %d refused over an earlier approval, denial or release, or for an inactive person."},
+		{s.Open.Masked, "Open approvals that hold masked values: %d. The forecast sees only the masks, so these could fare differently."},
+		{s.Calls.Masked, "Recent calls that held masked values: %d. The forecast sees only the masks, so these could fare differently."},
+		{s.Skipped.Erased, "Left out: %d that retention has erased."},
+		{s.Skipped.UnderScope, "Left out: %d released under a scope. The request for the scope stands for such calls."},
+		{s.Skipped.RefusedForHistory, "Left out: %d refused over an earlier approval, denial or release, or for an inactive person."},
 	} {
 		if counted.count > 0 {
 			caveats = append(caveats, fmt.Sprintf(counted.words, counted.count))
 		}
 	}
-	if s.NotReplayed.Older {
-		caveats = append(caveats, "Not replayed: requests and releases that are older than those counted here.")
+	if s.Skipped.Older {
+		caveats = append(caveats, "Left out: requests and releases that are older than those counted here.")
 	}
 	return caveats
 }
@@ -104,13 +104,13 @@ func (s Simulation) Caveats() (caveats []string) {
 type Tally struct {
 	Total int
 	// Masked counts those that were judged with masks in place of some values.
-	Masked int
-	Shifts map[Shift]int
+	Masked  int
+	Impacts map[Impact]int
 }
 
-// CallShift is recent calls of one tool that would all change in the same way.
-type CallShift struct {
-	Shift        Shift
+// CallImpact is recent calls of one tool that would all change in the same way.
+type CallImpact struct {
+	Impact       Impact
 	Client, Tool string
 	Count        int
 	// Masked counts those of them that held masked values.
@@ -121,9 +121,9 @@ type CallShift struct {
 	Examples []string
 }
 
-// OpenShift is one open approval that would fare differently.
-type OpenShift struct {
-	Shift             Shift
+// ApprovalImpact is one open approval that would fare differently.
+type ApprovalImpact struct {
+	Impact            Impact
 	ApprovalID, Title string
 	Client            string
 	Status            approval.Status
@@ -134,56 +134,56 @@ type OpenShift struct {
 	Masked bool
 }
 
-// Simulate judges open approvals and recent calls under a draft and under the current policy, and reports where the
+// ForecastPolicy judges open approvals and recent calls under a draft and under the current policy, and reports where the
 // two differ. It takes that many of the latest requests and of the latest releases, and the refused calls that are kept.
 // It reads only their masked form, and stores nothing. Admins only.
-func (s *Service) Simulate(ctx context.Context, caller identity.Caller, draft []byte, calls int) (Simulation, error) {
+func (s *Service) ForecastPolicy(ctx context.Context, caller identity.Caller, draft []byte, calls int) (Forecast, error) {
 	current, err := s.currentRulebook(ctx, caller)
 	if err != nil {
-		return Simulation{}, err
+		return Forecast{}, err
 	}
-	if calls > maxReplayed {
-		return Simulation{}, problem.New(problem.Invalid, "calls is %d; the limit is %d.", calls, maxReplayed)
+	if calls > maxRecentCalls {
+		return Forecast{}, problem.New(problem.Invalid, "calls is %d; the limit is %d.", calls, maxRecentCalls)
 	}
-	r := replay{current: current, stopAt: time.Now().Add(forecastBudget), groups: map[callGroup]*CallShift{}}
-	if r.draft, err = succeeding(current, draft); err != nil {
-		return Simulation{}, err
+	f := forecaster{current: current, stopAt: time.Now().Add(forecastBudget), groups: map[callGroup]*CallImpact{}}
+	if f.draft, err = draftAfter(current, draft); err != nil {
+		return Forecast{}, err
 	}
-	r.Simulation = Simulation{Against: current.Version, Calls: Tally{Shifts: map[Shift]int{}}, Open: Tally{Shifts: map[Shift]int{}}}
-	r.Rules = policy.Compare(current.Policy, r.draft.Policy)
-	staff, err := s.readStaff(ctx, r.draft.Policy.Roles())
+	f.Forecast = Forecast{Against: current.Version, Calls: Tally{Impacts: map[Impact]int{}}, Open: Tally{Impacts: map[Impact]int{}}}
+	f.Rules = policy.Compare(current.Policy, f.draft.Policy)
+	approvers, err := s.readApprovers(ctx, f.draft.Policy.Roles())
 	if err != nil {
-		return Simulation{}, err
+		return Forecast{}, err
 	}
-	r.Understaffed = understaffed(staff.staffing(r.draft.Policy))
+	f.Understaffed = understaffed(approvers.coverage(f.draft.Policy))
 
 	scan := store.Scan{DB: s.db, Limit: maxForecast, GroupsMaxAge: s.directory.MaxAge()}
 	for _, status := range []approval.Status{approval.Granted, approval.Pending} {
-		before := r.Open.Total
-		if err := scan.Open(ctx, status, r.open); err != nil {
-			return Simulation{}, err
+		before := f.Open.Total
+		if err := scan.Open(ctx, status, f.open); err != nil {
+			return Forecast{}, err
 		}
-		r.Partial = r.Partial || r.Open.Total-before == maxForecast
+		f.Partial = f.Partial || f.Open.Total-before == maxForecast
 	}
-	recent, refusals := store.Scan{DB: s.db, Limit: cmp.Or(calls, defaultReplayed), GroupsMaxAge: scan.GroupsMaxAge}, 0
-	err = cmp.Or(recent.Requests(ctx, r.call), recent.Releases(ctx, r.call), scan.Refusals(ctx, func(call store.PastCall) bool {
+	recent, refusals := store.Scan{DB: s.db, Limit: cmp.Or(calls, defaultRecentCalls), GroupsMaxAge: scan.GroupsMaxAge}, 0
+	err = cmp.Or(recent.Requests(ctx, f.call), recent.Releases(ctx, f.call), scan.Refusals(ctx, func(call store.PastCall) bool {
 		refusals++
-		return r.call(call)
+		return f.call(call)
 	}))
 	if err != nil {
-		return Simulation{}, err
+		return Forecast{}, err
 	}
-	r.Partial = r.Partial || refusals == maxForecast
-	r.NotReplayed.Older, err = recent.HasOlder(ctx)
-	return r.result(), err
+	f.Partial = f.Partial || refusals == maxForecast
+	f.Skipped.Older, err = recent.HasOlder(ctx)
+	return f.result(), err
 }
 
-func succeeding(current approval.Rulebook, draft []byte) (approval.Rulebook, error) {
+func draftAfter(current approval.Rulebook, draft []byte) (approval.Rulebook, error) {
 	compiled, err := compileDraft(draft)
 	return approval.Rulebook{Version: current.Version + 1, Policy: compiled}, err
 }
 
-func shiftOfCall(before, after approval.Treatment, changes []policy.Change) Shift {
+func impactOnCall(before, after approval.Treatment, changes []policy.Change) Impact {
 	switch {
 	case after.Effect == policy.Deny && (before.Refusal == nil || before.Refusal.Code != after.Refusal.Code):
 		if after.Refusal.Code == approval.PolicyDenied {
@@ -205,7 +205,7 @@ func shiftOfCall(before, after approval.Treatment, changes []policy.Change) Shif
 }
 
 // byConcern puts first what an admin would least want to miss.
-func byConcern(a, b Shift) int { return slices.Index(Shifts, a) - slices.Index(Shifts, b) }
+func byConcern(a, b Impact) int { return slices.Index(Impacts, a) - slices.Index(Impacts, b) }
 
-// Shifts lists every change that a draft can make, with those that let more through first.
-var Shifts = []Shift{NowAllowed, NowGranted, NowStale, NowRefused, NowDenied, NowNeedsApproval, NowRerouted, NowAdjusted}
+// Impacts lists every change that a draft can make, with those that let more through first.
+var Impacts = []Impact{NowAllowed, NowGranted, NowStale, NowRefused, NowDenied, NowNeedsApproval, NowRerouted, NowAdjusted}

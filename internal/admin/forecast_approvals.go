@@ -10,60 +10,60 @@ import (
 )
 
 // open counts what the draft would do to an open approval.
-func (r *replay) open(a store.Judgeable) bool {
-	forecast := r.grant
+func (f *forecaster) open(a store.Judgeable) bool {
+	forecast := f.grant
 	if a.Status == approval.Pending {
-		forecast = r.pending
+		forecast = f.pending
 	}
-	shift, masked := forecast(a, r.draft), a.HoldsMask()
+	impact, masked := forecast(a, f.draft), a.HoldsMask()
 	if masked {
-		// A shift that the policy in force gives too comes from the masks, and not from the draft.
-		if now := forecast(a, r.current); now.Shift == shift.Shift && now.Code == shift.Code {
-			shift = OpenShift{}
+		// A impact that the policy in force gives too comes from the masks, and not from the draft.
+		if now := forecast(a, f.current); now.Impact == impact.Impact && now.Code == impact.Code {
+			impact = ApprovalImpact{}
 		}
 	}
-	if shift.Masked = masked; r.Open.count(shift.Shift, masked) {
-		r.OpenShifts = append(r.OpenShifts, shift.of(a.Approval))
+	if impact.Masked = masked; f.Open.count(impact.Impact, masked) {
+		f.ApprovalImpacts = append(f.ApprovalImpacts, impact.of(a.Approval))
 	}
-	return r.hasTime()
+	return f.hasTime()
 }
 
-func (s OpenShift) of(a *approval.Approval) OpenShift {
+func (s ApprovalImpact) of(a *approval.Approval) ApprovalImpact {
 	s.ApprovalID, s.Title, s.Client, s.Status = a.ID, a.Masked().Terms.Title, a.Client, a.Status
 	return s
 }
 
-func (r *replay) pending(a store.Judgeable, book approval.Rulebook) OpenShift {
+func (f *forecaster) pending(a store.Judgeable, book approval.Rulebook) ApprovalImpact {
 	after := a.Rerouted(book, a.Deciders, a.Now)
 	switch {
 	case after.Status == approval.Stale:
-		return OpenShift{Shift: NowStale, Code: after.StaleReason, Detail: after.Note}
+		return ApprovalImpact{Impact: NowStale, Code: after.StaleReason, Detail: after.Note}
 	case after.Status == approval.Granted:
-		return OpenShift{Shift: NowGranted, Detail: fmt.Sprintf("The votes already cast meet rule %q.", after.Terms.Rule())}
+		return ApprovalImpact{Impact: NowGranted, Detail: fmt.Sprintf("The votes already cast meet rule %q.", after.Terms.Rule())}
 	}
-	changes := a.ChangesUnder(r.current, book, after.Terms)
+	changes := a.ChangesUnder(f.current, book, after.Terms)
 	if after.Terms.SameRouting(a.Terms) {
 		return adjusted(changes)
 	}
-	return OpenShift{Shift: NowRerouted, Detail: describeRerouting(a.Terms, after.Terms), Changes: changes}
+	return ApprovalImpact{Impact: NowRerouted, Detail: describeRerouting(a.Terms, after.Terms), Changes: changes}
 }
 
-func (r *replay) grant(a store.Judgeable, book approval.Rulebook) OpenShift {
+func (f *forecaster) grant(a store.Judgeable, book approval.Rulebook) ApprovalImpact {
 	if obstacle := a.Obstacle(book, a.Deciders, a.Now); obstacle != nil {
-		return obstructed(obstacle)
+		return staleBecause(obstacle)
 	}
-	return adjusted(a.ChangesUnder(r.current, book, a.Terms))
+	return adjusted(a.ChangesUnder(f.current, book, a.Terms))
 }
 
-func adjusted(changes []policy.Change) OpenShift {
+func adjusted(changes []policy.Change) ApprovalImpact {
 	if len(changes) == 0 {
-		return OpenShift{}
+		return ApprovalImpact{}
 	}
-	return OpenShift{Shift: NowAdjusted, Detail: "It keeps its approvers and its present deadline.", Changes: changes}
+	return ApprovalImpact{Impact: NowAdjusted, Detail: "It keeps its approvers and its present deadline.", Changes: changes}
 }
 
-func obstructed(by *approval.Refusal) OpenShift {
-	return OpenShift{Shift: NowStale, Code: by.Code, Detail: by.Cause}
+func staleBecause(by *approval.Refusal) ApprovalImpact {
+	return ApprovalImpact{Impact: NowStale, Code: by.Code, Detail: by.Cause}
 }
 
 func describeRerouting(before, after approval.Terms) string {

@@ -12,63 +12,63 @@ import (
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-// replay gathers a Simulation. Its visitors return false once it has run out of time.
-type replay struct {
-	Simulation
+// forecaster builds a Forecast. Its visitors return false once it has run out of time.
+type forecaster struct {
+	Forecast
 	current, draft approval.Rulebook
 	stopAt         time.Time
-	groups         map[callGroup]*CallShift
+	groups         map[callGroup]*CallImpact
 }
 
 type callGroup struct {
-	shift                                Shift
+	impact                               Impact
 	client, tool, before, after, changes string
 }
 
-func (r *replay) hasTime() bool {
-	late := time.Now().After(r.stopAt)
-	r.Partial = r.Partial || late
+func (f *forecaster) hasTime() bool {
+	late := time.Now().After(f.stopAt)
+	f.Partial = f.Partial || late
 	return !late
 }
 
-func (t *Tally) count(shift Shift, masked bool) (changed bool) {
+func (t *Tally) count(impact Impact, masked bool) (changed bool) {
 	if t.Total++; masked {
 		t.Masked++
 	}
-	if shift != Unchanged {
-		t.Shifts[shift]++
+	if impact != Unchanged {
+		t.Impacts[impact]++
 	}
-	return shift != Unchanged
+	return impact != Unchanged
 }
 
-func (r *replay) call(call store.PastCall) bool {
+func (f *forecaster) call(call store.PastCall) bool {
 	switch {
 	case call.Erased:
-		r.NotReplayed.Erased++
+		f.Skipped.Erased++
 	case call.UnderScope:
-		r.NotReplayed.UnderScope++
+		f.Skipped.UnderScope++
 	case call.RefusedForHistory:
-		r.NotReplayed.RefusedForHistory++
+		f.Skipped.RefusedForHistory++
 	default:
-		r.compare(call)
+		f.compare(call)
 	}
-	return r.hasTime()
+	return f.hasTime()
 }
 
-func (r *replay) compare(call store.PastCall) {
-	before, after := r.current.Treat(call.Request, call.Asked), r.draft.Treat(call.Request, call.Asked)
+func (f *forecaster) compare(call store.PastCall) {
+	before, after := f.current.Treat(call.Request, call.Asked), f.draft.Treat(call.Request, call.Asked)
 	changes, masked := before.ChangesTo(after), call.HoldsMask()
-	shift := shiftOfCall(before, after, changes)
-	if !r.Calls.count(shift, masked) {
+	impact := impactOnCall(before, after, changes)
+	if !f.Calls.count(impact, masked) {
 		return
 	}
-	key := callGroup{shift, call.Client, strings.Join(call.Tools(), ", "), gist(before), gist(after), policy.DescribeChanges(changes)}
-	if r.groups[key] == nil {
+	key := callGroup{impact, call.Client, strings.Join(call.Tools(), ", "), summaryOf(before), summaryOf(after), policy.DescribeChanges(changes)}
+	if f.groups[key] == nil {
 		// These belong to one call, and the group stands for many.
 		before.Terms.Title, after.Terms.Title, before.OnBehalfOf, after.OnBehalfOf = "", "", "", ""
-		r.groups[key] = &CallShift{Shift: shift, Client: key.client, Tool: key.tool, Before: before, After: after, Changes: changes}
+		f.groups[key] = &CallImpact{Impact: impact, Client: key.client, Tool: key.tool, Before: before, After: after, Changes: changes}
 	}
-	group := r.groups[key]
+	group := f.groups[key]
 	if group.Count++; masked {
 		group.Masked++
 	}
@@ -77,22 +77,22 @@ func (r *replay) compare(call store.PastCall) {
 	}
 }
 
-func gist(t approval.Treatment) string {
+func summaryOf(t approval.Treatment) string {
 	if t.Refusal != nil {
 		return t.Refusal.Cause
 	}
 	return fmt.Sprint(t.Effect, t.RuleName())
 }
 
-func (r *replay) result() Simulation {
-	for _, group := range r.groups {
-		r.CallShifts = append(r.CallShifts, *group)
+func (f *forecaster) result() Forecast {
+	for _, group := range f.groups {
+		f.CallImpacts = append(f.CallImpacts, *group)
 	}
-	slices.SortFunc(r.CallShifts, func(a, b CallShift) int {
-		return cmp.Or(byConcern(a.Shift, b.Shift), b.Count-a.Count, cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Client, b.Client),
-			cmp.Compare(gist(a.Before)+gist(a.After), gist(b.Before)+gist(b.After)))
+	slices.SortFunc(f.CallImpacts, func(a, b CallImpact) int {
+		return cmp.Or(byConcern(a.Impact, b.Impact), b.Count-a.Count, cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Client, b.Client),
+			cmp.Compare(summaryOf(a.Before)+summaryOf(a.After), summaryOf(b.Before)+summaryOf(b.After)))
 	})
-	slices.SortStableFunc(r.OpenShifts, func(a, b OpenShift) int { return byConcern(a.Shift, b.Shift) })
-	r.CallShifts, r.OpenShifts = r.CallShifts[:min(len(r.CallShifts), maxListed)], r.OpenShifts[:min(len(r.OpenShifts), maxListed)]
-	return r.Simulation
+	slices.SortStableFunc(f.ApprovalImpacts, func(a, b ApprovalImpact) int { return byConcern(a.Impact, b.Impact) })
+	f.CallImpacts, f.ApprovalImpacts = f.CallImpacts[:min(len(f.CallImpacts), maxListed)], f.ApprovalImpacts[:min(len(f.ApprovalImpacts), maxListed)]
+	return f.Forecast
 }

@@ -39,7 +39,7 @@ func (s *Service) PreviewRevocations(ctx context.Context, caller identity.Caller
 
 // voidOpenOfKeys makes stale what revoked keys asked for, and returns the IDs.
 func (s *Service) voidOpenOfKeys(out *lifecycle.Writer, keys []identity.NamedKey) (voided []string, err error) {
-	// What this transaction has already ended must be found ended.
+	// The query below must see the changes that this transaction has queued.
 	if err := out.Tx.Flush(); err != nil {
 		return nil, err
 	}

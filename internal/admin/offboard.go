@@ -25,7 +25,7 @@ type Offboarding struct {
 	Voided []string
 }
 
-// add counts in one account. Accounts can share keys and approvals, which the first to reach them ends.
+// add adds what one account holds. A key or an approval that two accounts share is counted once.
 func (o *Offboarding) add(account identity.Leaver, canceled, voided []string) {
 	counted := map[string]bool{}
 	for _, id := range slices.Concat(o.Canceled, o.Voided) {
@@ -42,7 +42,7 @@ func (o *Offboarding) add(account identity.Leaver, canceled, voided []string) {
 	o.Voided = append(o.Voided, keep(voided, func(id string) bool { return !counted[id] })...)
 }
 
-// addVoided counts in those approvals that are not counted yet.
+// addVoided adds those approvals that are not counted yet.
 func (o *Offboarding) addVoided(ids []string) { o.add(identity.Leaver{Suspended: true}, nil, ids) }
 
 // PreviewOffboarding says what Offboard would end now. Admins only.
@@ -63,7 +63,7 @@ func (s *Service) PreviewOffboarding(ctx context.Context, caller identity.Caller
 }
 
 // Offboard suspends a person and ends their credentials and open approvals, all or nothing. Reinstating them brings
-// none of it back. It has no time limit of its own, so that nobody can hold too much to be offboarded. Admins only.
+// none of it back. It has no time limit of its own, so that it succeeds however much the person holds. Admins only.
 func (s *Service) Offboard(ctx context.Context, caller identity.Caller, personID string) (Offboarding, error) {
 	var ended Offboarding
 	err := s.directory.Offboard(ctx, caller, personID, func(tx *database.Tx, leaver identity.Leaver) error {

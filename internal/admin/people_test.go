@@ -121,7 +121,9 @@ func TestRequestsAndKeysFollowTheirPersonAndNeverTheirOldAddress(t *testing.T) {
 	sam.Approve(early)
 	d.Agent.Consume(desk.RefundOf(1, forOld)).Refused(client.CodeAuthorityRevoked)
 	sam.Approve(byKey)
-	laptop.Consume(desk.RefundOf(4)).Released()
+	release := laptop.Consume(desk.RefundOf(4)).Released()
+	desk.ReportAs(joesKey, release.ExecutionID, client.Succeeded).Want(http.StatusNotFound)
+	desk.ReportAs(laptop, release.ExecutionID, client.Succeeded).Want(http.StatusOK)
 
 	require.Len(t, offboard(d, personPath(sam)).KeyIDs, 1)
 	laptop.Get("/api/v1/me").Want(http.StatusUnauthorized)

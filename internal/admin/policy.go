@@ -83,7 +83,7 @@ func (s *Service) publish(ctx context.Context, caller identity.Caller, source []
 	if err != nil {
 		return 0, err
 	}
-	// This has no time limit of its own, so that no number of grants can keep a policy from being published.
+	// This has no time limit of its own, so that a policy can be published however many grants there are.
 	err = s.db.Transact(ctx, func(tx *database.Tx) error {
 		if err := tx.HoldReleases(); err != nil {
 			return err
@@ -99,7 +99,7 @@ func (s *Service) publish(ctx context.Context, caller identity.Caller, source []
 		version = current.Version + 1
 		out := s.lifecycle.Writer(tx, caller.Actor())
 		out.Emit(audit.PolicyPublished, audit.Payload{PolicyVersion: version, Details: details})
-		// This comes before the insert, or a version that may yet be rolled back could be cached as the one in force.
+		// Do this before the insert. Otherwise Lock would cache the new version while the transaction can still roll back.
 		if err := s.lifecycle.EndGrantsBrokenUnder(tx, approval.Rulebook{Version: version, Policy: compiled}); err != nil {
 			return err
 		}
@@ -111,7 +111,7 @@ func (s *Service) publish(ctx context.Context, caller identity.Caller, source []
 	if err != nil {
 		return 0, err
 	}
-	// The policy is in force whatever happens here: a request that is missed is re-routed when it is next touched.
+	// The policy is already in force. A request that is missed here is re-routed when it is next locked.
 	if err := s.lifecycle.ReroutePending(ctx); err != nil {
 		s.config.Log.Warn("could not re-route every pending request; the sweeper will", "error", err)
 	}
@@ -144,7 +144,7 @@ func compileDraft(source []byte) (*policy.Policy, error) {
 	return compiled, nil
 }
 
-// draftError is a problem for whoever wants a message, and policy.Errors for whoever wants the lines.
+// draftError unwraps both to a problem, for the message, and to policy.Errors, for the lines at fault.
 type draftError struct {
 	message *problem.Error
 	lines   error

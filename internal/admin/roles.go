@@ -15,7 +15,7 @@ import (
 type RoleMap struct {
 	PolicyVersion int
 	// Rules is those that ask for approval, in the policy's order.
-	Rules []Staffing
+	Rules []Coverage
 	// Roles is those that the policy names or a mapping gives, by name.
 	Roles []Role
 }
@@ -35,11 +35,11 @@ type Removal struct {
 	// Losing is the people who hold the role through nothing else.
 	Losing []approval.Authority
 	// Understaffed is the rules that would have more empty seats than now.
-	Understaffed []Staffing
+	Understaffed []Coverage
 	// Voided is the grants that would go stale.
-	Voided []OpenShift
+	Voided []ApprovalImpact
 	// LosingVotes is the pending requests on which a vote would stop counting.
-	LosingVotes []OpenShift
+	LosingVotes []ApprovalImpact
 	// Partial says that a limit was reached before every open approval had been looked at.
 	Partial bool
 }
@@ -59,14 +59,14 @@ func (s *Service) Roles(ctx context.Context, caller identity.Caller) (RoleMap, e
 		names = append(names, mapping.Role)
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	staff, err := s.readStaff(ctx, names)
+	approvers, err := s.readApprovers(ctx, names)
 	if err != nil {
 		return RoleMap{}, err
 	}
-	roles := RoleMap{PolicyVersion: book.Version, Rules: staff.staffing(book.Policy)}
+	roles := RoleMap{PolicyVersion: book.Version, Rules: approvers.coverage(book.Policy)}
 	for _, name := range names {
 		role := Role{Name: name, Mappings: keep(mappings, func(m identity.Mapping) bool { return m.Role == name })}
-		role.People = keep(staff.holders, func(person approval.Authority) bool { return holdsRole(person, name) })
+		role.People = keep(approvers.holders, func(person approval.Authority) bool { return holdsRole(person, name) })
 		for _, rule := range book.Policy.AllRules() {
 			asks := slices.ContainsFunc(rule.Require, func(seat policy.Seat) bool { return seat.Role == name })
 			if rule.Effect == policy.RequireApproval && (asks || rule.OverrideRole == name) {
@@ -79,7 +79,7 @@ func (s *Service) Roles(ctx context.Context, caller identity.Caller) (RoleMap, e
 }
 
 // Understaffed lists the rules that too few people could approve.
-func (m RoleMap) Understaffed() []Staffing { return understaffed(m.Rules) }
+func (m RoleMap) Understaffed() []Coverage { return understaffed(m.Rules) }
 
 // Reach counts the people to whom a mapping gives this role.
 func (r Role) Reach(mapping identity.Mapping) int {
@@ -96,7 +96,7 @@ func (s *Service) ForecastRemoval(ctx context.Context, caller identity.Caller, m
 	if err != nil {
 		return Removal{}, err
 	}
-	before, err := s.readStaff(ctx, append(book.Policy.Roles(), mapping.Role))
+	before, err := s.readApprovers(ctx, append(book.Policy.Roles(), mapping.Role))
 	if err != nil {
 		return Removal{}, err
 	}
@@ -107,9 +107,9 @@ func (s *Service) ForecastRemoval(ctx context.Context, caller identity.Caller, m
 			removal.Losing = append(removal.Losing, person)
 		}
 	}
-	now := before.staffing(book.Policy)
-	for i, then := range after.staffing(book.Policy) {
-		if then.Short() > now[i].Short() {
+	now := before.coverage(book.Policy)
+	for i, then := range after.coverage(book.Policy) {
+		if then.EmptySeats() > now[i].EmptySeats() {
 			removal.Understaffed = append(removal.Understaffed, then)
 		}
 	}
@@ -138,10 +138,10 @@ func (r *Removal) judge(a store.Judgeable, book approval.Rulebook) {
 	}
 	if a.Status == approval.Granted {
 		if obstacle := a.Obstacle(book, deciders, a.Now); obstacle != nil {
-			r.Voided = append(r.Voided, obstructed(obstacle).of(a.Approval))
+			r.Voided = append(r.Voided, staleBecause(obstacle).of(a.Approval))
 		}
 	} else if missing := a.MissingNow(deciders); countSeats(missing) > countSeats(a.MissingNow(a.Deciders)) {
-		lost := OpenShift{Shift: LosesVote, Detail: "It would then wait for " + approval.DescribeSeats(missing) + "."}
+		lost := ApprovalImpact{Impact: LosesVote, Detail: "It would then wait for " + approval.DescribeSeats(missing) + "."}
 		r.LosingVotes = append(r.LosingVotes, lost.of(a.Approval))
 	}
 }

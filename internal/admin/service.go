@@ -8,14 +8,12 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
-	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // Config is the service's settings.
 type Config struct {
-	Log    *slog.Logger
-	Notify *notify.Hub
+	Log *slog.Logger
 	// HasSlack says that people can decide in Slack.
 	HasSlack bool
 }

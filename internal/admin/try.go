@@ -19,7 +19,7 @@ import (
 func (s *Service) Try(ctx context.Context, caller identity.Caller, draft []byte, call *approval.Attempt) (approval.Treatment, error) {
 	book, err := s.currentRulebook(ctx, caller)
 	if err == nil && draft != nil {
-		book, err = succeeding(book, draft)
+		book, err = draftAfter(book, draft)
 	}
 	if err = cmp.Or(err, approval.CheckText("client", call.Client, approval.MaxNameBytes)); err != nil {
 		return approval.Treatment{}, err
@@ -50,7 +50,7 @@ func keyFor(call *approval.Attempt, all []store.CallingKey) (*identity.ClientKey
 	var keys []*identity.ClientKey
 	for _, key := range all {
 		if strings.EqualFold(key.Client, strings.TrimSpace(call.Client)) {
-			keys = append(keys, presented(key))
+			keys = append(keys, asClientKey(key))
 		}
 	}
 	if len(keys) == 0 {
@@ -71,7 +71,7 @@ func keyFor(call *approval.Attempt, all []store.CallingKey) (*identity.ClientKey
 	return keys[0], nil
 }
 
-func presented(key store.CallingKey) *identity.ClientKey {
+func asClientKey(key store.CallingKey) *identity.ClientKey {
 	shown := &identity.ClientKey{ClientName: key.Client, OnBehalfOf: key.OnBehalfOf}
 	if person := key.Person; person != nil {
 		if shown.PersonID = person.PersonID; person.EmailVerified {

@@ -10,7 +10,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
-// Answer is the gate's word on an attempt.
+// Answer is the gate's answer to an attempt.
 type Answer struct {
 	// Release is set if the call may run, and Refusal otherwise.
 	Release  *approval.Execution
@@ -25,7 +25,7 @@ type Answer struct {
 	Previous *Previous
 }
 
-// Previous is the approval that a new request replaces, and why it could not serve.
+// Previous is the approval that a new request replaces, and why it could not release the call.
 type Previous struct {
 	ApprovalID string
 	Why        *approval.Refusal

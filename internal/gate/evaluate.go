@@ -21,7 +21,7 @@ type evaluation struct {
 	*Gate
 	caller  identity.Caller
 	attempt *approval.Attempt
-	// ruling is kept with the version that made it, since running the policy can be the dearest step.
+	// ruling is cached with the policy version that gave it, because running the policy can be the slowest step.
 	ruling       approval.Ruling
 	ruledUnder   int
 	groupsMaxAge time.Duration
@@ -30,7 +30,7 @@ type evaluation struct {
 	keyedHash string
 	// unrouted is an approval that must be put under the current policy before it is judged.
 	unrouted string
-	// overLimit is not the transaction's error, because an approval that went stale on the way must stay stale.
+	// overLimit is returned after the commit. Rolling back would revive an approval that the attempt made stale.
 	overLimit error
 }
 
@@ -80,8 +80,8 @@ func (e *evaluation) judgeWithLocks(ctx context.Context) error {
 	}
 }
 
-// likelyAllowed picks out calls that a rule allows and that spend no key. They change nothing that another
-// attempt reads, so they need no lock, and a tool that is called all day long does not queue behind itself.
+// likelyAllowed reports whether the cached policy allows the call, and it has no operation or idempotency key. Such a
+// call changes nothing that another attempt reads, so it needs no lock, and repeats of it do not wait for each other.
 func (e *evaluation) likelyAllowed() bool {
 	a, book := e.attempt, e.lifecycle.CachedPolicy()
 	if book.Policy == nil {
@@ -148,7 +148,7 @@ func (e *evaluation) result() *Answer {
 }
 
 // refresh reads people's groups again, and returns the error to give if that turns out not to have been enough.
-// One failure is not the end: the other approvers may make the quorum.
+// The attempt is judged again even if one read fails, because the other approvers may fill the seats.
 func (g *Gate) refresh(ctx context.Context, personIDs []string) error {
 	var group errgroup.Group
 	for _, id := range personIDs {

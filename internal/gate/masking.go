@@ -12,7 +12,7 @@ import (
 // redact lists the pointers that mask a judged attempt.
 func (e *evaluation) redact(book approval.Rulebook) (pointers []string) {
 	if rule := e.ruling.Rule; rule == nil || rule.Effect == policy.Deny {
-		// No rule that would run the call says what is secret in it, so every rule has a say.
+		// No rule that would run the call says what is secret in it, so all rules' pointers apply.
 		pointers = book.Policy.Redact()
 	} else {
 		pointers = book.Policy.Asking(rule).Redact

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -26,8 +27,8 @@ func (g *Gate) Report(ctx context.Context, caller identity.Caller, executionID s
 		if execution, now, err = store.LockExecution(tx, executionID); err != nil {
 			return err
 		}
-		if !lifecycle.OwnsCall(caller, execution.ClientID, execution.OnBehalfOf) {
-			return store.ErrNoExecution
+		if owns, err := lifecycle.OwnsExecution(tx, caller, execution); !owns {
+			return cmp.Or[error](err, store.ErrNoExecution)
 		}
 		_, err = g.lifecycle.Writer(tx, caller.Actor()).Report(execution, report, now)
 		return err

@@ -6,17 +6,20 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/store"
 )
 
-// OwnsCall reports whether the caller is the client that made a call. A key that is fixed to one person owns
-// only that person's calls.
+// OwnsCall reports whether the caller is the client that made a call. A key that is fixed to one person owns only
+// the calls made for its address. This is the rule for calls that have no approval, which record no person.
 func OwnsCall(caller identity.Caller, clientID, onBehalfOf string) bool {
 	key := caller.Key
 	return key != nil && key.ClientID == clientID && (key.OnBehalfOf == "" || approval.FoldEmail(key.OnBehalfOf) == approval.FoldEmail(onBehalfOf))
 }
 
-// OwnsApproval is OwnsCall, but goes by the person where both the key and the approval have one, since addresses change hands.
+// OwnsApproval reports whether the caller is the client that asked for an approval. It compares people where both the
+// key and the approval have one, because an address can pass to someone else.
 func OwnsApproval(caller identity.Caller, a *approval.Approval) bool {
 	if key := caller.Key; key != nil && key.PersonID != "" && a.PersonID != "" {
 		return key.ClientID == a.ClientID && key.PersonID == a.PersonID
@@ -24,7 +27,17 @@ func OwnsApproval(caller identity.Caller, a *approval.Approval) bool {
 	return OwnsCall(caller, a.ClientID, a.OnBehalfOf)
 }
 
-// CanSee is for one approval what store.Filter's VisibleTo is for a list.
+// OwnsExecution reports whether the caller is the client that a call was released to. An execution belongs to whoever
+// owns its approval, which needs reading only for a key that is fixed to a known person.
+func OwnsExecution(tx *database.Tx, caller identity.Caller, e *approval.Execution) (bool, error) {
+	if e.ApprovalID == "" || caller.Key == nil || caller.Key.PersonID == "" {
+		return OwnsCall(caller, e.ClientID, e.OnBehalfOf), nil
+	}
+	found, err := store.Read(tx, e.ApprovalID)
+	return err == nil && OwnsApproval(caller, found.Approval), err
+}
+
+// CanSee reports whether the caller may read an approval. For lists, store.Filter's VisibleTo applies the same rule.
 func CanSee(caller identity.Caller, a *approval.Approval) bool {
 	if caller.SeesAll() || OwnsApproval(caller, a) {
 		return true
@@ -34,6 +47,7 @@ func CanSee(caller identity.Caller, a *approval.Approval) bool {
 		slices.ContainsFunc(person.Grants, func(grant approval.Grant) bool { return slices.Contains(named, grant.Role) }))
 }
 
+// BindToKey fills in an attempt's client and person from the caller's key, and validates it.
 func BindToKey(attempt *approval.Attempt, caller identity.Caller) error {
 	key := caller.Key
 	if key == nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // A change of policy or authority makes the grants that it breaks stale in its own transaction, while releases are
-// held. No crash and no second change can come between the two, so undoing a change revives nothing.
+// held. So undoing the change later, even after a crash, cannot make such a grant usable again.
 
 var byAuthority = audit.System("authority")
 
@@ -48,8 +48,8 @@ func (s *Service) endGrantsBrokenBy(tx *database.Tx, change func() error) error 
 	return s.endIfBroken(s.Writer(tx, byAuthority), ids)
 }
 
-// EndGrantsBrokenUnder prepares for next to become the policy. Requests that have yet to meet the outgoing policy
-// meet it first, so that of two overlapping publications neither is skipped.
+// EndGrantsBrokenUnder makes stale the grants that next would not release. It first re-routes any request that is not
+// yet under the outgoing policy, so that two publications in quick succession both take effect.
 func (s *Service) EndGrantsBrokenUnder(tx *database.Tx, next approval.Rulebook) error {
 	out := s.Writer(tx, byPolicy)
 	unrouted, err := store.UnroutedIDs(tx)
@@ -68,8 +68,8 @@ func (s *Service) EndGrantsBrokenUnder(tx *database.Tx, next approval.Rulebook) 
 	return err
 }
 
-// endBrokenGrants judges every live grant. It finds those that were broken while no change did that, as in a
-// database from an earlier version.
+// endBrokenGrants judges every live grant. It runs at each start, because a database from an earlier version
+// can hold grants that were broken and never made stale.
 func (s *Service) endBrokenGrants(ctx context.Context) error {
 	var ids []string
 	err := s.Unlocked(ctx, func(tx *database.Tx) (err error) {

@@ -66,7 +66,7 @@ func (s *Service) Transact(ctx context.Context, work func(*database.Tx) error) e
 	if !store.FoundRestored(err) {
 		return err
 	}
-	// The guard voids what the restore revived, and the work then meets those approvals as stale.
+	// The database has been restored from a backup. The guard makes every open approval stale before the work runs again.
 	if err := s.db.RunGuard(ctx); err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (s *Service) Policy(tx *database.Tx, version int) (approval.Rulebook, error
 	if book := s.lastPolicy.Load(); book.Version == version {
 		return *book, nil
 	}
-	// Read before queueing: whoever holds the mutex must not be left waiting for a connection.
+	// Read before taking the mutex, so that its holder never waits for a connection.
 	published, err := store.ReadPolicy(tx.Query(), version)
 	if err != nil {
 		return approval.Rulebook{}, err

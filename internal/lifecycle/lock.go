@@ -18,7 +18,7 @@ type Locked struct {
 	store.Locked
 }
 
-// Lock locks approvals and brings them up to date, so that nothing depends on the sweeper having come first.
+// Lock locks approvals and brings them up to date, so that no result depends on whether the sweep has run.
 func (s *Service) Lock(out *Writer, selection store.Selection) (Locked, error) {
 	locked, err := store.Lock(out.Tx, selection)
 	if err != nil {
@@ -118,6 +118,7 @@ func (s *Service) Read(ctx context.Context, id string) (current store.Snapshot, 
 	}
 }
 
+// Cancel cancels an approval if it is open. what names the thing canceled in its note, such as "the run".
 func (c Locked) Cancel(a *approval.Approval, what, reason string) {
 	was := a.Status
 	if !was.Open() {

@@ -25,7 +25,7 @@ func MaskAbout(tx *database.Tx, a *approval.Approval, text string) (string, erro
 	return a.MaskText(a.Terms.Redact)(text), err
 }
 
-// Mask is MaskAbout for text that is about to be written. The audit log can never be cleaned afterwards.
+// Mask masks text about an approval before it is written, because an audit event cannot be changed afterwards.
 func (w *Writer) Mask(a *approval.Approval, text string) string {
 	text, err := MaskAbout(w.Tx, a, text)
 	if w.err == nil {

@@ -9,7 +9,8 @@ import (
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-// VoidRestored makes every open approval stale in a database that has gone back, and counts them. Hold releases first.
+// VoidRestored makes every open approval stale in a database that was restored, and counts them.
+// The caller must hold releases.
 func VoidRestored(tx *database.Tx, events *audit.Log, actor audit.Actor) (int, error) {
 	why := approval.WhyRestored()
 	voided, err := store.VoidOpen(tx, why)

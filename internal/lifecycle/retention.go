@@ -10,7 +10,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-// RecordsErased is written for each stretch of records that retention erases.
+// RecordsErased is written for each chunk of records that retention erases.
 const RecordsErased audit.Type = "records_erased"
 
 // MinRetention is far longer than a release can take to commit, or be replayed for.
@@ -24,7 +24,7 @@ func (s *Service) Erase(ctx context.Context, retention time.Duration) error {
 	now, err := s.db.Now(ctx)
 	before := now.Add(-retention)
 	for more := true; more && err == nil; {
-		// It has no timeout, or a stretch of very large batches would fail again on every try.
+		// It has no timeout, or a chunk of very large batches would fail again on every try.
 		err = s.db.Transact(ctx, func(tx *database.Tx) error {
 			approvals, err := store.EraseApprovals(tx, before, chunkSize)
 			if err != nil {

@@ -17,8 +17,8 @@ const (
 
 type finder func(ctx context.Context, db *database.DB, limit int) (ids []string, err error)
 
-// Sweep records passed deadlines, and finishes any re-routing that a crash cut short. No judgement depends on it:
-// it is what gets events written and people told about approvals that nobody looks at.
+// Sweep records passed deadlines, and finishes any re-routing that a crash cut short. No judgement depends on it.
+// It exists so that events are written, and people told, for approvals that nobody reads.
 func (s *Service) Sweep(ctx context.Context) error {
 	return errors.Join(s.catchUpOnAll(ctx, store.Overdue), s.ReroutePending(ctx), s.LapseExecutions(ctx))
 }
@@ -67,6 +67,7 @@ func (s *Service) catchUpOnAll(ctx context.Context, find finder) error {
 	}
 }
 
+// LapseExecutions records as unknown the outcomes that were not reported in time.
 func (s *Service) LapseExecutions(ctx context.Context) error {
 	finding, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()

@@ -72,11 +72,11 @@ func (s *Service) Waiting() (count int) {
 	return count
 }
 
-// StopWaiting answers every waiter now, and all later ones at once, so that a shutdown need not outlast them.
+// StopWaiting answers every waiter now, and all later ones at once, so that a shutdown does not wait for them.
 // Call it once.
 func (s *Service) StopWaiting() { close(s.waiters.closing) }
 
-// AwaitDecision sleeps until the approval is no longer pending, or wait is over. It holds nothing of it meanwhile.
+// AwaitDecision sleeps until the approval is no longer pending, or wait is over. It holds no lock or connection meanwhile.
 func (s *Service) AwaitDecision(ctx context.Context, id string, wait time.Duration) (decided bool, err error) {
 	// Registering before reading means that a decision between the two cannot be missed.
 	woken, remove := s.waiters.add(id)
@@ -97,7 +97,7 @@ func (s *Service) AwaitDecision(ctx context.Context, id string, wait time.Durati
 	}
 }
 
-// Reauthenticate follows a wait, during which the caller may have lost their credential or their rights.
+// Reauthenticate checks a caller again after a wait, during which they may have lost their credential or their rights.
 func (s *Service) Reauthenticate(ctx context.Context, caller identity.Caller) (identity.Caller, error) {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()

@@ -36,10 +36,12 @@ type Writer struct {
 // Err returns the first error that the writer met.
 func (w *Writer) Err() error { return w.err }
 
+// Writer returns a writer whose events name actor.
 func (s *Service) Writer(tx *database.Tx, actor audit.Actor) *Writer {
 	return &Writer{Tx: tx, events: s.events, Actor: actor}
 }
 
+// Emit writes an audit event.
 func (w *Writer) Emit(kind audit.Type, payload audit.Payload) { w.emitBy(w.Actor, kind, payload) }
 
 func (w *Writer) emitBy(actor audit.Actor, kind audit.Type, payload audit.Payload) {
@@ -48,7 +50,7 @@ func (w *Writer) emitBy(actor audit.Actor, kind audit.Type, payload audit.Payloa
 	}
 }
 
-// Transition stores and announces a change of status, if there was one.
+// Transition stores a change of status and writes its event. It does nothing if the status is still was.
 func (w *Writer) Transition(a *approval.Approval, was approval.Status) {
 	w.transitionBy(w.Actor, a, was)
 }
@@ -99,12 +101,14 @@ func (w *Writer) saveOutcome(actor audit.Actor, e *approval.Execution) {
 	})
 }
 
+// LapseExecution records a locked execution's outcome as unknown if it was not reported in time.
 func (w *Writer) LapseExecution(e *approval.Execution, now time.Time) {
 	if e.Lapse(now) {
 		w.saveOutcome(byDeadline, e)
 	}
 }
 
+// PayloadOfRequest describes a call for an audit event.
 func PayloadOfRequest(r *approval.Request) audit.Payload {
 	return audit.Payload{
 		ClientID: r.ClientID, Client: r.Client, ClientProfile: r.ClientProfile, Tool: r.Tool,
@@ -112,6 +116,7 @@ func PayloadOfRequest(r *approval.Request) audit.Payload {
 	}
 }
 
+// PayloadOf describes an approval for an audit event.
 func PayloadOf(a *approval.Approval) audit.Payload {
 	payload := PayloadOfRequest(&a.Request)
 	payload.ApprovalID, payload.Status = a.ID, string(a.Status)

@@ -3,6 +3,7 @@ package notify
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/audit"
@@ -17,6 +18,11 @@ const Tested audit.Type = "notification_tested"
 type LastTest struct {
 	Channel string
 	SentAt  *time.Time
+}
+
+// AnySent reports whether a test message has got through some channel.
+func AnySent(tests []LastTest) bool {
+	return slices.ContainsFunc(tests, func(test LastTest) bool { return test.SentAt != nil })
 }
 
 // LastTests has an entry for each channel that is set up and reaches people. Admins only.

@@ -140,8 +140,8 @@ func (s *Service) clientOfRun(ctx context.Context, caller identity.Caller, run R
 	}
 }
 
-// clientsWithRun finds the clients that have a request in the run which the caller may cancel. Its error is
-// also why the caller was turned away from any other.
+// clientsWithRun finds the clients that have a request in the run which the caller may cancel. If the caller may not
+// cancel some request, the error says why, and the clients are still returned.
 func (s *Service) clientsWithRun(ctx context.Context, caller identity.Caller, filter store.Filter) (map[string]bool, error) {
 	people := approval.Authorities{}
 	if !caller.Admin {

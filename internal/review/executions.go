@@ -100,7 +100,7 @@ type executionReader struct {
 
 func (r executionReader) page(filter store.ExecutionFilter, onlyToSettle bool) (page ExecutionPage, err error) {
 	size := filter.Limit
-	// One more than a page tells whether there is a next.
+	// Reading one extra row shows whether there is a next page.
 	filter.Limit++
 	for {
 		found, err := store.ListExecutions(r.tx, filter)

@@ -10,8 +10,8 @@ import (
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
-// withFreshGroups runs act, and once more if it failed on groups that have since been read again. The provider
-// is asked only when the answer depends on it, and never inside a transaction.
+// withFreshGroups runs act. If it failed because the caller's groups were old, it reads them and runs act again.
+// The provider is asked only when the answer depends on it, and never inside a transaction.
 func (s *Service) withFreshGroups(ctx context.Context, caller identity.Caller, act func(groupsMaxAge time.Duration) error) error {
 	started := time.Now()
 	err := act(s.directory.MaxAge())
@@ -31,7 +31,7 @@ func (s *Service) withFreshGroups(ctx context.Context, caller identity.Caller, a
 }
 
 // asReader brings a person's groups up to date before they are shown anything. If the provider cannot be asked,
-// a browser session keeps reading, since it ends soon anyway. A token, which could outlive the job, does not.
+// a browser session keeps reading, since it ends soon anyway. A token, which can outlast its owner's employment, does not.
 func (s *Service) asReader(ctx context.Context, caller identity.Caller) identity.Caller {
 	if caller.Person == nil || !caller.Person.GroupsStale || caller.SeesAll() {
 		return caller
@@ -46,7 +46,7 @@ func (s *Service) asReader(ctx context.Context, caller identity.Caller) identity
 	if !caller.Session || !s.directory.SessionLasts(ctx, caller) {
 		person := *caller.Person
 		person.Grants = slices.DeleteFunc(slices.Clone(person.Grants), func(grant approval.Grant) bool { return grant.Unverified })
-		// The requests made for them are theirs only on the provider's word too.
+		// Reading the requests made for them also needs the provider's confirmation.
 		person.Unconfirmed = true
 		caller.Person = &person
 	}

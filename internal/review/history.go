@@ -35,7 +35,7 @@ type history struct {
 	of     *approval.Approval
 }
 
-// read returns nil for an approval that there is none of.
+// read returns nil if there is no such approval.
 func (h history) read(id string) (*approval.Approval, error) {
 	found, err := store.Read(h.tx, id)
 	if errors.Is(err, store.ErrNoApproval) {
@@ -44,8 +44,9 @@ func (h history) read(id string) (*approval.Approval, error) {
 	return found.Approval, err
 }
 
-// judges reports whether the caller answers for this call, and so must know its past whoever was asked then.
-func (h history) judges() bool {
+// mayKnowAll reports whether the caller may decide or audit this call. They are then shown its earlier releases, even
+// under approvals that they may not see.
+func (h history) mayKnowAll() bool {
 	return h.caller.SeesAll() || h.caller.Person != nil && h.of.CouldGive(*h.caller.Person, approval.Deny)
 }
 
@@ -101,7 +102,8 @@ func (h history) releases(found []approval.Execution) (releases []approval.Execu
 			return nil, false, err
 		}
 		if under == nil || !lifecycle.CanSee(h.caller, under) {
-			if !h.judges() && !lifecycle.OwnsCall(h.caller, release.ClientID, release.OnBehalfOf) {
+			owns := under == nil && lifecycle.OwnsCall(h.caller, release.ClientID, release.OnBehalfOf)
+			if !owns && !h.mayKnowAll() {
 				continue
 			}
 			release.ApprovalID, release.Reference, release.ReportedBy = "", "", ""
@@ -143,7 +145,7 @@ func changesBetween(earlier, later approval.Approval) (changes []action.Change) 
 }
 
 func describeContext(a *approval.Approval) action.JSON {
-	// Text that came from JSON always goes back.
+	// Marshal cannot fail: all of this text was parsed from JSON.
 	raw, _ := json.Marshal(struct {
 		Prompt        string              `json:"prompt,omitempty"`
 		Evidence      []approval.Evidence `json:"evidence,omitempty"`

@@ -40,7 +40,7 @@ type Review struct {
 // Happening is an event in an approval's life.
 type Happening = store.Happening
 
-// Now reads the clock that decides every deadline.
+// Now reads the database's clock, which all deadlines are compared with.
 func (s *Service) Now(ctx context.Context) (time.Time, error) {
 	ctx, cancel := context.WithTimeout(ctx, lifecycle.Timeout)
 	defer cancel()

@@ -28,7 +28,7 @@ func New(db *database.DB, approvals *lifecycle.Service, directory *identity.Dire
 }
 
 // modify applies a caller's change to one approval. If apply refuses, it must not have written anything;
-// what locking brought up to date is committed all the same.
+// deadlines and re-routing that Lock recorded are still committed.
 func (s *Service) modify(ctx context.Context, caller identity.Caller, id string, holdClient bool, apply func(lifecycle.Locked, *approval.Approval) error) (*approval.Approval, error) {
 	var result *approval.Approval
 	err := s.withFreshGroups(ctx, caller, func(groupsMaxAge time.Duration) error {

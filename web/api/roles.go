@@ -29,7 +29,7 @@ func (s *server) roleRoutes() {
 	})
 }
 
-func showStaffing(s admin.Staffing) client.RuleStaffing {
+func showStaffing(s admin.Coverage) client.RuleStaffing {
 	return client.RuleStaffing{Rule: s.Rule.Name, Require: convertAll(s.Rule.Require, showSeat), Unfilled: convertAll(s.Unfilled, showSeat), Cause: s.Cause}
 }
 

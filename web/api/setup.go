@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/notify"
 )
 
 func (s *server) setupRoutes() {
@@ -11,8 +12,12 @@ func (s *server) setupRoutes() {
 		id: "getSetup", method: http.MethodGet, path: "/setup", tag: "Set-up", summary: "Read the first-run checklist", description: adminsOnly,
 	}, func(r *request, _ nothing) (client.Setup, error) {
 		list, err := s.Administration.Checklist(r.ctx, r.caller)
+		if err != nil {
+			return client.Setup{}, err
+		}
+		tests, err := s.Notify.LastTests(r.ctx, r.caller)
 		return client.Setup{
-			SignIn: list.HasSignIn(), Roles: list.HasRoles(), Policy: list.HasPolicy(), Key: list.HasKey(), Notification: list.HasNotified(),
+			SignIn: list.HasSignIn(), Roles: list.HasRoles(), Policy: list.HasPolicy(), Key: list.HasKey(), Notification: notify.AnySent(tests),
 			SessionBoundPeople: list.People.SessionBound,
 		}, err
 	})

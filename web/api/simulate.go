@@ -12,7 +12,7 @@ import (
 func (s *server) simulationRoutes() {
 	const tag = "Policy"
 	route(s, operation{
-		id: "simulatePolicy", method: http.MethodPost, path: "/policy/simulate", tag: tag, summary: "Replay a draft of the policy",
+		id: "simulatePolicy", method: http.MethodPost, path: "/policy/simulate", tag: tag, summary: "Forecast what a draft of the policy would change",
 		description: adminsOnly + " Open approvals and recent calls are judged, masked, under the draft and under the current policy. Nothing is changed.",
 		query:       []parameter{{"calls", "integer", "How many of the latest requests, and of the latest releases, to take: 500 by default, 5000 at most."}},
 	}, s.simulatePolicy)
@@ -27,12 +27,12 @@ func (s *server) simulatePolicy(r *request, draft yamlText) (client.Simulation, 
 	if err != nil {
 		return client.Simulation{}, err
 	}
-	found, err := s.Administration.Simulate(r.ctx, r.caller, draft, calls)
+	found, err := s.Administration.ForecastPolicy(r.ctx, r.caller, draft, calls)
 	return client.Simulation{
 		AgainstVersion: found.Against, Calls: showTally(found.Calls), Open: showTally(found.Open), Partial: found.Partial,
-		CallShifts: convertAll(found.CallShifts, showCallShift), OpenShifts: convertAll(found.OpenShifts, showOpenShift),
+		CallShifts: convertAll(found.CallImpacts, showCallShift), OpenShifts: convertAll(found.ApprovalImpacts, showOpenShift),
 		Understaffed: convertAll(found.Understaffed, showStaffing), Rules: convertAll(found.Rules, showRuleChange),
-		ChangesNothing: found.ChangesNothing(), NotReplayed: client.NotReplayed(found.NotReplayed), Caveats: found.Caveats(),
+		ChangesNothing: found.ChangesNothing(), NotReplayed: client.NotReplayed(found.Skipped), Caveats: found.Caveats(),
 	}, err
 }
 
@@ -58,22 +58,22 @@ func showChange(c policy.Change) client.SettingChange { return client.SettingCha
 
 func showTally(tally admin.Tally) client.ShiftTally {
 	shown := client.ShiftTally{Total: tally.Total, Masked: tally.Masked, Shifts: map[client.Shift]int{}}
-	for shift, count := range tally.Shifts {
+	for shift, count := range tally.Impacts {
 		shown.Shifts[client.Shift(shift)] = count
 	}
 	return shown
 }
 
-func showCallShift(s admin.CallShift) client.CallShift {
+func showCallShift(s admin.CallImpact) client.CallShift {
 	return client.CallShift{
-		Shift: client.Shift(s.Shift), Client: s.Client, Tool: s.Tool, Count: s.Count, Masked: s.Masked, Changes: convertAll(s.Changes, showChange),
+		Shift: client.Shift(s.Impact), Client: s.Client, Tool: s.Tool, Count: s.Count, Masked: s.Masked, Changes: convertAll(s.Changes, showChange),
 		Before: showTreatment(s.Before), After: showTreatment(s.After), ApprovalIDs: s.Examples,
 	}
 }
 
-func showOpenShift(s admin.OpenShift) client.OpenShift {
+func showOpenShift(s admin.ApprovalImpact) client.OpenShift {
 	return client.OpenShift{
-		Shift: client.Shift(s.Shift), ApprovalID: s.ApprovalID, Title: s.Title, Client: s.Client,
+		Shift: client.Shift(s.Impact), ApprovalID: s.ApprovalID, Title: s.Title, Client: s.Client,
 		Status: client.Status(s.Status), Code: client.Code(s.Code), Detail: s.Detail, Masked: s.Masked, Changes: convertAll(s.Changes, showChange),
 	}
 }

@@ -455,7 +455,7 @@ func draft(e Editor) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "\">Review changes</button><p class=\"hint grow\">Checks the draft and replays recent calls. Nothing is published yet.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "\">Review changes</button><p class=\"hint grow\">Checks the draft and forecasts what it would change. Nothing is published yet.</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -47,7 +47,7 @@ type Editor struct {
 	Refusal   *problem.Error
 	Mistakes  policy.Errors
 	Overtaken *Overtaken
-	Forecast  *admin.Simulation
+	Forecast  *admin.Forecast
 	Trial     *Trial
 }
 
@@ -130,7 +130,7 @@ func (e Editor) usesRarerFields() bool {
 	return e.Sample.Get("preconditions") != "" || slices.ContainsFunc(rarerFields, func(f sampleField) bool { return e.Sample.Get(f.name) != "" })
 }
 
-var shifts = map[admin.Shift]struct {
+var impacts = map[admin.Impact]struct {
 	label string
 	tone  ui.Tone
 }{

@@ -161,14 +161,14 @@ func review(e Editor) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if len(found.OpenShifts) > 0 {
-			templ_7745c5c3_Err = openShifts(found.OpenShifts).Render(ctx, templ_7745c5c3_Buffer)
+		if len(found.ApprovalImpacts) > 0 {
+			templ_7745c5c3_Err = approvalImpacts(found.ApprovalImpacts).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if len(found.CallShifts) > 0 {
-			templ_7745c5c3_Err = callShifts(found.CallShifts).Render(ctx, templ_7745c5c3_Buffer)
+		if len(found.CallImpacts) > 0 {
+			templ_7745c5c3_Err = callImpacts(found.CallImpacts).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -288,13 +288,13 @@ func tally(id, thing string, t admin.Tally) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, shift := range admin.Shifts {
-			if count := t.Shifts[shift]; count > 0 {
+		for _, impact := range admin.Impacts {
+			if count := t.Impacts[impact]; count > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<li>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Badge(shifts[shift].tone, fmt.Sprintf("%s: %d", shifts[shift].label, count)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Badge(impacts[impact].tone, fmt.Sprintf("%s: %d", impacts[impact].label, count)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -304,8 +304,8 @@ func tally(id, thing string, t admin.Tally) templ.Component {
 				}
 			}
 		}
-		if len(t.Shifts) == 0 && t.Total > 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<li class=\"quiet\">The replay found no difference.</li>")
+		if len(t.Impacts) == 0 && t.Total > 0 {
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<li class=\"quiet\">The forecast found no difference.</li>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -413,7 +413,7 @@ func settingChanges(changes []policy.Change) templ.Component {
 	})
 }
 
-func openShifts(all []admin.OpenShift) templ.Component {
+func approvalImpacts(all []admin.ApprovalImpact) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -477,7 +477,7 @@ func openShifts(all []admin.OpenShift) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Badge(shifts[s.Shift].tone, shifts[s.Shift].label).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Badge(impacts[s.Impact].tone, impacts[s.Impact].label).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -512,7 +512,7 @@ func openShifts(all []admin.OpenShift) templ.Component {
 	})
 }
 
-func callShifts(all []admin.CallShift) templ.Component {
+func callImpacts(all []admin.CallImpact) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -591,7 +591,7 @@ func callShifts(all []admin.CallShift) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Badge(shifts[s.Shift].tone, shifts[s.Shift].label).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Badge(impacts[s.Impact].tone, impacts[s.Impact].label).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -310,7 +310,7 @@ func Removal(v RemovalView) templ.Component {
 	})
 }
 
-func approvals(all []admin.OpenShift) templ.Component {
+func approvals(all []admin.ApprovalImpact) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

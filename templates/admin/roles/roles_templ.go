@@ -153,7 +153,7 @@ func Page(v View) templ.Component {
 }
 
 // Understaffed warns of rules that too few people could approve. The verb is "has" or "would have".
-func Understaffed(verb string, rules []admin.Staffing) templ.Component {
+func Understaffed(verb string, rules []admin.Coverage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -357,7 +357,7 @@ func unmatched(hints []string) templ.Component {
 	})
 }
 
-func ruleRow(v View, s admin.Staffing) templ.Component {
+func ruleRow(v View, s admin.Coverage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -503,8 +503,8 @@ func ruleRow(v View, s admin.Staffing) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if s.Short() > 0 {
-			templ_7745c5c3_Err = ui.Badge(ui.Warn, ui.People(s.Short())+" short").Render(ctx, templ_7745c5c3_Buffer)
+		} else if s.EmptySeats() > 0 {
+			templ_7745c5c3_Err = ui.Badge(ui.Warn, ui.People(s.EmptySeats())+" short").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -101,7 +101,7 @@ func (d *draft) review() error {
 	if !d.Changed() {
 		return problem.New(problem.Conflict, "The draft is the same as version %d, so there is nothing to publish.", d.Current.Version)
 	}
-	forecast, err := d.service.Simulate(d.v.Ctx, d.v.Caller, []byte(d.Source), 0)
+	forecast, err := d.service.ForecastPolicy(d.v.Ctx, d.v.Caller, []byte(d.Source), 0)
 	if err == nil {
 		d.Forecast = &forecast
 	}

@@ -23,6 +23,10 @@ func (p *pages) showChecklist(v *page.Visit, feedback settings.Feedback) error {
 	if err != nil {
 		return err
 	}
-	view := checklist.View{Layout: v.Layout("Set-up", ui.Admin), Feedback: feedback, Checklist: list, URL: p.URL}
+	tests, err := p.Notify.LastTests(v.Ctx, v.Caller)
+	if err != nil {
+		return err
+	}
+	view := checklist.View{Layout: v.Layout("Set-up", ui.Admin), Feedback: feedback, Checklist: list, Tests: tests, URL: p.URL}
 	return page.Render(v, feedback.Status(), checklist.Page(view))
 }

@@ -28,7 +28,7 @@ func shiftsByTool(shifts []client.CallShift) map[string]client.Shift {
 	return found
 }
 
-func TestRefusedCallsAreReplayed(t *testing.T) {
+func TestRefusedCallsAreInTheForecast(t *testing.T) {
 	d := staffedDesk(t)
 	const (
 		plain   = `{"tool":"delete_file","arguments":{"card":"` + card + `"}}`
@@ -154,7 +154,7 @@ func TestEverySettingThatChangesWhatHappensIsReported(t *testing.T) {
 	d.agent.Check(`{"tool":"a","arguments":{"n":1}}`).Refused(client.CodeOutcomeUnknown)
 }
 
-func TestAReplayTellsNothingOfAMaskedValue(t *testing.T) {
+func TestAForecastTellsNothingOfAMaskedValue(t *testing.T) {
 	d := staffedDesk(t)
 	d.Publish(edited("effect: allow", "effect: allow\n    redact: [/card]", "allow_scope: true", "redact: [/card]"))
 	holding := func(tool string) string { return `"tool":"` + tool + `","arguments":{"card":"` + card + `"}}` }

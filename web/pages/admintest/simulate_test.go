@@ -68,7 +68,7 @@ func TestTheForecastIsWhatPublishingThenDoes(t *testing.T) {
 	d.agent.Check(`{"tool":"get_order"}`).Refused(client.CodePending)
 }
 
-func TestAReplayNamesWhatWouldRunFreelyOrFail(t *testing.T) {
+func TestAForecastNamesWhatWouldRunFreelyOrFail(t *testing.T) {
 	d := staffedDesk(t)
 	checked := func(order string) string { return d.agent.Check(refund(order)).Refused(client.CodePending).ApprovalID }
 	first, second := checked("1"), d.sam.Approve(checked("2")).ApprovalID
@@ -92,7 +92,7 @@ func TestAReplayNamesWhatWouldRunFreelyOrFail(t *testing.T) {
 	require.NotContains(t, shiftsByID(d.simulate(deskPolicy).OpenShifts), second)
 }
 
-func TestErasedCallsAreNotReplayed(t *testing.T) {
+func TestErasedCallsAreLeftOutOfTheForecast(t *testing.T) {
 	d := staffedDesk(t)
 	d.agent.Check(`{"tool":"get_order"}`).Released()
 	for _, body := range []string{refund("1"), batch, scope} {

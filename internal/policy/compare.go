@@ -98,7 +98,7 @@ func differing(before, after []setting) (changes []Change) {
 
 func (r *Rule) matchers() []setting {
 	return []setting{
-		{"tool", spellSet(r.Tools)}, {"client", spellSet(r.Clients)}, {"client_profile", spellSet(r.ClientProfiles)}, {"when", r.when.spell()},
+		{"tool", formatSet(r.Tools)}, {"client", formatSet(r.Clients)}, {"client_profile", formatSet(r.ClientProfiles)}, {"when", r.when.String()},
 	}
 }
 
@@ -113,34 +113,34 @@ func (r *Rule) settings() []setting {
 	return []setting{
 		{"effect", string(r.Effect)},
 		{"require", joined(r.Require, " and ", func(s Seat) string { return fmt.Sprintf("%d %s", s.Count, s.Role) })},
-		{"title", r.title.spell()},
+		{"title", r.title.String()},
 		{"reason_code", r.ReasonCode},
 		{"risk", string(r.Risk)},
-		{"decide_within", spellDuration(r.DecideWithin)},
-		{"use_within", spellDuration(r.UseWithin)},
-		{"report_within", spellDuration(r.ReportWithin)},
-		{"deny_for", spellDuration(r.DenyFor)},
+		{"decide_within", formatDuration(r.DecideWithin)},
+		{"use_within", formatDuration(r.UseWithin)},
+		{"report_within", formatDuration(r.ReportWithin)},
+		{"deny_for", formatDuration(r.DenyFor)},
 		{"authority", string(r.Authority)},
-		{"require_preconditions", spellSet(r.RequirePreconditions)},
+		{"require_preconditions", formatSet(r.RequirePreconditions)},
 		{"channels", channels},
-		{"redact", spellSet(r.Redact)},
+		{"redact", formatSet(r.Redact)},
 		{"override_role", r.OverrideRole},
 		{"allow_scope", strconv.FormatBool(r.AllowScope)},
 		{"notify", r.SlackChannel},
 	}
 }
 
-func (e *expression) spell() string {
+func (e *expression) String() string {
 	if e == nil {
 		return ""
 	}
 	return strings.TrimSpace(e.source)
 }
 
-func spellSet(values []string) string { return strings.Join(union(values, nil), ", ") }
+func formatSet(values []string) string { return strings.Join(union(values, nil), ", ") }
 
-// spellDuration writes 1h where Go would write 1h0m0s.
-func spellDuration(d time.Duration) string {
+// formatDuration writes 1h where Go would write 1h0m0s.
+func formatDuration(d time.Duration) string {
 	switch {
 	case d == 0:
 		return ""
@@ -153,10 +153,10 @@ func spellDuration(d time.Duration) string {
 	}
 }
 
-func joined[T any](values []T, separator string, spell func(T) string) string {
+func joined[T any](values []T, separator string, format func(T) string) string {
 	parts := make([]string, len(values))
 	for i, value := range values {
-		parts[i] = spell(value)
+		parts[i] = format(value)
 	}
 	return strings.Join(parts, separator)
 }

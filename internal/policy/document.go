@@ -2,7 +2,6 @@ package policy
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -24,6 +23,7 @@ const (
 	maxExpandedBytes = 2 * MaxSourceBytes
 	maxYAMLDepth     = 16
 	maxMessageLength = 400
+	maxMistakes      = 100
 )
 
 // LineError is one mistake in a policy. Lines count from 1.
@@ -34,7 +34,7 @@ type LineError struct {
 
 func (e LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
-// Errors is every mistake in a policy, in order of line.
+// Errors is the first 100 mistakes in a policy, in order of line.
 type Errors []LineError
 
 func (e Errors) Error() string {
@@ -61,9 +61,18 @@ type reader struct {
 	mistakes    Errors
 }
 
+// fail notes a mistake. Only the first maxMistakes, by line, are kept.
 func (r *reader) fail(line int, format string, args ...any) {
-	message := visible.Line(shorten(fmt.Sprintf(format, args...), maxMessageLength))
-	r.mistakes = append(r.mistakes, LineError{max(line, 1), message})
+	line = max(line, 1)
+	at := sort.Search(len(r.mistakes), func(i int) bool { return r.mistakes[i].Line > line })
+	if at == maxMistakes {
+		return
+	}
+	mistake := LineError{line, visible.Line(shorten(fmt.Sprintf(format, args...), maxMessageLength))}
+	if !slices.Contains(r.mistakes, mistake) {
+		r.mistakes = slices.Insert(r.mistakes, at, mistake)
+		r.mistakes = r.mistakes[:min(len(r.mistakes), maxMistakes)]
+	}
 }
 
 // err is nil, or Errors.
@@ -71,8 +80,7 @@ func (r *reader) err() error {
 	if len(r.mistakes) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(r.mistakes, func(a, b LineError) int { return cmp.Compare(a.Line, b.Line) })
-	return slices.Compact(r.mistakes)
+	return r.mistakes
 }
 
 // document returns the root of the one YAML document in source, or nil after a mistake that stops all reading.
@@ -114,15 +122,15 @@ func (r *reader) document(source []byte) *yaml.Node {
 			return root
 		default:
 			root = document.Content[0]
-			if budget := maxExpandedBytes; !r.inspect(root, 0, &budget) {
+			if bytesLeft := maxExpandedBytes; !r.expandAliases(root, 0, &bytesLeft) {
 				return nil
 			}
 		}
 	}
 }
 
-// failSyntax reports the first line by which the file has this error. The parser's own number is that of the
-// enclosing block, or the one before it, or missing.
+// failSyntax finds an error's line by parsing shorter and shorter starts of the file. The parser's own line number
+// is often that of the enclosing block, or is missing.
 func (r *reader) failSyntax(err error) {
 	line := 1 + sort.Search(len(r.lines)-1, func(last int) bool {
 		var start bytes.Buffer
@@ -153,17 +161,17 @@ func syntaxError(source io.Reader) (err error) {
 	return err
 }
 
-// inspect replaces aliases with what they name, and refuses a document that they make too large or too deep.
-func (r *reader) inspect(node *yaml.Node, depth int, budget *int) bool {
+// expandAliases replaces aliases with what they name, and refuses a document that they make too large or too deep.
+func (r *reader) expandAliases(node *yaml.Node, depth int, bytesLeft *int) bool {
 	if node.Kind == yaml.AliasNode {
 		*node = *node.Alias
 	}
-	if *budget -= 1 + len(node.Value); *budget < 0 || depth > maxYAMLDepth {
+	if *bytesLeft -= 1 + len(node.Value); *bytesLeft < 0 || depth > maxYAMLDepth {
 		r.fail(node.Line, "the %s is too large or too deeply nested once its aliases are expanded", r.noun)
 		return false
 	}
 	for _, child := range node.Content {
-		if !r.inspect(child, depth+1, budget) {
+		if !r.expandAliases(child, depth+1, bytesLeft) {
 			return false
 		}
 	}

@@ -35,14 +35,25 @@ var errInexact = errors.New("a number has too many digits, or is too large, to b
 type evaluation struct {
 	call                     Call
 	arguments, preconditions ref.Val
-	cost                     uint64
-	// fault outlives the expression that met it, because `in` and list equality drop the errors of their elements.
+	budget                   *Budget
+	// fault keeps the error of a value that was read, because `in` and list equality drop their elements' errors.
 	fault error
+}
+
+// pay reports whether the budget covers a function's price.
+func (e *evaluation) pay(cost price, args []ref.Val) bool {
+	// Pricing may read values that the function never does. Their errors are not the condition's.
+	fault := e.fault
+	paid := !e.budget.exceeded() && e.budget.spend(cost(args))
+	e.fault = fault
+	return paid
 }
 
 // ResolveName implements interpreter.Activation.
 func (e *evaluation) ResolveName(name string) (any, bool) {
 	switch name {
+	case evaluationVariable:
+		return e, true
 	case argumentsVariable:
 		return e.variable(&e.arguments, name, e.call.Arguments), true
 	case preconditionsVariable:

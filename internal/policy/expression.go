@@ -12,14 +12,11 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/ext"
-	"cel.dev/cel-go/interpreter"
 )
 
 const (
 	maxExpressionLength = 20_000
-	// costLimit is in CEL's units, of about one operation each. It bounds an expression, and the sum for a call.
-	costLimit = 1_000_000
-	// From here on, doubles skip whole numbers.
+	// Above this, a double cannot hold every whole number.
 	maxExactDouble = 1 << 53
 )
 
@@ -47,6 +44,8 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 type expression struct {
 	source  string
 	program cel.Program
+	// operations is what one evaluation costs, before its loops and functions.
+	operations int64
 }
 
 // compile returns the expression, or a message for each mistake in it.
@@ -74,12 +73,12 @@ func compile(source string, want *cel.Type) (*expression, []string) {
 		return nil, []string{"write a number this large as a whole number, with no point or exponent, so that it compares exactly"}
 	}
 	// CEL's general optimizer stays off: it would turn `in` back into a lookup that ignores kinds.
-	program, err := env.Program(checked, cel.CostLimit(costLimit), cel.CostTracking(searchCost{}),
-		cel.CustomDecoratorV2(strictComparisons), cel.OptimizeRegex(interpreter.MatchesRegexOptimization))
+	root := checked.NativeRep().Expr()
+	program, err := env.Program(checked, cel.CustomDecoratorV2(chargeSteps(root)))
 	if err != nil {
 		return nil, []string{err.Error()}
 	}
-	return &expression{source, program}, nil
+	return &expression{source, program, countOperations(root)}, nil
 }
 
 // hasRoundingLiteral finds a double so large that CEL would round an integer in order to compare the two.
@@ -113,15 +112,15 @@ func (e *expression) text(run *evaluation) string {
 	return ""
 }
 
-// evaluate's errors are safe to show.
+// evaluate runs the expression. Its errors quote no value from the call, so they are safe to show.
 func (e *expression) evaluate(run *evaluation) (ref.Val, error) {
-	value, details, err := e.program.Eval(run)
-	if cost := details.ActualCost(); cost != nil {
-		run.cost += min(*cost, costLimit+1)
+	if !run.budget.spend(e.operations) {
+		return nil, errOverBudget
 	}
+	value, _, err := e.program.Eval(run)
 	switch {
-	case run.cost > costLimit:
-		return nil, errors.New("the conditions passed their cost limit for one call")
+	case run.budget.exceeded():
+		return nil, errOverBudget
 	case run.fault != nil:
 		return nil, run.fault
 	case err != nil:
@@ -154,7 +153,7 @@ func (e *expression) explain(err error) error {
 			break
 		}
 	}
-	// A key can be computed from an argument; one that the policy itself spells out is no secret.
+	// A computed key may come from an argument, so a key is named only if it is written in the policy.
 	if key, ok := strings.CutPrefix(err.Error(), "no such key: "); ok && strings.Contains(e.source, key) {
 		cause = fmt.Sprintf("the field %q is missing", key)
 	}

@@ -28,7 +28,7 @@ func Parse(source []byte) (*Policy, error) {
 	if err := r.err(); err != nil {
 		return nil, err
 	}
-	policy.link()
+	policy.inheritDefaults()
 	return policy, nil
 }
 
@@ -70,9 +70,9 @@ func (f field) rule() *Rule {
 	rule.Line = f.node.Line
 	known := settingKeys(rule)
 	known["name"] = func(f field) { rule.Name = f.name() }
-	known["tool"] = func(f field) { rule.Tools = some(f, field.glob) }
-	known["client"] = func(f field) { rule.Clients = some(f, field.glob) }
-	known["client_profile"] = func(f field) { rule.ClientProfiles = some(f, field.glob) }
+	known["tool"] = func(f field) { rule.Tools = atLeastOne(f, field.glob) }
+	known["client"] = func(f field) { rule.Clients = atLeastOne(f, field.glob) }
+	known["client_profile"] = func(f field) { rule.ClientProfiles = atLeastOne(f, field.glob) }
 	known["when"] = func(f field) { rule.when = f.expression(cel.BoolType) }
 	given := f.mapping(known)
 	if given != nil && given["name"] == 0 {
@@ -143,14 +143,14 @@ func (f field) overrideRole() string {
 }
 
 func (f field) channels() []Channel {
-	given := some(f, func(f field) Channel { return oneOf(f, Web, Slack, API) })
+	given := atLeastOne(f, func(f field) Channel { return oneOf(f, Web, Slack, API) })
 	return slices.DeleteFunc([]Channel{Web, Slack, API}, func(c Channel) bool { return !slices.Contains(given, c) })
 }
 
 func (f field) seats() []Seat {
 	var seats []Seat
 	total := 0
-	for _, seat := range some(f, field.seat) {
+	for _, seat := range atLeastOne(f, field.seat) {
 		if total += seat.Count; total > maxSeats {
 			f.reject("asks for more than %d people", maxSeats)
 			return nil

@@ -43,8 +43,13 @@ func (e *EvalError) Error() string {
 // falls through to a later rule.
 func (p *Policy) Match(call Call) (*Rule, error) {
 	names := foldNames(call.Client, call.ClientProfile, call.Tool)
+	budget := call.budget()
+	budget.startCall()
 	var run *evaluation
 	for _, rule := range p.Rules {
+		if !budget.spend(rule.globCost(names)) {
+			return nil, &EvalError{rule.Name, errOverBudget.Error()}
+		}
 		if !rule.covers(names) {
 			continue
 		}
@@ -55,7 +60,7 @@ func (p *Policy) Match(call Call) (*Rule, error) {
 			if _, found := call.Arguments.CaseTwin(); found {
 				return nil, &EvalError{rule.Name, p.describeTwin(call)}
 			}
-			run = &evaluation{call: call}
+			run = &evaluation{call: call, budget: budget}
 		}
 		matched, err := rule.when.holds(run)
 		if err != nil {
@@ -131,8 +136,8 @@ func (p *Policy) Roles() []string {
 // AllRules lists Rules and then Default.
 func (p *Policy) AllRules() []*Rule { return slices.Concat(p.Rules, []*Rule{p.Default}) }
 
-// link fills in what rules take from Default.
-func (p *Policy) link() {
+// inheritDefaults fills in what rules take from Default.
+func (p *Policy) inheritDefaults() {
 	approvers := p.Default.Require
 	if len(approvers) == 0 {
 		approvers = []Seat{{Role: defaultRole, Count: 1}}

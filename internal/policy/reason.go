@@ -2,7 +2,7 @@ package policy
 
 import "regexp"
 
-// ReasonCodeForm words what ValidReasonCode accepts.
+// ReasonCodeForm describes what ValidReasonCode accepts.
 const ReasonCodeForm = "up to 100 letters, digits, '_', '.' and '-'"
 
 var reasonCodePattern = regexp.MustCompile(`^[A-Za-z0-9_.-]{0,100}$`)

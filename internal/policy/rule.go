@@ -96,6 +96,7 @@ type Rule struct {
 	AllowScope   bool
 
 	tools, clients, profiles globs
+	starredBytes             int64 // the length of the globs that have a *
 	when, title              *expression
 	asking                   *Rule
 }
@@ -104,6 +105,15 @@ type Rule struct {
 type Call struct {
 	Client, ClientProfile, Tool, ToolVersion, OnBehalfOf, RunID, ReasonCode string
 	Arguments, Preconditions                                                action.JSON
+	// Budget is shared by all the work on one request. If it is nil, the call has a full budget of its own.
+	Budget *Budget
+}
+
+func (c Call) budget() *Budget {
+	if c.Budget == nil {
+		return &Budget{}
+	}
+	return c.Budget
 }
 
 const maxTitleLength = 300
@@ -114,7 +124,7 @@ func (r *Rule) Title(call Call) string {
 	title := call.Tool
 	if r.title != nil {
 		call.Arguments, call.Preconditions = mask.JSON(call.Arguments.Mask(r.Redact)), mask.JSON(call.Preconditions.Mask(r.Redact))
-		if text := r.title.text(&evaluation{call: call}); text != "" {
+		if text := r.title.text(&evaluation{call: call, budget: call.budget()}); text != "" {
 			title = text
 		}
 	}

@@ -17,7 +17,7 @@ type Sample struct {
 	Name string
 	Line int
 	Call Call
-	// Expect is an effect, or the code of a refusal that no rule asked for. The fields after it count only if set.
+	// Expect is an effect, policy_error or precondition_missing. The fields after it are checked only if they are set.
 	Expect      string
 	Rule, Title string
 	Risk        Risk
@@ -31,7 +31,7 @@ func ParseSamples(source []byte) (samples []Sample, err error) {
 		var client string
 		given := field{&r, "the test file", root}.mapping(keys{
 			"client": func(f field) { client = f.name() },
-			"tests":  func(f field) { samples = some(f, field.sample) },
+			"tests":  func(f field) { samples = atLeastOne(f, field.sample) },
 		})
 		if given != nil && given["tests"] == 0 {
 			r.fail(root.Line, "the test file needs %s", r.needs)

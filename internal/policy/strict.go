@@ -13,33 +13,32 @@ import (
 	"github.com/countersign-portal/countersign/internal/action"
 )
 
-// Plain CEL answers false where this file answers with an error. Tools often read "9000" as 9000, and `Force` as
-// `force`, so a quiet false would carry such a call past the rule that was written for it.
+// The comparisons in this file give an error where plain CEL gives false. Tools often read "9000" as 9000, and
+// `Force` as `force`, so false would let such a call skip the rule that was written for it.
 
-// strictComparisons makes ==, != and `in` fail on values of different kinds, as < and > do.
-func strictComparisons(step interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
-	call, ok := step.(interpreter.InterpretableCall)
-	if !ok || slices.ContainsFunc(call.Args(), isWrittenNull) {
-		return step, nil
-	}
-	var compare func(a, b ref.Val) ref.Val
-	switch call.Function() {
-	case operators.Equals:
-		compare = equal
-	case operators.NotEquals:
-		compare = unequal
-	case operators.In:
+// strictComparison returns a form of ==, != or `in` that fails on values of different kinds, as < and > do.
+// It returns nil for any other function.
+func strictComparison(call interpreter.InterpretableCall) func(a, b ref.Val) ref.Val {
+	withNull := slices.ContainsFunc(call.Args(), isWrittenNull)
+	switch function := call.Function(); {
+	case function == operators.Equals && withNull:
+		return types.Equal
+	case function == operators.Equals:
+		return equal
+	case function == operators.NotEquals && withNull:
+		return func(a, b ref.Val) ref.Val { return types.Bool(types.Equal(a, b) != types.True) }
+	case function == operators.NotEquals:
+		return unequal
+	case function == operators.In && !withNull:
 		_, written := call.Args()[1].(interpreter.InterpretableConstructor)
-		compare = func(value, collection ref.Val) ref.Val { return member(value, collection, written) }
+		return func(value, collection ref.Val) ref.Val { return member(value, collection, written) }
 	default:
-		return step, nil
+		return nil
 	}
-	return interpreter.NewCall(call.ID(), call.Function(), call.OverloadID(), call.Args(),
-		func(args ...ref.Val) ref.Val { return compare(args[0], args[1]) }), nil
 }
 
-// isWrittenNull finds the policy's own null, with which anything may be compared. A null from the call is just
-// another kind: a tool may well replace it with a default that the rule would have caught.
+// isWrittenNull finds a null written in the policy, with which anything may be compared. A null from the call is
+// compared strictly, because a tool may replace it with a default that the rule would have caught.
 func isWrittenNull(step interpreter.InterpretableV2) bool {
 	constant, ok := step.(interpreter.InterpretableConst)
 	return ok && constant.Value() == types.NullValue
@@ -67,8 +66,8 @@ func unequal(a, b ref.Val) ref.Val {
 	return result
 }
 
-// member fails if the value is absent and the collection holds another kind. One that is written in the policy may
-// mix kinds, so long as the value's is among them.
+// member fails if the value is absent and the collection holds another kind. A collection that is written in the
+// policy may mix kinds, so long as the value's kind is among them.
 func member(value, collection ref.Val, written bool) ref.Val {
 	container, ok := collection.(interface {
 		traits.Container
@@ -95,23 +94,6 @@ func member(value, collection ref.Val, written bool) ref.Val {
 	return types.False
 }
 
-// searchCost charges `in` for the items that it may visit. CEL does so only where it knows the collection's type
-// when compiling, which it never does for an argument.
-type searchCost struct{}
-
-// CallCost implements interpreter.ActualCostEstimator.
-func (searchCost) CallCost(function, _ string, args []ref.Val, result ref.Val) *uint64 {
-	if function != operators.In {
-		return nil
-	}
-	collection, ok := args[1].(traits.Sizer)
-	if _, isLookup := args[1].(*object); !ok || isLookup && types.IsBool(result) {
-		return nil
-	}
-	size, _ := collection.Size().(types.Int)
-	return new(1 + uint64(size))
-}
-
 // object is a JSON object of the call. Looking for a key that it has only in another letter case is an error.
 type object struct {
 	traits.Mapper
@@ -122,6 +104,9 @@ type object struct {
 
 // Find implements traits.Mapper.
 func (o *object) Find(key ref.Val) (ref.Val, bool) {
+	if !o.run.budget.spend(textLength(key) / bytesScanned) {
+		return types.WrapErr(errOverBudget), true
+	}
 	value, found := o.Mapper.Find(key)
 	name, isString := key.(types.String)
 	if found || !isString {
@@ -137,6 +122,12 @@ func (o *object) Find(key ref.Val) (ref.Val, bool) {
 		return o.run.fail(errors.New("a field that the condition reads is spelled in another letter case")), true
 	}
 	return value, false
+}
+
+// Iterator implements traits.Iterable. CEL copies every key first, however early the loop then ends.
+func (o *object) Iterator() traits.Iterator {
+	o.run.budget.spend(int64(len(o.members)))
+	return o.Mapper.Iterator()
 }
 
 // Contains implements traits.Container.

@@ -37,11 +37,12 @@ func (f field) reject(format string, args ...any) {
 // keys maps each key of a YAML mapping to what reads its value.
 type keys map[string]func(field)
 
+func (k keys) String() string { return strings.Join(slices.Sorted(maps.Keys(k)), ", ") }
+
 // mapping reads each key, and returns the lines of those that were given; nil if the value is no mapping.
 func (f field) mapping(known keys) map[string]int {
-	names := func() string { return strings.Join(slices.Sorted(maps.Keys(known)), ", ") }
 	if f.node.Kind != yaml.MappingNode {
-		f.reject("expected `key: value` pairs, with keys from: %s", names())
+		f.reject("expected `key: value` pairs, with keys from: %s", known)
 		return nil
 	}
 	given := map[string]int{}
@@ -49,7 +50,7 @@ func (f field) mapping(known keys) map[string]int {
 		key, line := strings.ToLower(strings.TrimSpace(pair[0].Value)), pair[0].Line
 		switch read := known[key]; {
 		case read == nil:
-			f.fail(line, "unknown key %.60q in %s; the keys are: %s", pair[0].Value, f.key, names())
+			f.fail(line, "unknown key %.60q in %s; the keys are: %s", pair[0].Value, f.key, known)
 		case given[key] != 0:
 			f.fail(line, "%s: already given on line %d", key, given[key])
 		default:
@@ -72,8 +73,8 @@ func each[T any](f field, read func(field) T) []T {
 	return items
 }
 
-// some is each for lists where having no item could be taken for either "all" or "none".
-func some[T any](f field, read func(field) T) []T {
+// atLeastOne is each, but refuses an empty list, which a reader could take for either "all" or "none".
+func atLeastOne[T any](f field, read func(field) T) []T {
 	items := each(f, read)
 	if len(items) == 0 {
 		f.reject("the list is empty: add an entry, or remove the key")

@@ -13,6 +13,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/testkit/identitytest"
+	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
 )
 
 var operator = identity.CommandLine
@@ -130,7 +131,7 @@ func TestTakingAuthorityAwayWaitsForReleasesInFlight(t *testing.T) {
 			require.NoError(t, site.DB.Transact(t.Context(), func(release *database.Tx) error {
 				require.NoError(t, release.Query().Exec(database.ShareReleaseLock).Error)
 				go func() { done <- takeAway(site, dana) }()
-				await(t, site, "pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'")
+				pgtest.AwaitHoldReleases(t, site.DB)
 				assert.Equal(t, unverifiedLead, grants(t, site, dana))
 				return nil
 			}))

@@ -11,12 +11,6 @@ import (
 	"gorm.io/gorm"
 )
 
-// The advisory lock that every judgement holds shared, and that HoldReleases takes alone.
-const (
-	ShareReleaseLock = "SELECT pg_advisory_xact_lock_shared(1129534286, 1)"
-	takeReleaseLock  = "SELECT pg_advisory_xact_lock(1129534286, 1)"
-)
-
 // Tx is a read-committed transaction. No network call may happen while one is open.
 type Tx struct {
 	ctx      context.Context
@@ -134,11 +128,4 @@ func (tx *Tx) send(batch *pgx.Batch, together *convoy) error {
 func (tx *Tx) Now() (now time.Time, err error) {
 	err = tx.Query().Raw("SELECT portal_now()").Scan(&now).Error
 	return now, err
-}
-
-// HoldReleases waits for the judgements in flight and keeps new ones out until this transaction ends.
-// Whatever changes the policy or takes authority away calls it first, before any row lock, so that no release
-// is judged on facts that have been replaced by the time it commits.
-func (tx *Tx) HoldReleases() error {
-	return tx.Query().Exec(takeReleaseLock).Error
 }

@@ -140,7 +140,7 @@ func (r *Removal) judge(a store.Judgeable, book approval.Rulebook) {
 		if obstacle := a.Obstacle(book, deciders, a.Now); obstacle != nil {
 			r.Voided = append(r.Voided, staleBecause(obstacle).of(a.Approval))
 		}
-	} else if missing := a.MissingNow(deciders); countSeats(missing) > countSeats(a.MissingNow(a.Deciders)) {
+	} else if missing := a.ProgressAt(deciders, a.Now).Missing(); countSeats(missing) > countSeats(a.ProgressAt(a.Deciders, a.Now).Missing()) {
 		lost := ApprovalImpact{Impact: LosesVote, Detail: "It would then wait for " + approval.DescribeSeats(missing) + "."}
 		r.LosingVotes = append(r.LosingVotes, lost.of(a.Approval))
 	}

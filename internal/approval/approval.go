@@ -61,6 +61,10 @@ type Approval struct {
 	MemberCount int
 	Decisions   []Decision
 	Executions  []Execution
+	// Deciders holds the authority that its voters had when it was read. Progress needs it while the approval is pending.
+	Deciders Authorities
+	// ReadAt is when it was read. It is zero in a list.
+	ReadAt time.Time
 }
 
 // Open makes a pending approval.

@@ -32,6 +32,18 @@ func (a Authority) RequesterID() string {
 	return a.PersonID
 }
 
+// Authorities holds the present authority of people, by their ID.
+type Authorities map[string]Authority
+
+// asConfirmed takes groups that are due to be read again at their word.
+func (a Authority) asConfirmed() Authority {
+	a.GroupsStale, a.Grants = false, slices.Clone(a.Grants)
+	for i := range a.Grants {
+		a.Grants[i].Unverified = false
+	}
+	return a
+}
+
 // Grant is one reason why a person holds a role.
 type Grant struct {
 	Role string `json:"role"`
@@ -55,15 +67,21 @@ func (a Authority) Roles() []string {
 // of each before the @. They are in lower case.
 func (a Authority) Aliases() []string {
 	aliases := []string{strings.ToLower(a.Name)}
-	for _, address := range a.everyAddress() {
+	for _, address := range a.EveryAddress() {
 		local, _, _ := strings.Cut(address, "@")
 		aliases = append(aliases, address, local)
 	}
 	return slices.DeleteFunc(aliases, func(alias string) bool { return alias == "" })
 }
 
-func (a Authority) everyAddress() []string {
-	return append([]string{strings.ToLower(a.Email)}, a.Addresses...)
+// EveryAddress lists the addresses that the person has or has had, in lower case.
+func (a Authority) EveryAddress() (addresses []string) {
+	for _, address := range append([]string{a.Email}, a.Addresses...) {
+		if address != "" {
+			addresses = append(addresses, strings.ToLower(address))
+		}
+	}
+	return addresses
 }
 
 // MayBe reports whether an on_behalf_of could mean this person. It takes in look-alikes, so it is fit only to refuse by.
@@ -71,8 +89,8 @@ func (a Authority) MayBe(onBehalfOf string) bool { return hasLookAlike(a.Aliases
 
 // sharesAddressWith reports whether two accounts have ever had the same address.
 func (a Authority) sharesAddressWith(other Authority) bool {
-	own := a.everyAddress()
-	return slices.ContainsFunc(other.everyAddress(), func(address string) bool { return hasLookAlike(own, address) })
+	own := a.EveryAddress()
+	return slices.ContainsFunc(other.EveryAddress(), func(address string) bool { return hasLookAlike(own, address) })
 }
 
 func hasLookAlike(known []string, given string) bool {

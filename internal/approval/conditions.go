@@ -21,7 +21,7 @@ func (a *Approval) routesNow(book Rulebook, rule *policy.Rule) []Route {
 // PolicyHolds refuses a granted approval whose decisions do not satisfy the rule that matches its call now.
 func (a *Approval) PolicyHolds(book Rulebook, rule *policy.Rule) *Refusal {
 	for _, route := range a.routesNow(book, rule) {
-		if !route.metBy(a.Decisions, asRecorded) {
+		if !a.meets(route, nil, asRecorded) {
 			return refuse(PolicyChanged, "Under policy version %d, rule %q needs %s, through %s. The decisions made under version %d do not meet that.",
 				book.Version, route.Rule, DescribeSeats(route.Require), describeChannels(route.Channels), a.Terms.PolicyVersion)
 		}
@@ -33,11 +33,11 @@ func (a *Approval) PolicyHolds(book Rulebook, rule *policy.Rule) *Refusal {
 // it returns the people whose groups must be read again.
 func (a *Approval) authorityHolds(routes []Route, people Authorities) (refresh []string, refusal *Refusal) {
 	for _, route := range routes {
-		if held := a.stillHeld(route, people, false); !route.metBy(a.Decisions, held) {
-			return nil, refuse(AuthorityRevoked, "The approvers no longer meet rule %q: %s.", route.Rule, a.describeLost(held))
-		}
-		if route.metBy(a.Decisions, a.stillHeld(route, people, true)) {
+		if a.meets(route, people, confirmedNow) {
 			continue
+		}
+		if !a.meets(route, people, heldNow) {
+			return nil, refuse(AuthorityRevoked, "The approvers no longer meet rule %q: %s.", route.Rule, a.describeLost(people))
 		}
 		for _, decision := range a.Decisions {
 			if people[decision.PersonID].GroupsStale {
@@ -51,11 +51,15 @@ func (a *Approval) authorityHolds(routes []Route, people Authorities) (refresh [
 	return union(refresh, nil), nil
 }
 
-func (a *Approval) describeLost(held standing) string {
+func (a *Approval) meets(route Route, people Authorities, proof roleProof) bool {
+	return a.progressUnder([]Route{route}, people, proof).Met()
+}
+
+func (a *Approval) describeLost(people Authorities) string {
 	var lost []string
 	for _, decision := range a.Decisions {
 		for _, grant := range decision.Grants {
-			if !held(decision, grant.Role) {
+			if !a.stillHolds(&decision, grant.Role, people, heldNow) {
 				lost = append(lost, decision.Who()+" no longer holds the role "+grant.Role)
 			}
 		}

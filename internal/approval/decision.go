@@ -43,7 +43,9 @@ type Decision struct {
 	Role       string  `json:"role"`
 	RoleSource string  `json:"role_source"`
 	// Grants is every role named by the rule that the person held. Role is one of them.
-	Grants        []Grant        `json:"grants"`
+	Grants []Grant `json:"grants"`
+	// Stage is the stage whose turn it was, counted from 0.
+	Stage         int            `json:"stage,omitzero"`
 	PolicyVersion int            `json:"policy_version"`
 	Channel       policy.Channel `json:"channel"`
 	OperationHash string         `json:"operation_hash"`
@@ -54,7 +56,7 @@ type Decision struct {
 // Who names the person.
 func (d Decision) Who() string { return cmp.Or(d.Email, d.Name) }
 
-func (d Decision) recordedAs(role string) bool {
+func (d *Decision) recordedAs(role string) bool {
 	return slices.ContainsFunc(d.Grants, func(g Grant) bool { return g.Role == role })
 }
 
@@ -99,59 +101,58 @@ func (a *Approval) lastDecision(matches func(Decision) bool) *Decision {
 // Decide records a vote and settles the approval if that vote is enough. people holds the voter and all who
 // voted before. It returns the new decision, or nil where the person only repeated theirs.
 func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now time.Time) (*Decision, error) {
-	isRepeated := func(d Decision) bool { return d.PersonID == voterID && d.Verdict == vote.Verdict }
-	voter, earlier := people[voterID], a.DecisionBy(voterID)
-	grants, err := a.Admit(voter, vote.Verdict, vote.Channel)
-	repeat := slices.ContainsFunc(a.Decisions, isRepeated)
+	progress, voter := a.ProgressAt(people, now), people[voterID]
+	grants, err := progress.checkVote(voter, vote.Verdict, vote.Channel)
+	repeated := a.lastDecision(func(d Decision) bool { return d.PersonID == voterID && d.Verdict == vote.Verdict })
+	addsRole := func(g Grant) bool { return !progress.alreadyCounts(repeated, g.Role) }
 	switch {
 	case vote.OperationHash != "" && vote.OperationHash != a.ShownHash():
 		return nil, problem.New(problem.ApprovalConflict,
 			"This decision was made about a different call, or on a page or card that is out of date. Open the request and decide there.")
-	case repeat && a.Status != Pending:
+	case repeated != nil && (a.Status != Pending || repeated.Stage != progress.stage && problem.Is(err, problem.NotEligible)):
 		return nil, nil
 	case err != nil:
 		return nil, err
-	case a.Status != Pending:
-		return nil, problem.New(problem.ApprovalDecided, "%s", a.Summary())
-	case earlier != nil && vote.Verdict == Deny:
-		return nil, problem.New(problem.ApprovalDecided, "You have already approved this request, and a decision cannot be changed. Cancel the request to stop it.")
-	case earlier == nil && vote.Verdict == Approve && a.approvedUnder(voter, people):
-		return nil, problem.New(problem.NotEligible, "Another account with your email address has already approved this request, and one person counts once.")
 	case vote.Verdict == Approve && vote.Unconfirmed && a.Terms.Risk == policy.Critical:
 		return nil, invalid("This request is critical. Tick the box to confirm that you have read it, then approve.")
-	case repeat && a.stillStands(*earlier, grants):
-		a.grantIfAgreed(people, now)
+	case !slices.ContainsFunc(grants, addsRole):
+		a.GrantIfMet(people, now)
 		return nil, nil
+	case repeated != nil:
+		// The earlier approval lacks a role that the person now holds, or no longer counts. This one replaces it.
+		a.Decisions = a.withoutApprovalBy(voterID).Decisions
 	}
-	// A repeat that gets here was cast in a role or channel that no longer counts, so it is cast afresh.
-	a.Decisions = slices.DeleteFunc(a.Decisions, isRepeated)
 	decision := Decision{
-		PersonID: voterID, Name: voter.Name, Email: voter.Email, Verdict: vote.Verdict, Grants: grants, Reason: vote.Reason,
-		PolicyVersion: a.Terms.PolicyVersion, Channel: vote.Channel, OperationHash: a.Hash, DecidedAt: now,
+		PersonID: voterID, Name: voter.Name, Email: voter.Email, Verdict: vote.Verdict, Grants: grants, Stage: progress.stage,
+		Reason: vote.Reason, PolicyVersion: a.Terms.PolicyVersion, Channel: vote.Channel, OperationHash: a.Hash, DecidedAt: now,
 	}
 	decision.actAs(grants[0].Role)
 	a.Decisions = append(a.Decisions, decision)
 	if vote.Verdict == Deny {
 		a.deny(now)
 	} else {
-		a.grantIfAgreed(people, now)
+		a.GrantIfMet(people, now)
 	}
 	return a.DecisionBy(voterID), nil
 }
 
-// approvedUnder reports whether a vote has come from an account that has shared an address with this person. The
-// directory's user and a sign-in whose address is not verified are two accounts, and very likely one person.
-func (a *Approval) approvedUnder(person Authority, people Authorities) bool {
-	return slices.ContainsFunc(a.Decisions, func(d Decision) bool { return person.sharesAddressWith(people[d.PersonID]) })
-}
-
-func (a *Approval) stillStands(earlier Decision, grants []Grant) bool {
-	return a.Terms.Allows(earlier.Channel) && !slices.ContainsFunc(grants, func(g Grant) bool { return !earlier.recordedAs(g.Role) })
-}
-
-func (a *Approval) grantIfAgreed(people Authorities, now time.Time) {
-	a.reseat(people)
-	if len(a.MissingNow(people)) == 0 {
+// GrantIfMet records in each approval of a pending request the seat that it fills now, and grants the request if its
+// votes are enough. Call it after any change to its votes, its requirement or its voters' roles.
+func (a *Approval) GrantIfMet(people Authorities, now time.Time) {
+	progress := a.ProgressAt(people, now)
+	for i, decision := range a.Decisions {
+		if role := progress.SeatOf(decision.PersonID); role != "" && decision.Verdict == Approve {
+			a.Decisions[i].actAs(role)
+		}
+	}
+	if progress.Met() {
 		a.grant(now)
 	}
+}
+
+// withoutApprovalBy returns a copy that lacks one person's approval.
+func (a *Approval) withoutApprovalBy(personID string) *Approval {
+	without := *a
+	without.Decisions = slices.DeleteFunc(slices.Clone(a.Decisions), func(d Decision) bool { return d.PersonID == personID && d.Verdict == Approve })
+	return &without
 }

@@ -142,31 +142,3 @@ func (a *Approval) Rerouted(book Rulebook, people Authorities, now time.Time) *A
 	after.Reroute(book, people, now)
 	return &after
 }
-
-// Unfilled lists the seats that would stay empty if all of people approved, and the role of each person who would be
-// seated. It leaves out the requester's seat. Accounts that have shared an address have one vote between them.
-func Unfilled(seats []policy.Seat, people []Authority) (missing []policy.Seat, seated map[string]string) {
-	route := Route{Channels: []policy.Channel{policy.Web}}
-	route.Require = slices.DeleteFunc(slices.Clone(seats), func(s policy.Seat) bool { return s.Role == policy.RequesterRole })
-	var (
-		votes  []Decision
-		voteOf = map[string]int{}
-	)
-	for _, person := range people {
-		addresses, at := slices.DeleteFunc(person.everyAddress(), func(address string) bool { return address == "" }), len(votes)
-		for _, address := range addresses {
-			if earlier, voted := voteOf[address]; voted {
-				at = earlier
-			}
-		}
-		if at == len(votes) {
-			votes = append(votes, Decision{PersonID: person.PersonID, Verdict: Approve, Channel: policy.Web})
-		}
-		votes[at].Grants = append(votes[at].Grants, person.Grants...)
-		for _, address := range addresses {
-			voteOf[address] = at
-		}
-	}
-	seated, missing = route.tally(votes, asRecorded)
-	return missing, seated
-}

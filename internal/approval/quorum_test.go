@@ -71,7 +71,7 @@ func TestSeatingAgreesWithBruteForceInAnyOrder(t *testing.T) {
 				_, err := a.Decide(approve, voters[n].PersonID, people, noon)
 				require.Equal(t, mostSeated(voters[n:n+1], seats) == 0, problem.Is(err, problem.NotEligible))
 				empty := headcount(a.Terms.Require()) - mostSeated(voters[:n+1], seats)
-				require.Equal(t, empty, headcount(a.Missing()), "%v for %v", voters[:n+1], seats)
+				require.Equal(t, empty, headcount(a.ProgressAt(people, noon).Missing()), "%v for %v", voters[:n+1], seats)
 				require.Equal(t, empty == 0, a.Status == approval.Granted)
 			}
 			recorded := map[string]int{}
@@ -97,7 +97,7 @@ func TestOnePersonFillsOneSeat(t *testing.T) {
 		require.NoError(t, err)
 	}
 	assert.Len(t, a.Decisions, 1)
-	assert.Equal(t, 1, headcount(a.Missing()))
+	assert.Equal(t, 1, headcount(a.ProgressAt(people, noon).Missing()))
 }
 
 func TestTheRequesterFillsOnlyTheirOwnSeat(t *testing.T) {
@@ -114,7 +114,7 @@ func TestTheRequesterFillsOnlyTheirOwnSeat(t *testing.T) {
 	assert.True(t, problem.Is(err, problem.NotEligible), err)
 	_, err = a.Decide(approve, "asker", people, noon)
 	require.NoError(t, err)
-	assert.Equal(t, []policy.Seat{{Role: "lead", Count: 1}}, a.Missing())
+	assert.Equal(t, []policy.Seat{{Role: "lead", Count: 1}}, a.ProgressAt(people, noon).Missing())
 }
 
 func TestAVoteCountsAfterItsRoleIsLostOnlyAtDecisionTime(t *testing.T) {

@@ -117,7 +117,7 @@ func (a *Approval) Reroute(book Rulebook, people Authorities, now time.Time) {
 		}
 	}
 	a.Terms = terms
-	a.grantIfAgreed(people, now)
+	a.GrantIfMet(people, now)
 }
 
 func (b Rulebook) routeFor(matched *policy.Rule) Route {

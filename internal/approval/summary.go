@@ -8,9 +8,11 @@ import (
 )
 
 // Summary says in a few sentences where the approval stands, and who put it there. A reason keeps its line breaks.
-func (a *Approval) Summary() string { return strings.TrimSpace(a.standing() + " " + a.Progress()) }
+func (a *Approval) Summary() string {
+	return strings.TrimSpace(a.statusSummary() + " " + a.UsageSummary())
+}
 
-func (a *Approval) standing() string {
+func (a *Approval) statusSummary() string {
 	switch {
 	case a.Status == Pending:
 		return "This request is waiting for a decision."
@@ -38,8 +40,8 @@ func (a *Approval) whoGranted() string {
 	return strings.Join(names, " and ") + " approved this request"
 }
 
-// Progress says how much of a batch or a scope has been released, and what remains. It is empty until any is used.
-func (a *Approval) Progress() string {
+// UsageSummary says how much of a batch or a scope has been released, and what remains. It is empty until any is used.
+func (a *Approval) UsageSummary() string {
 	if a.Kind == Single || a.Used.Count == 0 && a.Used.OpenMembers == a.MemberCount {
 		return ""
 	}

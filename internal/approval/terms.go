@@ -29,14 +29,19 @@ type Terms struct {
 
 // Route is one rule's say on who may approve, where, and for how long their authority must hold.
 type Route struct {
-	Rule         string               `json:"rule"`
+	Rule string `json:"rule"`
+	// Require is the seats of the first stage, and LaterStages those of the stages that follow it.
 	Require      []policy.Seat        `json:"require"`
+	LaterStages  [][]policy.Seat      `json:"later_stages,omitempty"`
 	Authority    policy.AuthorityMode `json:"authority"`
 	Channels     []policy.Channel     `json:"channels"`
 	OverrideRole string               `json:"override_role,omitempty"`
 	// Fallback marks a call that the policy allows, and that the default's approvers are asked about anyway.
 	Fallback bool `json:"fallback,omitempty"`
 }
+
+// Stages lists the seats of every stage, in order.
+func (r Route) Stages() [][]policy.Seat { return append([][]policy.Seat{r.Require}, r.LaterStages...) }
 
 // add tightens the terms by one more rule.
 func (t *Terms) add(book Rulebook, matched *policy.Rule, request *Request) {
@@ -67,7 +72,7 @@ func (t Terms) Rule() string {
 // Require is the most that any route asks of each role.
 func (t Terms) Require() (seats []policy.Seat) {
 	for _, route := range t.Routes {
-		seats = mostOf(seats, route.Require)
+		seats = mostOf(seats, slices.Concat(route.Stages()...))
 	}
 	return seats
 }
@@ -75,7 +80,7 @@ func (t Terms) Require() (seats []policy.Seat) {
 // Roles lists every role that can act on the request, override roles included.
 func (t Terms) Roles() (roles []string) {
 	for _, route := range t.Routes {
-		for _, seat := range route.Require {
+		for _, seat := range slices.Concat(route.Stages()...) {
 			roles = append(roles, seat.Role)
 		}
 		if route.OverrideRole != "" {
@@ -97,7 +102,7 @@ func (t Terms) SameRouting(other Terms) bool {
 
 func (r Route) equal(other Route) bool {
 	return r.Rule == other.Rule && r.Authority == other.Authority && r.OverrideRole == other.OverrideRole &&
-		r.Fallback == other.Fallback && slices.Equal(r.Require, other.Require) && slices.Equal(r.Channels, other.Channels)
+		r.Fallback == other.Fallback && slices.EqualFunc(r.Stages(), other.Stages(), slices.Equal) && slices.Equal(r.Channels, other.Channels)
 }
 
 // DescribeSeats words seats as "2 finance and 1 support_lead".

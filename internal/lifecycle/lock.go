@@ -26,6 +26,7 @@ func (s *Service) Lock(out *Writer, selection store.Selection) (Locked, error) {
 	}
 	c := Locked{Writer: out, Locked: locked}
 	for _, a := range locked.Approvals {
+		a.Deciders, a.ReadAt = locked.People, locked.Now
 		if was := a.Status; a.Lapse(locked.Now) {
 			out.Transition(a, was)
 		}
@@ -110,6 +111,7 @@ func (s *Service) Read(ctx context.Context, id string) (current store.Snapshot, 
 		case overdue >= 0:
 			err = s.lapseExecution(ctx, a.Executions[overdue].ID)
 		default:
+			a.ReadAt = current.Now
 			return current, nil
 		}
 		if err != nil {

@@ -81,14 +81,7 @@ func (h *Hub) Eligible(ctx context.Context, a *approval.Approval) ([]Recipient, 
 }
 
 // Awaited reports whether a request is waiting for this person's vote.
-func (r Recipient) Awaited(a *approval.Approval) bool {
-	if a.Status != approval.Pending || !a.CouldGive(r.Authority, approval.Approve) {
-		return false
-	}
-	// A vote in a role or a channel that the policy no longer accepts has to be cast again.
-	earlier := a.DecisionBy(r.PersonID)
-	return earlier == nil || !slices.Contains(a.Terms.Roles(), earlier.Role) || !a.Terms.Allows(earlier.Channel)
-}
+func (r Recipient) Awaited(a *approval.Approval) bool { return a.Progress().Awaits(r.Authority) }
 
 // HoldsRoleIn reports whether this person has a role that a request's rules name, verified or not.
 func (r Recipient) HoldsRoleIn(a *approval.Approval) bool { return len(r.grantsNamedBy(a)) > 0 }

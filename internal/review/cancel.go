@@ -41,7 +41,7 @@ func admitCanceler(caller identity.Caller, a *approval.Approval, people approval
 	case caller.Person == nil:
 		return store.ErrNoApproval
 	default:
-		return a.AdmitApprover(people[caller.Person.PersonID])
+		return a.Progress().CheckEligible(people[caller.Person.PersonID])
 	}
 }
 

@@ -88,7 +88,7 @@ func (s *Service) LiftDenial(ctx context.Context, caller identity.Caller, id, re
 		if err := s.admitToken(c.Tx, caller, a, c.PolicyVersion); err != nil {
 			return err
 		}
-		if err := a.AdmitApprover(c.People[caller.Person.PersonID]); err != nil {
+		if err := a.Progress().CheckEligible(c.People[caller.Person.PersonID]); err != nil {
 			return err
 		}
 		if a.Status != approval.Denied {

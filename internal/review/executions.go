@@ -140,7 +140,7 @@ func (r executionReader) describe(listed store.ListedExecution) (e Execution, vi
 	if call, found := a.ActionWith(e.OperationHash); found {
 		e.Arguments = call.Arguments
 	}
-	e.Rule, e.CanSettle = a.Terms.Rule(), person != nil && a.AdmitApprover(asVerified(*person)) == nil
+	e.Rule, e.CanSettle = a.Terms.Rule(), person != nil && a.Progress().IsEligible(*person)
 	return e, lifecycle.CanSee(r.caller, a), nil
 }
 

@@ -47,7 +47,7 @@ func (h history) read(id string) (*approval.Approval, error) {
 // mayKnowAll reports whether the caller may decide or audit this call. They are then shown its earlier releases, even
 // under approvals that they may not see.
 func (h history) mayKnowAll() bool {
-	return h.caller.SeesAll() || h.caller.Person != nil && h.of.CouldGive(*h.caller.Person, approval.Deny)
+	return h.caller.SeesAll() || h.caller.Person != nil && h.of.Progress().IsEligible(*h.caller.Person)
 }
 
 func (h history) replaced() (*Replaced, error) {

@@ -19,7 +19,7 @@ func (s *Service) Reveal(ctx context.Context, caller identity.Caller, id string)
 	}
 	var found *approval.Approval
 	_, err := s.modify(ctx, caller, id, false, func(c lifecycle.Locked, a *approval.Approval) error {
-		if err := a.AdmitApprover(c.People[caller.Person.PersonID]); err != nil {
+		if err := a.Progress().CheckEligible(c.People[caller.Person.PersonID]); err != nil {
 			return err
 		}
 		if err := s.admitToken(c.Tx, caller, a, c.PolicyVersion); err != nil {

@@ -37,6 +37,9 @@ func (s *Service) Get(ctx context.Context, caller identity.Caller, id string) (*
 	if err := s.lifecycle.Unlocked(ctx, func(tx *database.Tx) error { return store.LoadMembers(tx, a) }); err != nil {
 		return nil, err
 	}
+	if err := store.LoadDeciders(s.db.Query(ctx), a); err != nil {
+		return nil, err
+	}
 	return shownTo(caller, a), nil
 }
 
@@ -89,6 +92,9 @@ func (s *Service) List(ctx context.Context, caller identity.Caller, query Query)
 	}
 	page, err := store.List(ctx, s.db, filter)
 	if err != nil {
+		return Page{}, err
+	}
+	if err := store.LoadDeciders(s.db.Query(ctx), page.Approvals...); err != nil {
 		return Page{}, err
 	}
 	listed := slices.Clone(page.Approvals)

@@ -66,8 +66,9 @@ func (s *Service) Review(ctx context.Context, caller identity.Caller, id string,
 		if err != nil {
 			return err
 		}
+		a.Deciders = around.Deciders
 		r.Approval, r.Timeline = shownTo(caller, a), around.Timeline
-		r.Powers, r.Seats = powersOf(caller, a, around.Deciders, channel, current.Now), seatsOf(caller, a, around)
+		r.Powers, r.Seats = powersOf(caller, a, channel), seatsOf(caller, a, around.Holders)
 		if err := s.admitToken(tx, caller, a, current.PolicyVersion); problem.Is(err, problem.NotEligible) {
 			r.Powers = r.Powers.withoutDeciding(a, err)
 		} else if err != nil {

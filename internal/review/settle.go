@@ -62,5 +62,5 @@ func (s *Service) admitToSettle(out *lifecycle.Writer, caller identity.Caller, e
 	if err := s.admitToken(c.Tx, caller, c.Approvals[0], c.PolicyVersion); err != nil {
 		return err
 	}
-	return c.Approvals[0].AdmitApprover(c.People[personID(caller)])
+	return c.Approvals[0].Progress().CheckEligible(c.People[personID(caller)])
 }

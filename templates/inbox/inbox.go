@@ -53,7 +53,7 @@ func votes(a *approval.Approval) (cast, needed int) {
 		needed += seat.Count
 	}
 	cast = needed
-	for _, seat := range a.Missing() {
+	for _, seat := range a.Progress().Missing() {
 		cast -= seat.Count
 	}
 	return cast, needed

@@ -176,18 +176,24 @@ func (v View) consequence() string {
 	return "Approving lets the agent run " + what[a.Kind] + ", within " + ui.Span(window) + "."
 }
 
-func (v View) decisionsAs(role string) []approval.Decision {
-	return slices.DeleteFunc(slices.Clone(v.Approval.Decisions), func(d approval.Decision) bool {
-		return d.Role != role || d.Verdict == approval.Override
-	})
+// seatOf is the role under which a decision is listed, or empty if it fills no seat.
+func (v View) seatOf(d approval.Decision) string {
+	switch {
+	case d.Verdict == approval.Override:
+		return ""
+	case v.Approval.Status == approval.Pending:
+		return v.Approval.Progress().SeatOf(d.PersonID)
+	case slices.ContainsFunc(v.Seats, func(s review.Seat) bool { return s.Role == d.Role }):
+		return d.Role
+	}
+	return ""
 }
 
-// unseated is any override, and the decisions made in a role that is not asked for.
-func (v View) unseated() []approval.Decision {
-	return slices.DeleteFunc(slices.Clone(v.Approval.Decisions), func(d approval.Decision) bool {
-		return d.Verdict != approval.Override && slices.ContainsFunc(v.Seats, func(s review.Seat) bool { return s.Role == d.Role })
-	})
+func (v View) decisionsAs(role string) []approval.Decision {
+	return slices.DeleteFunc(slices.Clone(v.Approval.Decisions), func(d approval.Decision) bool { return v.seatOf(d) != role })
 }
+
+func (v View) unseated() []approval.Decision { return v.decisionsAs("") }
 
 func (v View) channels() string {
 	var names []string

@@ -705,7 +705,7 @@ func standing(v View) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var28 string
-					templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(a.Progress())
+					templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(a.UsageSummary())
 					if templ_7745c5c3_Err != nil {
 						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/request/request.templ`, Line: 162, Col: 74}
 					}

@@ -125,7 +125,7 @@ func (l *letter) override(a *approval.Approval) string {
 func (l *letter) describe(a *approval.Approval) {
 	var needs string
 	if a.Status == approval.Pending {
-		needs = approval.DescribeSeats(a.Missing())
+		needs = approval.DescribeSeats(a.Progress().Missing())
 	}
 	l.add("Request", false, []row{
 		{"Tool", strings.Join(a.Tools(), ", ")}, {"Client", a.Client}, {"For", a.OnBehalfOf},

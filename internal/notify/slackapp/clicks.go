@@ -139,7 +139,7 @@ func (s *App) couldDeny(ctx context.Context, c click) error {
 	if err != nil {
 		return err
 	}
-	switch err := a.AdmitApprover(*caller.Person); {
+	switch err := a.Progress().CheckEligible(*caller.Person); {
 	case err != nil && caller.Person.GroupsStale:
 		// The gate will ask the provider.
 		return nil

@@ -69,15 +69,13 @@ func state(a *approval.Approval) slack.Block {
 // progress lists the votes and outcomes. Its bounds keep it inside one section.
 func progress(a *approval.Approval) slack.Block {
 	lines := latest(a.Decisions, maxVotesShown, "earlier vote", describeVote)
-	switch missing := a.Missing(); {
+	switch missing := a.Progress().Missing(); {
 	case a.Status == approval.Pending && len(missing) > 0:
 		lines = append(lines, "Still needed: "+brief(approval.DescribeSeats(missing), maxRemark))
-	case a.Status == approval.Pending:
-		lines = append(lines, "Still needed: another approval, since an earlier one no longer counts")
 	case a.Status == approval.Expired, a.Status == approval.Canceled, a.Status == approval.Stale:
 		lines = append(lines, remark(a.Summary()))
-	case a.Progress() != "":
-		lines = append(lines, a.Progress())
+	case a.UsageSummary() != "":
+		lines = append(lines, a.UsageSummary())
 	}
 	lines = append(lines, latest(a.Executions, maxOutcomesShown, "earlier release", describeOutcome)...)
 	if len(lines) == 0 {

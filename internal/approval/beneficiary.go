@@ -18,10 +18,6 @@ func (a *Approval) mayBeFor(person Authority) bool {
 	return a.IsFor(person) || person.MayBe(a.OnBehalfOf)
 }
 
-func (j *judge) inactivePerson() bool {
-	return j.For.Inactive && j.answer(refuse(PersonInactive, "This call is made for %s, who has been offboarded or deactivated.", j.OnBehalfOf))
-}
-
 // addressPassedOn refuses to spend one person's approval on a call for the next holder of their address.
 func (j *judge) addressPassedOn() *Refusal {
 	if was, now := j.Approval.PersonID, j.For.PersonID; was == "" || now == "" || was == now {

@@ -39,7 +39,7 @@ func (a *Approval) Obstacle(book Rulebook, people Authorities, now time.Time) (o
 	return obstacle
 }
 
-// callObstacle puts one call before the judge, on a copy of the approval.
+// callObstacle asks the judge about one call. Of a batch, the judge is given only that call's member.
 func (a *Approval) callObstacle(call Request, book Rulebook, people Authorities, now time.Time, members ...Member) *Refusal {
 	trial, attempt := *a, &Attempt{Request: call, Intent: Consume, ApprovalID: a.ID}
 	if trial.Members = members; len(members) > 0 {

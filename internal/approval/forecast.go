@@ -37,10 +37,10 @@ func (b Rulebook) TreatFor(whom Beneficiary, request Request, asked bool) Treatm
 		attempt.Intent = Ask
 	}
 	t := Treatment{Rule: facts.Ruling.Rule, OnBehalfOf: request.OnBehalfOf}
-	switch judgement := Judge(attempt, facts); {
-	case judgement.Release != nil:
+	switch judgement := Judge(attempt, facts); judgement.Result {
+	case ReleaseCall:
 		t.Effect, t.applied = policy.Allow, &policy.Rule{ReportWithin: t.Rule.ReportWithin, Redact: b.Policy.Asking(t.Rule).Redact}
-	case judgement.Opened:
+	case OpenRequest:
 		t.Effect, t.Terms = policy.RequireApproval, judgement.Approval.Terms
 		if t.applied = appliedSettings(b.askingRules(&request, t.Rule), t.Terms); request.TTL > 0 {
 			t.applied.DecideWithin = 0

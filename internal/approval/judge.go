@@ -1,82 +1,80 @@
 package approval
 
 import (
-	"time"
+	"slices"
 
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
-// Facts is all that the store knows that bears on one attempt, read under its locks.
-type Facts struct {
-	Now  time.Time
-	Book Rulebook
-	// Ruling is Book's ruling on the attempt's call. It is zero when asking for a batch or a scope.
-	Ruling Ruling
-	// NewID is for the approval or execution that the attempt may make.
-	NewID       string
-	RunCanceled bool
-	For         Beneficiary
-	// Approval is the one that Replay spent; else the one named by ID or operation key; else the call's latest.
-	Approval *Approval
-	// People holds the authority of those who decided Approval.
-	People Authorities
-	// SlotTaken says that Approval has already released this call.
-	SlotTaken bool
-	// Denial is a denied approval that still sticks to the call.
-	Denial *Approval
-	// Replay is the release that an earlier attempt with this Attempt-Id got.
-	Replay *Execution
-	// Spent is a release that has used up the idempotency key, or an operation key that no approval holds.
-	Spent *Execution
-	// Unsettled is a release of the same operation that is in flight, unknown or overdue.
-	Unsettled *Execution
+// A step returns the judgement, or nil to pass the attempt to the next step.
+type step func(*judge) *Judgement
+
+// orderOfJudgement is the list under "Order of judgement" in docs/lifecycle.md. To add a step, write a method that
+// reads Facts, and put it in its place in both lists. If it must stop a replay too, add it to refusalsOfAReplay.
+var orderOfJudgement = []step{
+	(*judge).replay,
+	(*judge).workerAsksAgain,
+	(*judge).canceledRun,
+	(*judge).settledOperationKey,
+	(*judge).spentKey,
+	(*judge).inactivePerson,
+	(*judge).policyRefusal,
+	(*judge).standingDenial,
+	(*judge).unknownOutcome,
+	(*judge).existingApproval,
+	(*judge).allowRule,
+	(*judge).newRequest,
 }
 
-// Judgement is the answer to an attempt, and the changes to store with it.
-type Judgement struct {
-	// Release is set if the call may run. Otherwise Refusal is, unless an Ask is answered with Approval.
-	Release  *Execution
-	Replayed bool
-	Refusal  *Refusal
-	// Approval is the one that the answer is about, if any, and Opened says that it is new.
-	Approval *Approval
-	Opened   bool
-	// Previous says why the approval that the new one replaces could not serve.
-	Previous *Refusal
-	// Member is the batch member that was released or spoiled.
-	Member *Member
-	// Refresh lists people whose groups must be read again before there can be an answer.
-	Refresh []string
-}
-
-// Judge decides an attempt. It is the only place where a call is released. It updates facts.Approval in place.
+// Judge decides an attempt. It is the only place where a call is released. It changes neither of its arguments: the
+// caller stores what the judgement holds.
 func Judge(attempt *Attempt, facts Facts) Judgement {
-	j := judge{Attempt: attempt, Facts: facts}
-	if a := facts.Approval; a != nil {
-		a.Lapse(facts.Now)
-		j.share, j.mismatch = j.compare()
+	j := &judge{Attempt: attempt, Facts: facts}
+	if facts.Approval != nil {
+		own := *facts.Approval
+		own.Members = slices.Clone(own.Members)
+		own.Lapse(facts.Now)
+		j.Approval = &own
+		j.portion, j.mismatch = j.compare()
 	}
-	for _, answered := range []func() bool{
-		j.replay, j.recall, j.canceledRun, j.settledKey, j.spentKey,
-		j.inactivePerson, j.policyRefusal, j.standingDenial, j.unknownOutcome, j.existingApproval,
-	} {
-		if answered() {
-			return j.out
-		}
-	}
-	j.firstAttempt()
-	return j.out
+	judgement := *j.firstOf(orderOfJudgement)
+	judgement.Changes = j.changesTo(facts.Approval)
+	return judgement
 }
 
+// judge is the state of one judgement. Its Approval is a copy, which the steps may change.
 type judge struct {
 	*Attempt
 	Facts
-	// share is the part of Approval that the call would spend, unless mismatch says why there is none.
-	share    allowance
+	// portion is the part of Approval that the call would spend, unless mismatch says why there is none.
+	portion  allowance
 	mismatch *Refusal
-	// spoiled says that this very attempt made Approval stale.
-	spoiled *Refusal
-	out     Judgement
+	// madeStale says why this very attempt made Approval stale, if it did.
+	madeStale *Refusal
+	// changedMember is the member of Approval that this attempt released or made stale.
+	changedMember *Member
+}
+
+func (j *judge) firstOf(steps []step) *Judgement {
+	for _, step := range steps {
+		if judgement := step(j); judgement != nil {
+			return judgement
+		}
+	}
+	return nil
+}
+
+func (j *judge) changesTo(found *Approval) Changes {
+	changes := Changes{Member: j.changedMember}
+	if a := j.Approval; a != nil && (a.Status != found.Status || a.Used.Count != found.Used.Count || j.changedMember != nil) {
+		changes.Approval = a
+	}
+	if j.Unsettled != nil {
+		if lapsed := *j.Unsettled; lapsed.Lapse(j.Now) {
+			changes.Unsettled = &lapsed
+		}
+	}
+	return changes
 }
 
 func (j *judge) compare() (allowance, *Refusal) {
@@ -93,117 +91,146 @@ func keyConflict() *Refusal {
 	return refuse(problem.ApprovalConflict, "This operation_key was already used in this run, for another call or prompt.")
 }
 
-// answer refuses, naming the approval that was found. It returns true for the steps' convenience.
-func (j *judge) answer(refusal *Refusal) bool {
-	j.out.Refusal, j.out.Approval = refusal, j.Approval
-	return true
+// refused names the approval that was found, if any.
+func (j *judge) refused(refusal *Refusal) *Judgement {
+	return &Judgement{Result: RefuseCall, Refusal: refusal, Approval: j.Approval}
 }
 
-func (j *judge) refuseOver(execution *Execution, refusal *Refusal) bool {
+func (j *judge) refusedBecauseOf(execution *Execution, refusal *Refusal) *Judgement {
 	refusal.ExecutionID = execution.ID
-	return j.answer(refusal)
+	return j.refused(refusal)
 }
 
-// recall gives a durable worker that asks again its approval, in whatever state it has reached.
-func (j *judge) recall() bool {
+// shown answers an Ask with an approval that exists.
+func shown(a *Approval) *Judgement {
+	if a.Status == Pending {
+		return &Judgement{Result: WaitForVotes, Approval: a}
+	}
+	return &Judgement{Result: ShowApproval, Approval: a}
+}
+
+// workerAsksAgain gives a durable worker its approval, in whatever state it has reached.
+func (j *judge) workerAsksAgain() *Judgement {
 	if j.Intent != Ask || !j.keyed() {
-		return false
+		return nil
 	}
 	if j.mismatch != nil {
-		return j.answer(j.mismatch)
+		return j.refused(j.mismatch)
 	}
-	j.noticeChangedTarget()
-	return !j.renewing() && j.answer(nil)
+	if j.noticeChangedTarget(); j.renewing() {
+		return nil
+	}
+	return shown(j.Approval)
 }
 
-func (j *judge) canceledRun() bool {
-	return j.RunCanceled && j.answer(refuse(WasCanceled, "The run %q has been canceled.", j.RunID))
+func (j *judge) canceledRun() *Judgement {
+	if !j.RunCanceled {
+		return nil
+	}
+	return j.refused(refuse(WasCanceled, "The run %q has been canceled.", j.RunID))
 }
 
-func (j *judge) settledKey() bool {
+func (j *judge) settledOperationKey() *Judgement {
 	switch {
 	case !j.keyed():
-		return false
+		return nil
 	case j.mismatch != nil:
-		return j.answer(j.mismatch)
+		return j.refused(j.mismatch)
 	case j.Approval.Status.Open() || j.renewing():
-		return false
+		return nil
 	default:
-		return j.answer(j.whyClosed())
+		return j.refused(j.whyClosed())
 	}
 }
 
-func (j *judge) spentKey() bool {
+func (j *judge) spentKey() *Judgement {
 	switch {
 	case j.Spent == nil:
-		return false
+		return nil
 	case j.Spent.OperationHash == j.Hash:
-		return j.refuseOver(j.Spent, refuse(AlreadyConsumed, "This call was released under the same key at %s.", stamp(j.Spent.ReleasedAt)))
+		return j.refusedBecauseOf(j.Spent, refuse(AlreadyConsumed, "This call was released under the same key at %s.", stamp(j.Spent.ReleasedAt)))
 	case j.Intent == Ask:
-		return j.answer(keyConflict())
+		return j.refused(keyConflict())
 	default:
-		return j.refuseOver(j.Spent, refuse(ActionChanged, "Another call was already released under this operation_key."))
+		return j.refusedBecauseOf(j.Spent, refuse(ActionChanged, "Another call was already released under this operation_key."))
 	}
 }
 
-func (j *judge) policyRefusal() bool {
+func (j *judge) inactivePerson() *Judgement {
+	if !j.For.Inactive {
+		return nil
+	}
+	return j.refused(refuse(PersonInactive, "This call is made for %s, who has been offboarded or deactivated.", j.OnBehalfOf))
+}
+
+func (j *judge) policyRefusal() *Judgement {
 	refusal := j.Ruling.Refusal
 	switch {
 	case refusal == nil:
-		return false
+		return nil
+	case j.Replay != nil:
+		// A replay changes no approval.
 	case refusal.Code == PolicyError && j.mismatch != nil:
 		// The policy most likely failed because of what was changed, which is the more useful thing to hear.
-		return j.answer(j.mismatch)
+		return j.refused(j.mismatch)
 	case refusal.Code == PolicyDenied && j.Approval != nil && j.mismatch == nil && j.Approval.Status.Open() && j.Approval.Kind != Scoped:
-		// A scope never vouched for this call in particular, so it stays.
-		j.Approval.spoil(refusal, j.Now)
+		// A scope stays, since it covers other calls that the policy may still permit.
+		j.spoil(refusal)
 	}
-	return j.answer(refusal)
+	return j.refused(refusal)
 }
 
-func (j *judge) standingDenial() bool {
-	if j.Denial == nil {
-		return false
+func (j *judge) standingDenial() *Judgement {
+	switch {
+	case j.Denial == nil:
+		return nil
+	case j.Intent == Ask:
+		return shown(j.Denial)
+	default:
+		return &Judgement{Result: RefuseCall, Refusal: j.Denial.whySettled(), Approval: j.Denial}
 	}
-	j.out.Approval = j.Denial
-	if j.Intent != Ask {
-		j.out.Refusal = j.Denial.whySettled()
-	}
-	return true
 }
 
-func (j *judge) unknownOutcome() bool {
-	return j.Unsettled != nil && j.refuseOver(j.Unsettled,
+func (j *judge) unknownOutcome() *Judgement {
+	if j.Unsettled == nil {
+		return nil
+	}
+	return j.refusedBecauseOf(j.Unsettled,
 		refuse(OutcomeUnknown, "The same call was released at %s, and its outcome is not yet known.", stamp(j.Unsettled.ReleasedAt)))
 }
 
-// firstAttempt handles a call that no open approval covers.
-func (j *judge) firstAttempt() {
-	if j.Intent == Consume {
-		j.answer(refuse(NotApproved, "No approval exists for this call."))
-		return
+// allowRule leaves to a person a call whose approval has just gone stale, or whose step is being renewed.
+func (j *judge) allowRule() *Judgement {
+	if j.Intent != Check || !j.Ruling.Allows() || j.RequireApproval || j.madeStale != nil || j.keyed() {
+		return nil
 	}
-	if j.Intent == Check && j.Ruling.Allows() && !j.RequireApproval && j.spoiled == nil && !j.keyed() {
-		if refusal := missingPreconditions(j.Ruling.Rule, j.Preconditions); refusal != nil {
-			j.answer(refusal)
-			return
-		}
-		j.out.Release = j.execution()
-		return
+	if refusal := missingPreconditions(j.Ruling.Rule, j.Preconditions); refusal != nil {
+		return j.refused(refusal)
+	}
+	release := j.execution()
+	release.Rule = j.Ruling.Rule.Name
+	return &Judgement{Result: ReleaseCall, Release: release}
+}
+
+// newRequest is the last step, and always answers.
+func (j *judge) newRequest() *Judgement {
+	if j.Intent == Consume {
+		return j.refused(refuse(NotApproved, "No approval exists for this call."))
 	}
 	terms, refusal := j.Book.Terms(&j.Request)
 	if refusal != nil {
-		j.answer(refusal)
-		return
+		return j.refused(refusal)
 	}
-	j.out.Approval, j.out.Opened = Open(j.NewID, j.Request, terms, j.Now), true
-	j.out.Approval.PersonID = j.For.PersonID
+	opened := Open(j.NewID, j.Request, terms, j.Now)
+	opened.PersonID = j.For.PersonID
+	judgement := &Judgement{Result: OpenRequest, Approval: opened}
 	if j.Intent == Check {
-		j.out.Refusal = j.out.Approval.whyPending()
+		judgement.Refusal = opened.whyPending()
 	}
 	if j.Approval != nil {
-		j.out.Approval.Replaces, j.out.Previous = j.Approval.ID, j.whyClosed()
+		opened.Replaces, judgement.Previous = j.Approval.ID, j.whyClosed()
 	}
+	return judgement
 }
 
 // keyed reports whether the attempt's operation key names Approval.
@@ -211,7 +238,7 @@ func (j *judge) keyed() bool {
 	return j.OperationKey != "" && j.Approval != nil && j.Approval.OperationKey == j.OperationKey
 }
 
-// renewing leaves out a step that may have run before a restore: its worker renews without anyone looking at the target.
+// renewing is false for a step that may have run before a restore, because a worker renews without anyone looking at the target.
 func (j *judge) renewing() bool {
 	return j.Renew && j.mayOpen() && !j.Approval.MayHaveRun() && (j.Approval.Status == Expired || j.Approval.Status == Stale)
 }

@@ -50,7 +50,7 @@ func (g *Gate) answer(ctx context.Context, caller identity.Caller, attempt *appr
 	if err := e.judgeWithLocks(ctx); err != nil {
 		return nil, err
 	}
-	if len(e.judgement.Refresh) == 0 {
+	if e.judgement.Result != approval.ConfirmRoles {
 		return e.result(), nil
 	}
 	// The release depends on approvers' groups that are too old. The provider is asked once, outside any transaction.
@@ -59,7 +59,7 @@ func (g *Gate) answer(ctx context.Context, caller identity.Caller, attempt *appr
 	if err := e.judgeWithLocks(ctx); err != nil {
 		return nil, err
 	}
-	if len(e.judgement.Refresh) > 0 {
+	if e.judgement.Result == approval.ConfirmRoles {
 		return nil, unverified
 	}
 	return e.result(), nil
@@ -109,7 +109,6 @@ func (e *evaluation) judge(tx *database.Tx) error {
 	e.rule(facts.Book)
 	facts.Ruling, facts.NewID = e.ruling, uuid.NewString()
 	found, locked := facts.Approval, tx.CanLock()
-	var was approval.Status
 	switch {
 	case e.attempt.ApprovalID != "" && (found == nil || !lifecycle.CanSee(e.caller, found)):
 		return store.ErrNoApproval
@@ -125,19 +124,17 @@ func (e *evaluation) judge(tx *database.Tx) error {
 	case found.NeedsRouting(facts.Book.Version):
 		e.unrouted = found.ID
 		return nil
-	default:
-		was = found.Status
 	}
 	e.judgement = approval.Judge(e.attempt, facts)
-	if !locked && e.judgement.Release == nil {
+	if !locked && e.judgement.Result != approval.ReleaseCall {
 		return errNeedsLocks
 	}
-	return e.record(tx, facts, was)
+	return e.record(tx, facts)
 }
 
 func (e *evaluation) result() *Answer {
 	j := e.judgement
-	answer := &Answer{Release: j.Release, Replayed: j.Replayed, Refusal: j.Refusal, Opened: j.Opened}
+	answer := &Answer{Release: j.Release, Replayed: j.Replayed, Refusal: j.Refusal, Opened: j.Result == approval.OpenRequest}
 	if a := j.Approval; a != nil {
 		answer.ApprovalID, answer.ExpiresAt, answer.ReasonCode = a.ID, a.ExpiresAt, a.Terms.ReasonCode
 		if j.Previous != nil {

@@ -12,53 +12,57 @@ import (
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-// record stores a judgement. was is the status in which facts.Approval was found.
-func (e *evaluation) record(tx *database.Tx, facts approval.Facts, was approval.Status) error {
-	j, found := e.judgement, facts.Approval
+// record stores a judgement: first its changes to what was found, then what it makes.
+func (e *evaluation) record(tx *database.Tx, facts approval.Facts) error {
+	j := e.judgement
 	out, redact := e.lifecycle.Writer(tx, e.caller.Actor()), e.redact(facts.Book)
 	if err := e.keyHash(tx, redact); err != nil {
 		return err
 	}
-	if facts.Unsettled != nil && j.Release == nil {
-		out.LapseExecution(facts.Unsettled, facts.Now)
-	}
-	if j.Member != nil {
-		store.UpdateMember(tx, found.ID, j.Member)
-	}
+	e.storeChanges(out, facts.Approval)
 	switch {
 	case j.Replayed:
 		out.Emit(audit.Replayed, e.payload())
-	case j.Release != nil && j.Release.ApprovalID == "":
-		j.Release.Rule = e.ruling.Rule.Name
-		if err := store.InsertExecution(tx, j.Release, e.attempt, nil, redact); err != nil {
+	case j.Result == approval.ReleaseCall:
+		if err := store.InsertExecution(tx, j.Release, e.attempt, j.Approval, redact); err != nil {
 			return err
 		}
-		out.Emit(audit.CallAllowed, e.payload())
-	case j.Release != nil:
-		store.UpdateState(tx, found, was)
-		if err := store.InsertExecution(tx, j.Release, e.attempt, found, redact); err != nil {
-			return err
+		if j.Approval == nil {
+			out.Emit(audit.CallAllowed, e.payload())
+		} else {
+			out.Emit(audit.Consumed, e.payload())
 		}
-		out.Emit(audit.Consumed, e.payload())
-		return out.Err()
-	case j.Member != nil:
-		out.Emit(audit.MemberSpoiled, e.payload())
-		if found.Status == was {
-			store.UpdateState(tx, found, was)
-		}
-	}
-	if found != nil {
-		out.Transition(found, was)
-	}
-	switch {
-	case j.Opened:
+	case j.Result == approval.OpenRequest:
 		return e.open(out, facts)
-	case j.Refusal != nil && j.Refusal.Code != approval.StillPending && j.Member == nil:
+	case j.Result == approval.RefuseCall && j.Changes.Member == nil:
 		payload := e.payload()
 		out.Emit(audit.CallDenied, payload)
 		return cmp.Or(out.Err(), store.InsertRefusedCall(tx, e.attempt, j.Refusal.Code, payload.Rule, redact, facts.Now))
 	}
 	return out.Err()
+}
+
+// storeChanges writes the judgement's changes. found is the approval as it was read.
+func (e *evaluation) storeChanges(out *lifecycle.Writer, found *approval.Approval) {
+	j, changes := e.judgement, e.judgement.Changes
+	// The release's own event records what it spent.
+	spent := j.Result == approval.ReleaseCall && !j.Replayed && j.Approval != nil
+	if changes.Unsettled != nil {
+		out.SaveLapsed(changes.Unsettled)
+	}
+	if changes.Member != nil {
+		store.UpdateMember(out.Tx, found.ID, changes.Member)
+		if !spent {
+			out.Emit(audit.MemberSpoiled, e.payload())
+		}
+	}
+	switch {
+	case changes.Approval == nil:
+	case spent || changes.Approval.Status == found.Status:
+		store.UpdateState(out.Tx, changes.Approval, found.Status)
+	default:
+		out.Transition(changes.Approval, found.Status)
+	}
 }
 
 func (e *evaluation) open(out *lifecycle.Writer, facts approval.Facts) error {

@@ -104,9 +104,12 @@ func (w *Writer) saveOutcome(actor audit.Actor, e *approval.Execution) {
 // LapseExecution records a locked execution's outcome as unknown if it was not reported in time.
 func (w *Writer) LapseExecution(e *approval.Execution, now time.Time) {
 	if e.Lapse(now) {
-		w.saveOutcome(byDeadline, e)
+		w.SaveLapsed(e)
 	}
 }
+
+// SaveLapsed stores and announces an execution whose time to report has run out.
+func (w *Writer) SaveLapsed(e *approval.Execution) { w.saveOutcome(byDeadline, e) }
 
 // PayloadOfRequest describes a call for an audit event.
 func PayloadOfRequest(r *approval.Request) audit.Payload {

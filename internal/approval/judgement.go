@@ -1,0 +1,75 @@
+package approval
+
+import "time"
+
+// Facts is all that the store knows that bears on one attempt, read under its locks.
+type Facts struct {
+	Now  time.Time
+	Book Rulebook
+	// Ruling is what the policy says of the attempt's call. It is zero when asking for a batch or a scope.
+	Ruling Ruling
+	// NewID is for the approval or execution that the attempt may make.
+	NewID       string
+	RunCanceled bool
+	For         Beneficiary
+	// Approval is the one that Replay spent; else the one named by ID or operation key; else the call's latest.
+	Approval *Approval
+	// People holds the authority of those who decided Approval.
+	People Authorities
+	// SlotTaken says that Approval has already released this call.
+	SlotTaken bool
+	// Denial is a denied approval that still refuses the call.
+	Denial *Approval
+	// Replay is the release that an earlier attempt with this Attempt-Id got.
+	Replay *Execution
+	// Spent is a release that has used up the idempotency key, or an operation key that no approval holds.
+	Spent *Execution
+	// Unsettled is a release of the same operation that is in flight, unknown or overdue.
+	Unsettled *Execution
+}
+
+// Result is the kind of a judgement.
+type Result string
+
+// The results. Every attempt ends in one of the first four, but for an Ask, which may also end in ShowApproval.
+const (
+	// ReleaseCall lets the call run.
+	ReleaseCall Result = "release"
+	// OpenRequest makes a new pending approval.
+	OpenRequest Result = "open"
+	// WaitForVotes points to an approval that is already pending.
+	WaitForVotes Result = "wait"
+	// RefuseCall says that the call may not run, and that waiting will not change that.
+	RefuseCall Result = "refuse"
+	// ShowApproval answers an Ask with an approval that is no longer pending.
+	ShowApproval Result = "show"
+	// ConfirmRoles is no answer yet: read the groups of the people in Refresh again, and then judge again.
+	ConfirmRoles Result = "confirm roles"
+)
+
+// Judgement is the answer to an attempt, and the changes to store with it.
+type Judgement struct {
+	Result Result
+	// Release is set for ReleaseCall. It must be stored, unless Replayed says that an earlier attempt made it.
+	Release  *Execution
+	Replayed bool
+	// Refusal is set for RefuseCall, and for a pending request unless the attempt was an Ask.
+	Refusal *Refusal
+	// Approval is the one that the answer is about, if any. For OpenRequest it is new, and must be stored.
+	Approval *Approval
+	// Previous says why the approval that a new one replaces could not serve.
+	Previous *Refusal
+	// Refresh is set for ConfirmRoles.
+	Refresh []string
+	Changes Changes
+}
+
+// Changes holds the new state of each stored thing that a judgement changes. The others are nil.
+type Changes struct {
+	// Approval is Facts.Approval after it expired, went stale, or had a part spent or made stale.
+	Approval *Approval
+	// Member is the batch member that was released or went stale.
+	Member *Member
+	// Unsettled is Facts.Unsettled after its time to report ran out.
+	Unsettled *Execution
+}

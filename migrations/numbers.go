@@ -78,24 +78,24 @@ type storedCall struct {
 	Hash           string `json:"operation_hash"`
 }
 
-func (c storedCall) respelled(clientProfile string) approval.Action {
+func (c storedCall) respelled(clientProfile string) approval.Call {
 	// What is absent has no canonical form, and stays absent.
 	arguments, _ := action.Canonical([]byte(c.Arguments))
 	preconditions, _ := action.Canonical([]byte(c.Preconditions))
-	return approval.Action{
+	return approval.Call{
 		Tool: c.Tool, ToolVersion: c.ToolVersion, Arguments: arguments, Preconditions: preconditions,
 		Hash: action.OperationHash(clientProfile, c.Tool, arguments),
 	}
 }
 
-func (c storedCall) differsFrom(now approval.Action) bool {
+func (c storedCall) differsFrom(now approval.Call) bool {
 	return c.Hash != now.Hash || c.Preconditions != string(now.Preconditions)
 }
 
 func (c storedCall) callKey(hash string) string {
 	request := approval.Request{
 		Origin:         approval.Origin{ClientID: c.ClientID, OnBehalfOf: c.OnBehalfOf, RunID: c.RunID, OperationKey: c.OperationKey},
-		Action:         approval.Action{Hash: hash, ToolVersion: c.ToolVersion},
+		Call:           approval.Call{Hash: hash, ToolVersion: c.ToolVersion},
 		IdempotencyKey: c.IdempotencyKey,
 	}
 	return request.CallKey()
@@ -148,7 +148,7 @@ func (r respeller) wholeHash(id string, stored storedApproval) (string, error) {
 	}
 	for _, member := range stored.Members {
 		now := member.respelled(stored.ClientProfile)
-		whole.Members = append(whole.Members, approval.Member{Action: now, ActionID: member.ActionID})
+		whole.Members = append(whole.Members, approval.Member{Call: now, ActionID: member.ActionID})
 		if !member.differsFrom(now) {
 			continue
 		}

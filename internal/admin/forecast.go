@@ -115,7 +115,7 @@ type CallImpact struct {
 	Count        int
 	// Masked counts those of them that held masked values.
 	Masked        int
-	Before, After approval.Treatment
+	Before, After approval.Forecast
 	Changes       []policy.Change
 	// Examples holds the IDs of a few of their approvals.
 	Examples []string
@@ -138,7 +138,7 @@ type ApprovalImpact struct {
 // two differ. It takes that many of the latest requests and of the latest releases, and the refused calls that are kept.
 // It reads only their masked form, and stores nothing. Admins only.
 func (s *Service) ForecastPolicy(ctx context.Context, caller identity.Caller, draft []byte, calls int) (Forecast, error) {
-	current, err := s.currentRulebook(ctx, caller)
+	current, err := s.currentPolicy(ctx, caller)
 	if err != nil {
 		return Forecast{}, err
 	}
@@ -178,19 +178,19 @@ func (s *Service) ForecastPolicy(ctx context.Context, caller identity.Caller, dr
 	return f.result(), err
 }
 
-func draftAfter(current approval.Rulebook, draft []byte) (approval.Rulebook, error) {
+func draftAfter(current approval.VersionedPolicy, draft []byte) (approval.VersionedPolicy, error) {
 	compiled, err := compileDraft(draft)
-	return approval.Rulebook{Version: current.Version + 1, Policy: compiled}, err
+	return approval.VersionedPolicy{Version: current.Version + 1, Policy: compiled}, err
 }
 
-func impactOnCall(before, after approval.Treatment, changes []policy.Change) Impact {
+func impactOnCall(before, after approval.Forecast, changes []policy.Change) Impact {
 	switch {
 	case after.Effect == policy.Deny && (before.Refusal == nil || before.Refusal.Code != after.Refusal.Code):
 		if after.Refusal.Code == approval.PolicyDenied {
 			return NowDenied
 		}
 		return NowRefused
-	case after.Effect == before.Effect && after.Terms.SameRouting(before.Terms):
+	case after.Effect == before.Effect && after.Requirement.SameRouting(before.Requirement):
 		if len(changes) > 0 {
 			return NowAdjusted
 		}

@@ -29,30 +29,30 @@ func (f *forecaster) open(a store.Judgeable) bool {
 }
 
 func (s ApprovalImpact) of(a *approval.Approval) ApprovalImpact {
-	s.ApprovalID, s.Title, s.Client, s.Status = a.ID, a.Masked().Terms.Title, a.Client, a.Status
+	s.ApprovalID, s.Title, s.Client, s.Status = a.ID, a.Masked().Requirement.Title, a.Client, a.Status
 	return s
 }
 
-func (f *forecaster) pending(a store.Judgeable, book approval.Rulebook) ApprovalImpact {
-	after := a.Rerouted(book, a.Deciders, a.Now)
+func (f *forecaster) pending(a store.Judgeable, versioned approval.VersionedPolicy) ApprovalImpact {
+	after := a.Rerouted(versioned, a.Deciders, a.Now)
 	switch {
 	case after.Status == approval.Stale:
 		return ApprovalImpact{Impact: NowStale, Code: after.StaleReason, Detail: after.Note}
 	case after.Status == approval.Granted:
-		return ApprovalImpact{Impact: NowGranted, Detail: fmt.Sprintf("The votes already cast meet rule %q.", after.Terms.Rule())}
+		return ApprovalImpact{Impact: NowGranted, Detail: fmt.Sprintf("The votes already cast meet rule %q.", after.Requirement.Rule())}
 	}
-	changes := a.ChangesUnder(f.current, book, after.Terms)
-	if after.Terms.SameRouting(a.Terms) {
+	changes := a.ChangesUnder(f.current, versioned, after.Requirement)
+	if after.Requirement.SameRouting(a.Requirement) {
 		return adjusted(changes)
 	}
-	return ApprovalImpact{Impact: NowRerouted, Detail: describeRerouting(a.Terms, after.Terms), Changes: changes}
+	return ApprovalImpact{Impact: NowRerouted, Detail: describeRerouting(a.Requirement, after.Requirement), Changes: changes}
 }
 
-func (f *forecaster) grant(a store.Judgeable, book approval.Rulebook) ApprovalImpact {
-	if obstacle := a.Obstacle(book, a.Deciders, a.Now); obstacle != nil {
+func (f *forecaster) grant(a store.Judgeable, versioned approval.VersionedPolicy) ApprovalImpact {
+	if obstacle := a.Obstacle(versioned, a.Deciders, a.Now); obstacle != nil {
 		return staleBecause(obstacle)
 	}
-	return adjusted(a.ChangesUnder(f.current, book, a.Terms))
+	return adjusted(a.ChangesUnder(f.current, versioned, a.Requirement))
 }
 
 func adjusted(changes []policy.Change) ApprovalImpact {
@@ -66,9 +66,9 @@ func staleBecause(by *approval.Refusal) ApprovalImpact {
 	return ApprovalImpact{Impact: NowStale, Code: by.Code, Detail: by.Cause}
 }
 
-func describeRerouting(before, after approval.Terms) string {
-	seats := func(t approval.Terms) string {
-		return fmt.Sprintf("%s under rule %q", approval.DescribeSeats(t.Require()), t.Rule())
+func describeRerouting(before, after approval.Requirement) string {
+	seats := func(t approval.Requirement) string {
+		return fmt.Sprintf("%s under rule %q", approval.DescribeSeats(t.Seats()), t.Rule())
 	}
 	switch {
 	case fallsBack(after) && !fallsBack(before):
@@ -80,6 +80,6 @@ func describeRerouting(before, after approval.Terms) string {
 	}
 }
 
-func fallsBack(t approval.Terms) bool {
-	return slices.ContainsFunc(t.Routes, func(route approval.Route) bool { return route.Fallback })
+func fallsBack(t approval.Requirement) bool {
+	return slices.ContainsFunc(t.Quorums, func(route approval.Quorum) bool { return route.Fallback })
 }

@@ -15,7 +15,7 @@ import (
 // forecaster builds a Forecast. Its visitors return false once it has run out of time.
 type forecaster struct {
 	Forecast
-	current, draft approval.Rulebook
+	current, draft approval.VersionedPolicy
 	stopAt         time.Time
 	groups         map[callGroup]*CallImpact
 }
@@ -56,7 +56,7 @@ func (f *forecaster) call(call store.PastCall) bool {
 }
 
 func (f *forecaster) compare(call store.PastCall) {
-	before, after := f.current.Treat(call.Request, call.Asked), f.draft.Treat(call.Request, call.Asked)
+	before, after := f.current.Forecast(call.Request, call.Asked), f.draft.Forecast(call.Request, call.Asked)
 	changes, masked := before.ChangesTo(after), call.HoldsMask()
 	impact := impactOnCall(before, after, changes)
 	if !f.Calls.count(impact, masked) {
@@ -65,7 +65,7 @@ func (f *forecaster) compare(call store.PastCall) {
 	key := callGroup{impact, call.Client, strings.Join(call.Tools(), ", "), summaryOf(before), summaryOf(after), policy.DescribeChanges(changes)}
 	if f.groups[key] == nil {
 		// These belong to one call, and the group stands for many.
-		before.Terms.Title, after.Terms.Title, before.OnBehalfOf, after.OnBehalfOf = "", "", "", ""
+		before.Requirement.Title, after.Requirement.Title, before.OnBehalfOf, after.OnBehalfOf = "", "", "", ""
 		f.groups[key] = &CallImpact{Impact: impact, Client: key.client, Tool: key.tool, Before: before, After: after, Changes: changes}
 	}
 	group := f.groups[key]
@@ -77,7 +77,7 @@ func (f *forecaster) compare(call store.PastCall) {
 	}
 }
 
-func summaryOf(t approval.Treatment) string {
+func summaryOf(t approval.Forecast) string {
 	if t.Refusal != nil {
 		return t.Refusal.Cause
 	}

@@ -103,7 +103,7 @@ func TestRevokingAKey(t *testing.T) {
 		require.NoError(t, err)
 		revoke(d, keyID)
 		for _, tool := range []string{"refund", "lookup"} {
-			attempt := &approval.Attempt{Request: approval.Request{Kind: approval.Single, Action: approval.Action{Tool: tool, Arguments: "{}"}}}
+			attempt := &approval.Attempt{Request: approval.Request{Kind: approval.Single, Call: approval.Call{Tool: tool, Arguments: "{}"}}}
 			_, err = d.Gate.Attempt(t.Context(), caller, attempt, 0)
 			require.True(t, problem.Is(err, problem.Unauthenticated), "%s: %v", tool, err)
 		}

@@ -100,7 +100,7 @@ func (s *Service) publish(ctx context.Context, caller identity.Caller, source []
 		out := s.lifecycle.Writer(tx, caller.Actor())
 		out.Emit(audit.PolicyPublished, audit.Payload{PolicyVersion: version, Details: details})
 		// Do this before the insert. Otherwise Lock would cache the new version while the transaction can still roll back.
-		if err := s.lifecycle.EndGrantsBrokenUnder(tx, approval.Rulebook{Version: version, Policy: compiled}); err != nil {
+		if err := s.lifecycle.EndGrantsBrokenUnder(tx, approval.VersionedPolicy{Version: version, Policy: compiled}); err != nil {
 			return err
 		}
 		if err := store.InsertPolicy(tx, &store.Policy{Version: version, Source: string(source), PublishedBy: out.Actor.Name}); err != nil {
@@ -118,19 +118,19 @@ func (s *Service) publish(ctx context.Context, caller identity.Caller, source []
 	return version, nil
 }
 
-// currentRulebook is for admins' views of the policy, which lock nothing.
-func (s *Service) currentRulebook(ctx context.Context, caller identity.Caller) (book approval.Rulebook, err error) {
+// currentPolicy is for admins' views of the policy, which lock nothing.
+func (s *Service) currentPolicy(ctx context.Context, caller identity.Caller) (versioned approval.VersionedPolicy, err error) {
 	if err := caller.RequireAdmin(); err != nil {
-		return book, err
+		return versioned, err
 	}
 	err = s.lifecycle.Unlocked(ctx, func(tx *database.Tx) error {
 		latest, err := store.ListPolicies(tx.Query(), 0, 1)
 		if err == nil {
-			book, err = s.lifecycle.Policy(tx, latest[0].Version)
+			versioned, err = s.lifecycle.Policy(tx, latest[0].Version)
 		}
 		return err
 	})
-	return book, err
+	return versioned, err
 }
 
 func compileDraft(source []byte) (*policy.Policy, error) {

@@ -46,7 +46,7 @@ type Removal struct {
 
 // Roles returns the map of rules, roles, mappings and people. Admins only.
 func (s *Service) Roles(ctx context.Context, caller identity.Caller) (RoleMap, error) {
-	book, err := s.currentRulebook(ctx, caller)
+	versioned, err := s.currentPolicy(ctx, caller)
 	if err != nil {
 		return RoleMap{}, err
 	}
@@ -54,7 +54,7 @@ func (s *Service) Roles(ctx context.Context, caller identity.Caller) (RoleMap, e
 	if err != nil {
 		return RoleMap{}, err
 	}
-	names := slices.DeleteFunc(book.Policy.Roles(), func(role string) bool { return role == policy.RequesterRole })
+	names := slices.DeleteFunc(versioned.Policy.Roles(), func(role string) bool { return role == policy.RequesterRole })
 	for _, mapping := range mappings {
 		names = append(names, mapping.Role)
 	}
@@ -63,11 +63,11 @@ func (s *Service) Roles(ctx context.Context, caller identity.Caller) (RoleMap, e
 	if err != nil {
 		return RoleMap{}, err
 	}
-	roles := RoleMap{PolicyVersion: book.Version, Rules: approvers.coverage(book.Policy)}
+	roles := RoleMap{PolicyVersion: versioned.Version, Rules: approvers.coverage(versioned.Policy)}
 	for _, name := range names {
 		role := Role{Name: name, Mappings: keep(mappings, func(m identity.Mapping) bool { return m.Role == name })}
 		role.People = keep(approvers.holders, func(person approval.Authority) bool { return holdsRole(person, name) })
-		for _, rule := range book.Policy.AllRules() {
+		for _, rule := range versioned.Policy.AllRules() {
 			asks := slices.ContainsFunc(rule.Require, func(seat policy.Seat) bool { return seat.Role == name })
 			if rule.Effect == policy.RequireApproval && (asks || rule.OverrideRole == name) {
 				role.Rules = append(role.Rules, rule.Name)
@@ -92,11 +92,11 @@ func (s *Service) ForecastRemoval(ctx context.Context, caller identity.Caller, m
 	if err != nil {
 		return Removal{}, err
 	}
-	book, err := s.currentRulebook(ctx, caller)
+	versioned, err := s.currentPolicy(ctx, caller)
 	if err != nil {
 		return Removal{}, err
 	}
-	before, err := s.readApprovers(ctx, append(book.Policy.Roles(), mapping.Role))
+	before, err := s.readApprovers(ctx, append(versioned.Policy.Roles(), mapping.Role))
 	if err != nil {
 		return Removal{}, err
 	}
@@ -107,8 +107,8 @@ func (s *Service) ForecastRemoval(ctx context.Context, caller identity.Caller, m
 			removal.Losing = append(removal.Losing, person)
 		}
 	}
-	now := before.coverage(book.Policy)
-	for i, then := range after.coverage(book.Policy) {
+	now := before.coverage(versioned.Policy)
+	for i, then := range after.coverage(versioned.Policy) {
 		if then.EmptySeats() > now[i].EmptySeats() {
 			removal.Understaffed = append(removal.Understaffed, then)
 		}
@@ -117,7 +117,7 @@ func (s *Service) ForecastRemoval(ctx context.Context, caller identity.Caller, m
 	for _, status := range []approval.Status{approval.Granted, approval.Pending} {
 		seen := 0
 		err := scan.VotedAs(ctx, status, mapping.Role, func(a store.Judgeable) bool {
-			removal.judge(a, book)
+			removal.judge(a, versioned)
 			seen++
 			atLimit := seen == maxForecast || time.Now().After(stopAt)
 			removal.Partial = removal.Partial || atLimit
@@ -131,13 +131,13 @@ func (s *Service) ForecastRemoval(ctx context.Context, caller identity.Caller, m
 }
 
 // judge lists an open approval if the removal would harm it.
-func (r *Removal) judge(a store.Judgeable, book approval.Rulebook) {
+func (r *Removal) judge(a store.Judgeable, versioned approval.VersionedPolicy) {
 	deciders := approval.Authorities{}
 	for id, person := range a.Deciders {
 		deciders[id] = withoutMapping(person, r.Mapping)
 	}
 	if a.Status == approval.Granted {
-		if obstacle := a.Obstacle(book, deciders, a.Now); obstacle != nil {
+		if obstacle := a.Obstacle(versioned, deciders, a.Now); obstacle != nil {
 			r.Voided = append(r.Voided, staleBecause(obstacle).of(a.Approval))
 		}
 	} else if missing := a.ProgressAt(deciders, a.Now).Missing(); countSeats(missing) > countSeats(a.ProgressAt(a.Deciders, a.Now).Missing()) {

@@ -16,33 +16,33 @@ import (
 
 // Try says what a draft, or with nil the current policy, would do with a new call that came with one of its client's
 // keys. It stores nothing. Admins only.
-func (s *Service) Try(ctx context.Context, caller identity.Caller, draft []byte, call *approval.Attempt) (approval.Treatment, error) {
-	book, err := s.currentRulebook(ctx, caller)
+func (s *Service) Try(ctx context.Context, caller identity.Caller, draft []byte, call *approval.Attempt) (approval.Forecast, error) {
+	versioned, err := s.currentPolicy(ctx, caller)
 	if err == nil && draft != nil {
-		book, err = draftAfter(book, draft)
+		versioned, err = draftAfter(versioned, draft)
 	}
 	if err = cmp.Or(err, approval.CheckText("client", call.Client, approval.MaxNameBytes)); err != nil {
-		return approval.Treatment{}, err
+		return approval.Forecast{}, err
 	}
 	keys, err := store.CallingKeys(s.db.Query(ctx))
 	if err != nil {
-		return approval.Treatment{}, err
+		return approval.Forecast{}, err
 	}
 	key, err := keyFor(call, keys)
 	if err == nil {
 		err = lifecycle.BindToKey(call, identity.Caller{Key: key})
 	}
 	if refused, _ := problem.From(err); problem.Is(err, problem.Forbidden) {
-		return approval.Treatment{Effect: policy.Deny, Refusal: &approval.Refusal{Code: refused.Code, Cause: refused.Detail}}, nil
+		return approval.Forecast{Effect: policy.Deny, Refusal: &approval.Refusal{Code: refused.Code, Cause: refused.Detail}}, nil
 	}
 	if err != nil {
-		return approval.Treatment{}, err
+		return approval.Forecast{}, err
 	}
 	whom, err := store.ReadBeneficiary(s.db.Query(ctx), call)
 	if err != nil {
-		return approval.Treatment{}, err
+		return approval.Forecast{}, err
 	}
-	return book.TreatFor(whom, call.Request, call.RequireApproval), nil
+	return versioned.ForecastFor(whom, call.Request, call.RequireApproval), nil
 }
 
 // keyFor picks the key that a sample call would come with. A client that has none yet gets one that is fixed to nobody.

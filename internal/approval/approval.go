@@ -35,9 +35,9 @@ type Approval struct {
 	// Number orders approvals by when they were opened.
 	Number int64
 	// PersonID is the person that the request is for. It is empty if its on_behalf_of is not known to be anyone's.
-	PersonID string
-	Status   Status
-	Terms    Terms
+	PersonID    string
+	Status      Status
+	Requirement Requirement
 	// Replaces is the earlier approval of the same call, if there was one.
 	Replaces    string
 	RequestedAt time.Time
@@ -45,9 +45,9 @@ type Approval struct {
 	ExpiresAt time.Time
 	// DecidedAt is when it was granted or denied, and SettledAt when it stopped being open.
 	DecidedAt, SettledAt *time.Time
-	// DeniedUntil is when its denial stops sticking. Lifting the denial clears it.
+	// DeniedUntil is when its denial stops refusing the call. Lifting the denial clears it.
 	DeniedUntil *time.Time
-	// DenialLapsed says that DeniedUntil had passed when the approval was read. It only words the approval.
+	// DenialLapsed says that DeniedUntil had passed when the approval was read. It is for display only.
 	DenialLapsed bool
 	// ErasedAt is when retention erased its arguments, and all that may repeat them.
 	ErasedAt *time.Time
@@ -68,13 +68,13 @@ type Approval struct {
 }
 
 // Open makes a pending approval.
-func Open(id string, request Request, terms Terms, now time.Time) *Approval {
+func Open(id string, request Request, requirement Requirement, now time.Time) *Approval {
 	wait := request.TTL
 	if wait == 0 {
-		wait = request.deadline(terms.DecideWithin)
+		wait = request.deadline(requirement.DecideWithin)
 	}
 	return &Approval{
-		Request: request, ID: id, Status: Pending, Terms: terms, RequestedAt: now, ExpiresAt: now.Add(wait),
+		Request: request, ID: id, Status: Pending, Requirement: requirement, RequestedAt: now, ExpiresAt: now.Add(wait),
 		MemberCount: len(request.Members), Used: Usage{OpenMembers: len(request.Members)},
 	}
 }
@@ -100,13 +100,13 @@ func (a *Approval) Cancel(note string, now time.Time) {
 // Void makes an open approval stale because someone who approved it has been offboarded. Unlike the loss of a role,
 // that holds under decision_time too: the account itself may have been in the wrong hands.
 func (a *Approval) Void(approver string, now time.Time) {
-	a.spoil(refuse(AuthorityRevoked, "%s, who approved this request, has been offboarded.", approver), now)
+	a.makeStale(refuse(AuthorityRevoked, "%s, who approved this request, has been offboarded.", approver), now)
 }
 
 // VoidForKey makes an open approval stale because the key that asked for it, or a later rotation of that key, has been
 // revoked. Whoever had the key may have written the request.
 func (a *Approval) VoidForKey(now time.Time) {
-	a.spoil(refuse(KeyRevoked, "The client key behind this request has been revoked."), now)
+	a.makeStale(refuse(KeyRevoked, "The client key behind this request has been revoked."), now)
 }
 
 // DenialStands reports whether this approval's denial still refuses the call.
@@ -116,18 +116,18 @@ func (a *Approval) DenialStands(now time.Time) bool {
 
 func (a *Approval) grant(now time.Time) {
 	a.Status, a.DecidedAt = Granted, &now
-	a.ExpiresAt = now.Add(a.deadline(a.Terms.UseWithin))
+	a.ExpiresAt = now.Add(a.deadline(a.Requirement.UseWithin))
 	if limit := a.RequestedAt.Add(a.TTL); a.TTL > 0 && limit.Before(a.ExpiresAt) {
 		a.ExpiresAt = limit
 	}
 }
 
 func (a *Approval) deny(now time.Time) {
-	a.DecidedAt, a.DeniedUntil = &now, new(now.Add(a.Terms.DenyFor))
+	a.DecidedAt, a.DeniedUntil = &now, new(now.Add(a.Requirement.DenyFor))
 	a.settle(Denied, now)
 }
 
-func (a *Approval) spoil(why *Refusal, now time.Time) {
+func (a *Approval) makeStale(why *Refusal, now time.Time) {
 	a.StaleReason, a.Note = why.Code, why.Cause
 	a.settle(Stale, now)
 }

@@ -84,7 +84,7 @@ func (a Authority) EveryAddress() (addresses []string) {
 	return addresses
 }
 
-// MayBe reports whether an on_behalf_of could mean this person. It takes in look-alikes, so it is fit only to refuse by.
+// MayBe reports whether an on_behalf_of could mean this person. It also matches look-alikes. Use it only to refuse, never to allow.
 func (a Authority) MayBe(onBehalfOf string) bool { return hasLookAlike(a.Aliases(), onBehalfOf) }
 
 // sharesAddressWith reports whether two accounts have ever had the same address.

@@ -17,13 +17,13 @@ const (
 
 // Member is one call of a batch.
 type Member struct {
-	Action
+	Call
 	ActionID string
 	Status   MemberStatus
 }
 
 // prepareBatch returns what identifies the batch. Preconditions are left out, as they are for a single call:
-// a second reading of the targets must find the first request, not open a twin of it.
+// a second reading of the targets must find the first request, not open a second one.
 func (r *Request) prepareBatch() (content []string, err error) {
 	if len(r.Members) == 0 || len(r.Members) > MaxMembers {
 		return nil, invalid("members has %d entries; a batch takes 1 to %d.", len(r.Members), MaxMembers)
@@ -44,7 +44,7 @@ func (r *Request) prepareBatch() (content []string, err error) {
 		if _, ok := r.Caps.amountOf(member.Arguments); !ok {
 			return nil, invalid("%sarguments has no amount of zero or more at max_total's pointer.", path)
 		}
-		// A target that folds case could read the twin that the total did not count.
+		// A target that folds case could read the other spelling, which the total did not count.
 		if r.Caps.MaxTotal != nil {
 			if _, found := member.Arguments.CaseTwin(); found {
 				return nil, invalid("%sarguments has two keys that differ only in letter case, so max_total cannot count it.", path)
@@ -56,24 +56,24 @@ func (r *Request) prepareBatch() (content []string, err error) {
 	return content, nil
 }
 
-func (a *Approval) memberAllowance(attempt *Attempt) (allowance, *Refusal) {
+func (a *Approval) memberPortion(attempt *Attempt) (portion, *Refusal) {
 	i := slices.IndexFunc(a.Members, func(m Member) bool { return m.ActionID == attempt.ActionID })
 	if i < 0 {
-		return allowance{}, refuse(NotApproved, "The batch has no member with this action_id.")
+		return portion{}, refuse(NotApproved, "The batch has no member with this action_id.")
 	}
 	member := &a.Members[i]
-	if changed := append(a.changedOrigin(attempt.Origin), member.changed(attempt.Action)...); len(changed) > 0 {
-		return allowance{}, actionChanged(changed)
+	if changed := append(a.changedOrigin(attempt.Origin), member.changed(attempt.Call)...); len(changed) > 0 {
+		return portion{}, actionChanged(changed)
 	}
 	amount, _ := a.Caps.amountOf(member.Arguments) // Checked when the batch was opened.
-	return allowance{slot: member.ActionID, member: member, target: &member.Preconditions, amount: amount}, nil
+	return portion{slot: member.ActionID, member: member, target: &member.Preconditions, amount: amount}, nil
 }
 
 // changedTargets compares the targets of a batch that is asked for again with those under review.
 func (a *Approval) changedTargets(members []Member) (changed []string) {
-	reviewed := make(map[string]Action, len(a.Members))
+	reviewed := make(map[string]Call, len(a.Members))
 	for _, member := range a.Members {
-		reviewed[member.ActionID] = member.Action
+		reviewed[member.ActionID] = member.Call
 	}
 	for i, member := range members {
 		if member.Preconditions != "" && member.Preconditions != reviewed[member.ActionID].Preconditions {

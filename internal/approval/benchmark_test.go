@@ -17,7 +17,7 @@ func BenchmarkMasked(b *testing.B) {
 		nearMiss.Prompt = strings.Repeat("a", size*2/3)
 		targets := map[string][]action.JSON{strings.Repeat("/deeper", 10): slices.Repeat([]action.JSON{`"ord_4471"`}, size/11)}
 		for name, request := range map[string]approval.Request{"near miss": nearMiss, "targets": scope(approval.Caps{}, targets)} {
-			a := approval.Open("approval", request, approval.Terms{Redact: []string{"/key", "/pin"}}, noon)
+			a := approval.Open("approval", request, approval.Requirement{Redact: []string{"/key", "/pin"}}, noon)
 			b.Run(fmt.Sprintf("%s/%dKiB", name, kib), func(b *testing.B) {
 				for b.Loop() {
 					a.Masked()

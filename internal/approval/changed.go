@@ -8,11 +8,11 @@ import (
 
 func (o Origin) changedOrigin(now Origin) []string {
 	changed := appendIfDiffers(nil, "/client_profile", o.ClientProfile, now.ClientProfile)
-	changed = appendIfDiffers(changed, "/on_behalf_of", o.Beneficiary(), now.Beneficiary())
+	changed = appendIfDiffers(changed, "/on_behalf_of", o.FoldedOnBehalfOf(), now.FoldedOnBehalfOf())
 	return appendIfDiffers(changed, "/run_id", o.RunID, now.RunID)
 }
 
-func (a Action) changed(now Action) []string {
+func (a Call) changed(now Call) []string {
 	changed := appendIfDiffers(nil, "/tool", a.Tool, now.Tool)
 	changed = appendIfDiffers(changed, "/tool_version", a.ToolVersion, now.ToolVersion)
 	if erased := a.Arguments == ""; erased {

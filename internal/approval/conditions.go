@@ -8,22 +8,22 @@ import (
 	"github.com/countersign-portal/countersign/internal/policy"
 )
 
-// routesNow is what a granted approval must satisfy under the rule that matches its call today.
-func (a *Approval) routesNow(book Rulebook, rule *policy.Rule) []Route {
-	route := book.routeFor(rule)
-	// A policy that has come to allow the call outright is no reason to void what people granted.
-	if route.Fallback && !slices.ContainsFunc(a.Terms.Routes, func(r Route) bool { return r.Fallback }) {
-		return a.Terms.Routes
+// quorumsNow is what a granted approval must satisfy under the rule that matches its call today.
+func (a *Approval) quorumsNow(versioned VersionedPolicy, rule *policy.Rule) []Quorum {
+	quorum := versioned.quorumFor(rule)
+	// A policy that has come to allow the call outright is no reason to end a grant.
+	if quorum.Fallback && !slices.ContainsFunc(a.Requirement.Quorums, func(r Quorum) bool { return r.Fallback }) {
+		return a.Requirement.Quorums
 	}
-	return []Route{route}
+	return []Quorum{quorum}
 }
 
 // PolicyHolds refuses a granted approval whose decisions do not satisfy the rule that matches its call now.
-func (a *Approval) PolicyHolds(book Rulebook, rule *policy.Rule) *Refusal {
-	for _, route := range a.routesNow(book, rule) {
-		if !a.meets(route, nil, asRecorded) {
+func (a *Approval) PolicyHolds(versioned VersionedPolicy, rule *policy.Rule) *Refusal {
+	for _, quorum := range a.quorumsNow(versioned, rule) {
+		if !a.meets(quorum, nil, asRecorded) {
 			return refuse(PolicyChanged, "Under policy version %d, rule %q needs %s, through %s. The decisions made under version %d do not meet that.",
-				book.Version, route.Rule, DescribeSeats(route.Require), describeChannels(route.Channels), a.Terms.PolicyVersion)
+				versioned.Version, quorum.Rule, DescribeSeats(quorum.Require), describeChannels(quorum.Channels), a.Requirement.PolicyVersion)
 		}
 	}
 	return nil
@@ -31,13 +31,13 @@ func (a *Approval) PolicyHolds(book Rulebook, rule *policy.Rule) *Refusal {
 
 // authorityHolds refuses an approval whose approvers have lost their roles. Where it holds only on stale groups,
 // it returns the people whose groups must be read again.
-func (a *Approval) authorityHolds(routes []Route, people Authorities) (refresh []string, refusal *Refusal) {
-	for _, route := range routes {
-		if a.meets(route, people, confirmedNow) {
+func (a *Approval) authorityHolds(quorums []Quorum, people Authorities) (refresh []string, refusal *Refusal) {
+	for _, quorum := range quorums {
+		if a.meets(quorum, people, confirmedNow) {
 			continue
 		}
-		if !a.meets(route, people, heldNow) {
-			return nil, refuse(AuthorityRevoked, "The approvers no longer meet rule %q: %s.", route.Rule, a.describeLost(people))
+		if !a.meets(quorum, people, heldNow) {
+			return nil, refuse(AuthorityRevoked, "The approvers no longer meet rule %q: %s.", quorum.Rule, a.describeLost(people))
 		}
 		for _, decision := range a.Decisions {
 			if people[decision.PersonID].GroupsStale {
@@ -45,14 +45,14 @@ func (a *Approval) authorityHolds(routes []Route, people Authorities) (refresh [
 			}
 		}
 		if len(refresh) == 0 {
-			return nil, refuse(AuthorityRevoked, "The approvers' roles under rule %q cannot be confirmed.", route.Rule)
+			return nil, refuse(AuthorityRevoked, "The approvers' roles under rule %q cannot be confirmed.", quorum.Rule)
 		}
 	}
 	return union(refresh, nil), nil
 }
 
-func (a *Approval) meets(route Route, people Authorities, proof roleProof) bool {
-	return a.progressUnder([]Route{route}, people, proof).Met()
+func (a *Approval) meets(quorum Quorum, people Authorities, proof roleProof) bool {
+	return a.progressUnder([]Quorum{quorum}, people, proof).Met()
 }
 
 func (a *Approval) describeLost(people Authorities) string {

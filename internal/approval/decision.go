@@ -10,14 +10,14 @@ import (
 	"github.com/countersign-portal/countersign/internal/policy"
 )
 
-// Verdict is what a person decides.
-type Verdict string
+// Choice is what a person decides.
+type Choice string
 
-// The verdicts.
+// The choices.
 const (
-	Approve  Verdict = "approve"
-	Deny     Verdict = "deny"
-	Override Verdict = "override"
+	Approve  Choice = "approve"
+	Deny     Choice = "deny"
+	Override Choice = "override"
 )
 
 // DenialPresets are the reasons for a denial that every channel offers. The agent reads them.
@@ -25,7 +25,7 @@ var DenialPresets = []string{"Wrong amount or target", "Not enough evidence", "A
 
 // Vote is a decision as it is submitted.
 type Vote struct {
-	Verdict Verdict
+	Choice  Choice
 	Reason  string
 	Channel policy.Channel
 	// OperationHash, if set, is the hash that the person was shown.
@@ -36,12 +36,12 @@ type Vote struct {
 
 // Decision is a vote as it is recorded.
 type Decision struct {
-	PersonID   string  `json:"person_id"`
-	Name       string  `json:"name"`
-	Email      string  `json:"email"`
-	Verdict    Verdict `json:"verdict"`
-	Role       string  `json:"role"`
-	RoleSource string  `json:"role_source"`
+	PersonID   string `json:"person_id"`
+	Name       string `json:"name"`
+	Email      string `json:"email"`
+	Choice     Choice `json:"verdict"`
+	Role       string `json:"role"`
+	RoleSource string `json:"role_source"`
 	// Grants is every role named by the rule that the person held. Role is one of them.
 	Grants []Grant `json:"grants"`
 	// Stage is the stage whose turn it was, counted from 0.
@@ -69,11 +69,11 @@ func (d *Decision) actAs(role string) {
 func (v *Vote) Check() error {
 	v.Reason = strings.TrimSpace(v.Reason)
 	switch {
-	case v.Verdict != Approve && v.Verdict != Deny && v.Verdict != Override:
+	case v.Choice != Approve && v.Choice != Deny && v.Choice != Override:
 		return invalid("decision must be approve, deny or override.")
-	case v.Verdict == Override && v.Unconfirmed:
+	case v.Choice == Override && v.Unconfirmed:
 		return invalid("Tick the box to confirm an override.")
-	case v.Verdict == Override && v.Reason == "":
+	case v.Choice == Override && v.Reason == "":
 		return invalid("An override needs a reason.")
 	}
 	return CheckText("reason", v.Reason, MaxReasonBytes)
@@ -86,7 +86,7 @@ func (a *Approval) DecisionBy(personID string) *Decision {
 
 // Override returns the override that granted the approval, or nil.
 func (a *Approval) Override() *Decision {
-	return a.lastDecision(func(d Decision) bool { return d.Verdict == Override })
+	return a.lastDecision(func(d Decision) bool { return d.Choice == Override })
 }
 
 func (a *Approval) lastDecision(matches func(Decision) bool) *Decision {
@@ -102,8 +102,8 @@ func (a *Approval) lastDecision(matches func(Decision) bool) *Decision {
 // voted before. It returns the new decision, or nil where the person only repeated theirs.
 func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now time.Time) (*Decision, error) {
 	progress, voter := a.ProgressAt(people, now), people[voterID]
-	grants, err := progress.checkVote(voter, vote.Verdict, vote.Channel)
-	repeated := a.lastDecision(func(d Decision) bool { return d.PersonID == voterID && d.Verdict == vote.Verdict })
+	grants, err := progress.checkVote(voter, vote.Choice, vote.Channel)
+	repeated := a.lastDecision(func(d Decision) bool { return d.PersonID == voterID && d.Choice == vote.Choice })
 	addsRole := func(g Grant) bool { return !progress.alreadyCounts(repeated, g.Role) }
 	switch {
 	case vote.OperationHash != "" && vote.OperationHash != a.ShownHash():
@@ -113,7 +113,7 @@ func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now tim
 		return nil, nil
 	case err != nil:
 		return nil, err
-	case vote.Verdict == Approve && vote.Unconfirmed && a.Terms.Risk == policy.Critical:
+	case vote.Choice == Approve && vote.Unconfirmed && a.Requirement.Risk == policy.Critical:
 		return nil, invalid("This request is critical. Tick the box to confirm that you have read it, then approve.")
 	case !slices.ContainsFunc(grants, addsRole):
 		a.GrantIfMet(people, now)
@@ -123,12 +123,12 @@ func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now tim
 		a.Decisions = a.withoutApprovalBy(voterID).Decisions
 	}
 	decision := Decision{
-		PersonID: voterID, Name: voter.Name, Email: voter.Email, Verdict: vote.Verdict, Grants: grants, Stage: progress.stage,
-		Reason: vote.Reason, PolicyVersion: a.Terms.PolicyVersion, Channel: vote.Channel, OperationHash: a.Hash, DecidedAt: now,
+		PersonID: voterID, Name: voter.Name, Email: voter.Email, Choice: vote.Choice, Grants: grants, Stage: progress.stage,
+		Reason: vote.Reason, PolicyVersion: a.Requirement.PolicyVersion, Channel: vote.Channel, OperationHash: a.Hash, DecidedAt: now,
 	}
 	decision.actAs(grants[0].Role)
 	a.Decisions = append(a.Decisions, decision)
-	if vote.Verdict == Deny {
+	if vote.Choice == Deny {
 		a.deny(now)
 	} else {
 		a.GrantIfMet(people, now)
@@ -141,7 +141,7 @@ func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now tim
 func (a *Approval) GrantIfMet(people Authorities, now time.Time) {
 	progress := a.ProgressAt(people, now)
 	for i, decision := range a.Decisions {
-		if role := progress.SeatOf(decision.PersonID); role != "" && decision.Verdict == Approve {
+		if role := progress.SeatOf(decision.PersonID); role != "" && decision.Choice == Approve {
 			a.Decisions[i].actAs(role)
 		}
 	}
@@ -153,6 +153,6 @@ func (a *Approval) GrantIfMet(people Authorities, now time.Time) {
 // withoutApprovalBy returns a copy that lacks one person's approval.
 func (a *Approval) withoutApprovalBy(personID string) *Approval {
 	without := *a
-	without.Decisions = slices.DeleteFunc(slices.Clone(a.Decisions), func(d Decision) bool { return d.PersonID == personID && d.Verdict == Approve })
+	without.Decisions = slices.DeleteFunc(slices.Clone(a.Decisions), func(d Decision) bool { return d.PersonID == personID && d.Choice == Approve })
 	return &without
 }

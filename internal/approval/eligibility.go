@@ -20,17 +20,17 @@ func (p Progress) CheckEligible(person Authority) error {
 }
 
 // checkVote returns the grants under which a person may cast this vote now.
-func (p Progress) checkVote(person Authority, verdict Verdict, channel policy.Channel) ([]Grant, error) {
+func (p Progress) checkVote(person Authority, choice Choice, channel policy.Channel) ([]Grant, error) {
 	a := p.approval
-	grants, err := p.confirmedGrants(person, verdict, channel)
+	grants, err := p.confirmedGrants(person, choice, channel)
 	switch {
 	case err != nil:
 		return nil, err
 	case a.Status != Pending:
 		return nil, problem.New(problem.ApprovalDecided, "%s", a.Summary())
-	case verdict == Deny && a.DecisionBy(person.PersonID) != nil:
+	case choice == Deny && a.DecisionBy(person.PersonID) != nil:
 		return nil, problem.New(problem.ApprovalDecided, "You have already approved this request, and a decision cannot be changed. Cancel the request to stop it.")
-	case verdict == Approve:
+	case choice == Approve:
 		return grants, p.checkCountsOnce(person)
 	}
 	return grants, nil
@@ -51,12 +51,12 @@ func (p Progress) checkCountsOnce(person Authority) error {
 }
 
 // confirmedGrants is grantsFor without those that the provider has yet to confirm. It ignores the approval's status.
-func (p Progress) confirmedGrants(person Authority, verdict Verdict, channel policy.Channel) ([]Grant, error) {
-	grants := p.grantsFor(person, verdict)
+func (p Progress) confirmedGrants(person Authority, choice Choice, channel policy.Channel) ([]Grant, error) {
+	grants := p.grantsFor(person, choice)
 	switch {
 	case len(grants) == 0:
-		return nil, p.whyNotEligible(person, verdict)
-	case verdict != Deny && !p.approval.Terms.Allows(channel):
+		return nil, p.whyNotEligible(person, choice)
+	case choice != Deny && !p.approval.Requirement.Allows(channel):
 		return nil, problem.New(problem.NotEligible, "The policy does not allow this request to be approved through %s.", channel)
 	case slices.ContainsFunc(grants, func(g Grant) bool { return g.Unverified && !verifiedAs(grants, g.Role) }):
 		return nil, problem.New(problem.AuthorityUnverified, "Your roles could not be confirmed with your sign-in provider. Sign in again.")
@@ -64,14 +64,14 @@ func (p Progress) confirmedGrants(person Authority, verdict Verdict, channel pol
 	return slices.DeleteFunc(grants, func(g Grant) bool { return g.Unverified }), nil
 }
 
-// grantsFor lists the grants of a person that allow a verdict.
-func (p Progress) grantsFor(person Authority, verdict Verdict) (grants []Grant) {
-	if verdict != Override {
-		for _, role := range p.rolesFor(verdict) {
+// grantsFor lists the grants of a person that allow a choice.
+func (p Progress) grantsFor(person Authority, choice Choice) (grants []Grant) {
+	if choice != Override {
+		for _, role := range p.rolesFor(choice) {
 			grants = append(grants, grantsOf(p.approval.seatGrants(person), role)...)
 		}
 	}
-	if verdict == Approve || len(grants) > 0 {
+	if choice == Approve || len(grants) > 0 {
 		return grants
 	}
 	return p.approval.overrideGrants(person)
@@ -79,8 +79,8 @@ func (p Progress) grantsFor(person Authority, verdict Verdict) (grants []Grant) 
 
 // rolesFor lists the seats' roles that may approve or deny. No stage may do either before its turn, and a stage that
 // has had its turn may still deny.
-func (p Progress) rolesFor(verdict Verdict) (roles []string) {
-	onlyPresent := verdict == Approve && p.approval.Status == Pending
+func (p Progress) rolesFor(choice Choice) (roles []string) {
+	onlyPresent := choice == Approve && p.approval.Status == Pending
 	for _, s := range p.seatings {
 		for _, seat := range s.seats {
 			if (s.stage == p.stage || s.stage < p.stage && !onlyPresent) && !slices.Contains(roles, seat.Role) {
@@ -107,8 +107,8 @@ func (a *Approval) seatGrants(person Authority) []Grant {
 
 // overrideGrants is empty unless the person can override every rule involved.
 func (a *Approval) overrideGrants(person Authority) (grants []Grant) {
-	for _, route := range a.Terms.Routes {
-		held := grantsOf(person.Grants, route.OverrideRole)
+	for _, quorum := range a.Requirement.Quorums {
+		held := grantsOf(person.Grants, quorum.OverrideRole)
 		if len(held) == 0 {
 			return nil
 		}
@@ -117,16 +117,16 @@ func (a *Approval) overrideGrants(person Authority) (grants []Grant) {
 	return grants
 }
 
-func (p Progress) whyNotEligible(person Authority, verdict Verdict) error {
+func (p Progress) whyNotEligible(person Authority, choice Choice) error {
 	switch {
 	case person.Suspended:
 		return problem.New(problem.NotEligible, "Your account is suspended, offboarded or deactivated.")
-	case verdict == Override:
+	case choice == Override:
 		return problem.New(problem.NotEligible, "You do not hold the role that may override this request.")
 	case p.approval.mayBeFor(person):
 		return problem.New(problem.NotEligible, "This request was made on your behalf, so someone else must decide it.")
 	}
-	return problem.New(problem.NotEligible, "Deciding this request takes the role %s, which you do not hold.", strings.Join(p.rolesFor(verdict), " or "))
+	return problem.New(problem.NotEligible, "Deciding this request takes the role %s, which you do not hold.", strings.Join(p.rolesFor(choice), " or "))
 }
 
 func grantsOf(grants []Grant, role string) []Grant {

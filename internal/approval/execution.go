@@ -11,7 +11,7 @@ import (
 // Outcome is what became of a released call.
 type Outcome string
 
-// The outcomes. The last three are final, and none re-arms the approval.
+// The outcomes. The last three are final, and none makes the approval usable again.
 const (
 	Unreported   Outcome = "unreported"
 	InFlight     Outcome = "in_flight"

@@ -13,24 +13,24 @@ import (
 
 var noon = time.Date(2026, time.September, 14, 12, 0, 0, 0, time.UTC)
 
-func rulebook(t *testing.T, source string) approval.Rulebook {
+func versionedPolicy(t *testing.T, source string) approval.VersionedPolicy {
 	t.Helper()
 	parsed, err := policy.Parse([]byte(source))
 	require.NoError(t, err)
-	return approval.Rulebook{Version: 1, Policy: parsed}
+	return approval.VersionedPolicy{Version: 1, Policy: parsed}
 }
 
-func pay(arguments action.JSON) approval.Action {
-	return approval.Action{Tool: "pay", Arguments: arguments}
+func pay(arguments action.JSON) approval.Call {
+	return approval.Call{Tool: "pay", Arguments: arguments}
 }
 
-func single(arguments action.JSON) approval.Request { return approval.Request{Action: pay(arguments)} }
+func single(arguments action.JSON) approval.Request { return approval.Request{Call: pay(arguments)} }
 
 // batch names its members a, b, c and so on.
 func batch(caps approval.Caps, arguments ...action.JSON) approval.Request {
 	request := approval.Request{Kind: approval.Batch, Caps: caps}
 	for i, each := range arguments {
-		request.Members = append(request.Members, approval.Member{ActionID: string(rune('a' + i)), Action: pay(each)})
+		request.Members = append(request.Members, approval.Member{ActionID: string(rune('a' + i)), Call: pay(each)})
 	}
 	return request
 }
@@ -47,10 +47,10 @@ func prepared(t *testing.T, request approval.Request) *approval.Attempt {
 	return attempt
 }
 
-func pending(t *testing.T, book approval.Rulebook, request approval.Request) *approval.Approval {
+func pending(t *testing.T, versioned approval.VersionedPolicy, request approval.Request) *approval.Approval {
 	t.Helper()
 	request = prepared(t, request).Request
-	terms, refusal := book.Terms(&request)
+	requirement, refusal := versioned.RequirementFor(&request)
 	require.Nil(t, refusal)
-	return approval.Open("approval", request, terms, noon)
+	return approval.Open("approval", request, requirement, noon)
 }

@@ -47,7 +47,7 @@ type judge struct {
 	*Attempt
 	Facts
 	// portion is the part of Approval that the call would spend, unless mismatch says why there is none.
-	portion  allowance
+	portion  portion
 	mismatch *Refusal
 	// madeStale says why this very attempt made Approval stale, if it did.
 	madeStale *Refusal
@@ -77,14 +77,14 @@ func (j *judge) changesTo(found *Approval) Changes {
 	return changes
 }
 
-func (j *judge) compare() (allowance, *Refusal) {
+func (j *judge) compare() (portion, *Refusal) {
 	if j.Intent != Ask {
-		return j.Approval.allowanceFor(j.Attempt, j.Ruling.Rule)
+		return j.Approval.portionFor(j.Attempt, j.Match.Rule)
 	}
 	if j.Approval.CallKey() != j.CallKey() || j.OperationKey != "" && j.Approval.ErasedAt == nil && j.Approval.Prompt != j.Prompt {
-		return allowance{}, keyConflict()
+		return portion{}, keyConflict()
 	}
-	return allowance{target: &j.Approval.Preconditions}, nil
+	return portion{target: &j.Approval.Preconditions}, nil
 }
 
 func keyConflict() *Refusal {
@@ -157,14 +157,14 @@ func (j *judge) spentKey() *Judgement {
 }
 
 func (j *judge) inactivePerson() *Judgement {
-	if !j.For.Inactive {
+	if !j.Requester.Inactive {
 		return nil
 	}
 	return j.refused(refuse(PersonInactive, "This call is made for %s, who has been offboarded or deactivated.", j.OnBehalfOf))
 }
 
 func (j *judge) policyRefusal() *Judgement {
-	refusal := j.Ruling.Refusal
+	refusal := j.Match.Refusal
 	switch {
 	case refusal == nil:
 		return nil
@@ -175,7 +175,7 @@ func (j *judge) policyRefusal() *Judgement {
 		return j.refused(j.mismatch)
 	case refusal.Code == PolicyDenied && j.Approval != nil && j.mismatch == nil && j.Approval.Status.Open() && j.Approval.Kind != Scoped:
 		// A scope stays, since it covers other calls that the policy may still permit.
-		j.spoil(refusal)
+		j.makeStale(refusal)
 	}
 	return j.refused(refusal)
 }
@@ -201,14 +201,14 @@ func (j *judge) unknownOutcome() *Judgement {
 
 // allowRule leaves to a person a call whose approval has just gone stale, or whose step is being renewed.
 func (j *judge) allowRule() *Judgement {
-	if j.Intent != Check || !j.Ruling.Allows() || j.RequireApproval || j.madeStale != nil || j.keyed() {
+	if j.Intent != Check || !j.Match.Allows() || j.RequireApproval || j.madeStale != nil || j.keyed() {
 		return nil
 	}
-	if refusal := missingPreconditions(j.Ruling.Rule, j.Preconditions); refusal != nil {
+	if refusal := missingPreconditions(j.Match.Rule, j.Preconditions); refusal != nil {
 		return j.refused(refusal)
 	}
 	release := j.execution()
-	release.Rule = j.Ruling.Rule.Name
+	release.Rule = j.Match.Rule.Name
 	return &Judgement{Result: ReleaseCall, Release: release}
 }
 
@@ -217,12 +217,12 @@ func (j *judge) newRequest() *Judgement {
 	if j.Intent == Consume {
 		return j.refused(refuse(NotApproved, "No approval exists for this call."))
 	}
-	terms, refusal := j.Book.Terms(&j.Request)
+	requirement, refusal := j.Policy.RequirementFor(&j.Request)
 	if refusal != nil {
 		return j.refused(refusal)
 	}
-	opened := Open(j.NewID, j.Request, terms, j.Now)
-	opened.PersonID = j.For.PersonID
+	opened := Open(j.NewID, j.Request, requirement, j.Now)
+	opened.PersonID = j.Requester.PersonID
 	judgement := &Judgement{Result: OpenRequest, Approval: opened}
 	if j.Intent == Check {
 		judgement.Refusal = opened.whyPending()

@@ -44,18 +44,18 @@ func (j *judge) useOpenApproval() *Judgement {
 	case refusal.Code == PreconditionMissing:
 		return j.refused(refusal)
 	case refusal.Code == PreconditionChanged && j.portion.member != nil:
-		a.spoilMember(j.portion.member, refusal, j.Now)
+		a.makeMemberStale(j.portion.member, refusal, j.Now)
 		j.changedMember = j.portion.member
 		return j.refused(refusal)
 	default:
-		j.spoil(refusal)
+		j.makeStale(refusal)
 		return nil
 	}
 }
 
 // conditions checks policy, authority and target. The action and the deadline have been checked by now.
 func (j *judge) conditions() (refresh []string, refusal *Refusal) {
-	a, rule := j.Approval, j.Ruling.Rule
+	a, rule := j.Approval, j.Match.Rule
 	target := targetHolds(j.portion.target, j.Preconditions)
 	if missing := missingPreconditions(rule, j.Preconditions); missing != nil {
 		return nil, missing
@@ -66,10 +66,10 @@ func (j *judge) conditions() (refresh []string, refusal *Refusal) {
 	if a.Status == Pending || target != nil && target.Code == PreconditionMissing {
 		return nil, target
 	}
-	if refusal := a.PolicyHolds(j.Book, rule); refusal != nil {
+	if refusal := a.PolicyHolds(j.Policy, rule); refusal != nil {
 		return nil, refusal
 	}
-	refresh, refusal = a.authorityHolds(a.routesNow(j.Book, rule), j.People)
+	refresh, refusal = a.authorityHolds(a.quorumsNow(j.Policy, rule), j.People)
 	if refusal == nil && target != nil {
 		return nil, target
 	}
@@ -84,17 +84,17 @@ func (j *judge) noticeChangedTarget() {
 	case !a.Status.Open():
 	case a.Kind == Single:
 		if refusal := targetHolds(j.portion.target, j.Preconditions); refusal != nil && refusal.Code == PreconditionChanged {
-			j.spoil(refusal)
+			j.makeStale(refusal)
 		}
 	case a.Kind == Batch && a.Status == Pending:
 		if changed := a.changedTargets(j.Members); len(changed) > 0 {
-			j.spoil(targetChanged(changed))
+			j.makeStale(targetChanged(changed))
 		}
 	}
 }
 
-func (j *judge) spoil(refusal *Refusal) {
-	j.Approval.spoil(refusal, j.Now)
+func (j *judge) makeStale(refusal *Refusal) {
+	j.Approval.makeStale(refusal, j.Now)
 	j.madeStale = refusal
 }
 
@@ -114,10 +114,10 @@ func (j *judge) whyClosed() *Refusal {
 func (j *judge) execution() *Execution {
 	execution := &Execution{
 		ID: j.NewID, ActionID: j.ActionID, ClientID: j.ClientID, Tool: j.Tool, OperationHash: j.Hash, OnBehalfOf: j.OnBehalfOf,
-		RunID: j.RunID, TargetDigest: digest(string(j.Preconditions)), PolicyVersion: j.Book.Version,
+		RunID: j.RunID, TargetDigest: digest(string(j.Preconditions)), PolicyVersion: j.Policy.Version,
 		Status: Unreported, ReleasedAt: j.Now,
 	}
-	if within := j.Ruling.Rule.ReportWithin; within > 0 {
+	if within := j.Match.Rule.ReportWithin; within > 0 {
 		execution.ReportBy = new(j.Now.Add(within))
 	}
 	return execution

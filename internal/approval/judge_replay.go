@@ -38,8 +38,8 @@ func (j *judge) replayConditions() (refresh []string, refusal *Refusal) {
 	a := j.Approval
 	switch {
 	case j.Replay.ApprovalID == "":
-		if !j.Ruling.Allows() || j.RequireApproval || j.Intent != Check {
-			return nil, refuse(PolicyChanged, "Under policy version %d, this call needs a person's approval.", j.Book.Version)
+		if !j.Match.Allows() || j.RequireApproval || j.Intent != Check {
+			return nil, refuse(PolicyChanged, "Under policy version %d, this call needs a person's approval.", j.Policy.Version)
 		}
 	case j.mismatch != nil:
 		return nil, j.mismatch

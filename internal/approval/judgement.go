@@ -4,14 +4,14 @@ import "time"
 
 // Facts is all that the store knows that bears on one attempt, read under its locks.
 type Facts struct {
-	Now  time.Time
-	Book Rulebook
-	// Ruling is what the policy says of the attempt's call. It is zero when asking for a batch or a scope.
-	Ruling Ruling
+	Now    time.Time
+	Policy VersionedPolicy
+	// Match is what the policy says of the attempt's call. It is zero when asking for a batch or a scope.
+	Match RuleMatch
 	// NewID is for the approval or execution that the attempt may make.
 	NewID       string
 	RunCanceled bool
-	For         Beneficiary
+	Requester   Requester
 	// Approval is the one that Replay spent; else the one named by ID or operation key; else the call's latest.
 	Approval *Approval
 	// People holds the authority of those who decided Approval.

@@ -13,11 +13,11 @@ import (
 // Masked returns a copy that is safe to show. It hides the values at the policy's redact pointers and the secrets
 // that package mask finds, in the call and wherever the words around the call repeat them. Where there is nothing
 // to hide the copy equals the original, and masking a masked approval changes nothing.
-func (a *Approval) Masked() *Approval { return a.hiding(newMasker(a.Terms.Redact, true)) }
+func (a *Approval) Masked() *Approval { return a.hiding(newMasker(a.Requirement.Redact, true)) }
 
 // Revealed is Masked for an approver who has asked to see behind the unlisted masks. Listed values stay hidden.
 func (a *Approval) Revealed() *Approval {
-	shown := a.hiding(newMasker(a.Terms.Redact, false))
+	shown := a.hiding(newMasker(a.Requirement.Redact, false))
 	shown.Metadata = a.Masked().Metadata
 	return shown
 }
@@ -42,7 +42,7 @@ func (a *Approval) HasFreeText() bool {
 // UnlistedMasks lists the kind of each secret that is masked in the call although the policy does not list it.
 // The approval must not be masked yet.
 func (a *Approval) UnlistedMasks() (kinds []mask.Kind) {
-	m := newMasker(a.Terms.Redact, true)
+	m := newMasker(a.Requirement.Redact, true)
 	m.call(&a.Request)
 	for _, secret := range m.finder.Found {
 		kinds = append(kinds, secret.Kind)
@@ -53,7 +53,7 @@ func (a *Approval) UnlistedMasks() (kinds []mask.Kind) {
 // ShowsUnlistedMask reports whether the call, once masked, shows an unlisted mask or text that looks like one.
 // Only the page can tell an approver which it is, and what lies behind it.
 func (a *Approval) ShowsUnlistedMask() bool {
-	return newMasker(a.Terms.Redact, true).call(&a.Request).contains(mask.Prefix)
+	return newMasker(a.Requirement.Redact, true).call(&a.Request).contains(mask.Prefix)
 }
 
 // ImitatesMask reports whether the call itself holds text that looks like a mask. It must not be masked yet.
@@ -80,7 +80,7 @@ func (r *Request) values() []action.JSON {
 func (a *Approval) hiding(m *masker) *Approval {
 	shown := *a
 	shown.Request = *m.request(&a.Request)
-	shown.Terms.Title, shown.Note = m.title(a.Terms.Title), m.text(a.Note)
+	shown.Requirement.Title, shown.Note = m.title(a.Requirement.Title), m.text(a.Note)
 	shown.Decisions, shown.Executions = slices.Clone(a.Decisions), slices.Clone(a.Executions)
 	for i, decision := range a.Decisions {
 		shown.Decisions[i].Reason = m.text(decision.Reason)
@@ -91,7 +91,7 @@ func (a *Approval) hiding(m *masker) *Approval {
 	return &shown
 }
 
-func (a Action) withoutListed(redact []string) Action {
+func (a Call) withoutListed(redact []string) Call {
 	a.Arguments, a.Preconditions = a.Arguments.Mask(redact), a.Preconditions.Mask(redact)
 	return a
 }
@@ -128,9 +128,9 @@ func (m *masker) request(r *Request) *Request {
 // call masks each value by itself. If one argument could mask another, an agent could hide any of them.
 func (m *masker) call(r *Request) *Request {
 	shown := *r
-	shown.Action, shown.Members = m.action(r.Action), slices.Clone(r.Members)
+	shown.Call, shown.Members = m.action(r.Call), slices.Clone(r.Members)
 	for i, member := range r.Members {
-		shown.Members[i].Action = m.action(member.Action)
+		shown.Members[i].Call = m.action(member.Call)
 	}
 	if r.Scope != nil && len(r.Scope.Targets) > 0 {
 		shown.Scope = m.scope(*r.Scope)
@@ -138,7 +138,7 @@ func (m *masker) call(r *Request) *Request {
 	return &shown
 }
 
-func (m *masker) action(a Action) Action {
+func (m *masker) action(a Call) Call {
 	a.Arguments, a.Preconditions = m.value("", a.Arguments, m.maskListed), m.value("", a.Preconditions, m.maskListed)
 	return a
 }

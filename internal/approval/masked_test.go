@@ -24,7 +24,7 @@ func TestASecretIsMaskedWhereverItCameFrom(t *testing.T) {
 	t.Parallel()
 	const secret = "4111111111111111"
 	const holding = action.JSON(`{"card":"` + secret + `","order":"ord_4471"}`)
-	book := rulebook(t, `default: {redact: [/card, /cards/*/number], allow_scope: true, title: 'preconditions.?card.orValue("") + arguments.?card.orValue("")'}`)
+	versioned := versionedPolicy(t, `default: {redact: [/card, /cards/*/number], allow_scope: true, title: 'preconditions.?card.orValue("") + arguments.?card.orValue("")'}`)
 	once := approval.Caps{MaxCount: 1}
 	for name, request := range map[string]approval.Request{
 		"argument":       single(holding),
@@ -32,16 +32,16 @@ func TestASecretIsMaskedWhereverItCameFrom(t *testing.T) {
 		"number":         single(`{"card":` + secret + `}`),
 		"inside":         single(`{"card":{"pan":["` + secret + `"]}}`),
 		"wildcard":       single(`{"cards":[{},{"number":"` + secret + `"}]}`),
-		"precondition":   {Action: approval.Action{Tool: "pay", Preconditions: holding}},
+		"precondition":   {Call: approval.Call{Tool: "pay", Preconditions: holding}},
 		"member":         batch(once, "{}", holding),
-		"member's facts": {Kind: approval.Batch, Members: []approval.Member{{ActionID: "a", Action: approval.Action{Tool: "pay", Preconditions: holding}}}},
+		"member's facts": {Kind: approval.Batch, Members: []approval.Member{{ActionID: "a", Call: approval.Call{Tool: "pay", Preconditions: holding}}}},
 		"target":         scope(once, map[string][]action.JSON{"/card": {`"` + secret + `"`}}),
 		"target below":   scope(once, map[string][]action.JSON{"/card/pan": {`"` + secret + `"`}}),
 		"target above":   scope(once, map[string][]action.JSON{"/cards": {`[{"number":"` + secret + `"}]`}}),
 	} {
 		request.Prompt = "Charge " + secret + " again"
 		request.Evidence = []approval.Evidence{{Label: secret, URL: "https://example.com/" + secret, Text: secret + secret}}
-		a := pending(t, book, request)
+		a := pending(t, versioned, request)
 		a.Executions = []approval.Execution{{Detail: "declined: " + secret}}
 		before, shown := everything(t, a), a.Masked()
 		assert.NotContains(t, everything(t, shown), secret, name)
@@ -53,22 +53,22 @@ func TestASecretIsMaskedWhereverItCameFrom(t *testing.T) {
 
 func TestMaskingHidesNoMoreThanTheSecrets(t *testing.T) {
 	t.Parallel()
-	book := rulebook(t, "default: {redact: [/pin, /key, /token], allow_scope: true}")
+	versioned := versionedPolicy(t, "default: {redact: [/pin, /key, /token], allow_scope: true}")
 	request := single(`{"key":"abcdef","order":"ord_4471","pin":"44","token":"abcdef-ghi"}`)
 	request.Prompt = "ord_4471 with abcdef-ghi, abcdef"
-	shown := pending(t, book, request).Masked()
+	shown := pending(t, versioned, request).Masked()
 	assert.Equal(t, "ord_4471 with [redacted], [redacted]", shown.Prompt)
 	assert.Equal(t, action.JSON(`{"key":"[redacted]","order":"ord_4471","pin":"[redacted]","token":"[redacted]"}`), shown.Arguments)
 
 	bounded := scope(approval.Caps{MaxCount: 1}, map[string][]action.JSON{"/a~1b": {"1", `"x"`}, "/pin": {"44"}})
-	assert.Equal(t, map[string][]action.JSON{"/a~1b": {"1", `"x"`}, "/pin": {`"[redacted]"`}}, pending(t, book, bounded).Masked().Scope.Targets)
+	assert.Equal(t, map[string][]action.JSON{"/a~1b": {"1", `"x"`}, "/pin": {`"[redacted]"`}}, pending(t, versioned, bounded).Masked().Scope.Targets)
 }
 
 func TestASecretIsMaskedInsideALink(t *testing.T) {
 	t.Parallel()
 	request := single(`{"key":"a+b/c d=="}`)
 	request.Evidence = []approval.Evidence{{URL: "https://example.com/a+b%2Fc%20d==?key=a%2Bb%2Fc+d%3D%3D"}}
-	shown := pending(t, rulebook(t, "default: {redact: /key}"), request).Masked()
+	shown := pending(t, versionedPolicy(t, "default: {redact: /key}"), request).Masked()
 	assert.Equal(t, "https://example.com/[redacted]?key=[redacted]", shown.Evidence[0].URL)
 }
 
@@ -80,14 +80,14 @@ func TestAVeryLongSecretIsMaskedWhole(t *testing.T) {
 	}
 	request := single(`{"key":` + action.String(secret.String()) + `}`)
 	request.Prompt = "Use " + secret.String() + " now"
-	assert.Regexp(t, `^Use (\[redacted\])+ now$`, pending(t, rulebook(t, "default: {redact: /key}"), request).Masked().Prompt)
+	assert.Regexp(t, `^Use (\[redacted\])+ now$`, pending(t, versionedPolicy(t, "default: {redact: /key}"), request).Masked().Prompt)
 }
 
 func TestANewPolicyUnmasksNothing(t *testing.T) {
 	t.Parallel()
-	a := pending(t, rulebook(t, "default: {redact: [/pin, /card]}"), single(`{"card":"4111111111111111","order":"ord_1","pin":"9731"}`))
-	a.Reroute(rulebook(t, `default: {title: '[arguments.order, arguments.pin, arguments.card.substring(0, 10)].join(" ")'}`), nil, noon)
-	assert.Equal(t, "ord_1 [redacted] [redacted]", a.Terms.Title)
+	a := pending(t, versionedPolicy(t, "default: {redact: [/pin, /card]}"), single(`{"card":"4111111111111111","order":"ord_1","pin":"9731"}`))
+	a.Reroute(versionedPolicy(t, `default: {title: '[arguments.order, arguments.pin, arguments.card.substring(0, 10)].join(" ")'}`), nil, noon)
+	assert.Equal(t, "ord_1 [redacted] [redacted]", a.Requirement.Title)
 	assert.NotContains(t, everything(t, a.Masked()), "9731")
 }
 
@@ -96,18 +96,18 @@ var githubToken = "gh" + "p_" + strings.Repeat("aB3", 12)
 func TestAnUnlistedSecretIsMaskedEverywhereAndOnlyOnce(t *testing.T) {
 	t.Parallel()
 	holding := action.JSON(`{"command":"GH=` + githubToken + ` ./deploy","password":"hunter22"}`)
-	book := rulebook(t, `default: {allow_scope: true, title: 'arguments.?command.orValue("").substring(0, 20) + arguments.?password.orValue("")'}`)
+	versioned := versionedPolicy(t, `default: {allow_scope: true, title: 'arguments.?command.orValue("").substring(0, 20) + arguments.?password.orValue("")'}`)
 	once := approval.Caps{MaxCount: 1}
 	for name, request := range map[string]approval.Request{
 		"argument":     single(holding),
-		"precondition": {Action: approval.Action{Tool: "pay", Preconditions: holding}},
+		"precondition": {Call: approval.Call{Tool: "pay", Preconditions: holding}},
 		"member":       batch(once, "{}", holding),
 		"target":       scope(once, map[string][]action.JSON{"/password": {`"hunter22"`}, "/" + githubToken: {"1"}}),
 	} {
 		both := "hunter22 and " + githubToken
 		request.Prompt, request.Metadata = both, `{"note": "`+both+`"}`
 		request.Evidence = []approval.Evidence{{Label: both, Text: both}}
-		a := pending(t, book, request)
+		a := pending(t, versioned, request)
 		a.Note, a.Decisions, a.Executions = both, []approval.Decision{{Reason: both}}, []approval.Execution{{Reference: both, Detail: both}}
 		shown := a.Masked()
 		assert.NotContains(t, everything(t, shown), "hunter22", name)
@@ -124,17 +124,17 @@ func TestARequestWithoutSecretsIsItsOwnMaskedCopy(t *testing.T) {
 	t.Parallel()
 	request := single(`{"max_tokens":100,"order":"ord_4471"}`)
 	request.Metadata = `{"z": 1.50, "a": []}`
-	a := pending(t, rulebook(t, "default: {redact: /card}"), request)
+	a := pending(t, versionedPolicy(t, "default: {redact: /card}"), request)
 	assert.Equal(t, a, a.Masked())
 	assert.False(t, a.ShowsUnlistedMask())
 }
 
 func TestAPasswordHidesNoRecipient(t *testing.T) {
 	t.Parallel()
-	book := rulebook(t, `default: {title: '"Mail " + arguments.to'}`)
-	shown := pending(t, book, single(`{"password":"x@example.com","to":"x@example.com"}`)).Masked()
+	versioned := versionedPolicy(t, `default: {title: '"Mail " + arguments.to'}`)
+	shown := pending(t, versioned, single(`{"password":"x@example.com","to":"x@example.com"}`)).Masked()
 	assert.Equal(t, action.JSON(`{"password":"[redacted: password]","to":"x@example.com"}`), shown.Arguments)
-	assert.Equal(t, "Mail x@example.com", shown.Terms.Title)
+	assert.Equal(t, "Mail x@example.com", shown.Requirement.Title)
 }
 
 func TestThePartsOfAListedValueAreMaskedToo(t *testing.T) {
@@ -145,7 +145,7 @@ func TestThePartsOfAListedValueAreMaskedToo(t *testing.T) {
 	} {
 		request := single(action.JSON(`{"auth":` + listed + `}`))
 		request.Prompt = "Use " + part + " now"
-		a := pending(t, rulebook(t, "default: {redact: /auth}"), request)
+		a := pending(t, versionedPolicy(t, "default: {redact: /auth}"), request)
 		assert.Equal(t, "Use [redacted] now", a.Masked().Prompt)
 		assert.Equal(t, "Use [redacted] now", a.Revealed().Prompt)
 		assert.False(t, a.ShowsUnlistedMask())

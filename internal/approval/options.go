@@ -28,15 +28,15 @@ func (p Progress) OptionsOf(person Authority, channel policy.Channel) (options V
 	people := Authorities{}
 	maps.Copy(people, p.people)
 	people[person.PersonID] = person
-	may := func(verdict Verdict) bool {
-		_, err := p.checkVote(person, verdict, channel)
+	may := func(choice Choice) bool {
+		_, err := p.checkVote(person, choice, channel)
 		return err == nil
 	}
 	options.Deny, options.Override = may(Deny), may(Override)
 
 	after := *p.approval
 	after.Decisions = slices.Clone(after.Decisions)
-	switch decision, err := after.Decide(Vote{Verdict: Approve, Channel: channel}, person.PersonID, people, p.now); {
+	switch decision, err := after.Decide(Vote{Choice: Approve, Channel: channel}, person.PersonID, people, p.now); {
 	case err != nil:
 		options.WhyNot = err.Error()
 	case after.Status != Pending:

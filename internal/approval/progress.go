@@ -31,7 +31,7 @@ func (a *Approval) ProgressAt(people Authorities, now time.Time) Progress {
 	if a.Status != Pending {
 		proof = asRecorded
 	}
-	p := a.progressUnder(a.Terms.Routes, people, proof)
+	p := a.progressUnder(a.Requirement.Quorums, people, proof)
 	p.now = now
 	return p
 }
@@ -48,17 +48,17 @@ const (
 )
 
 // progressUnder is also for the judge, who holds a grant's decisions against the rules in force.
-func (a *Approval) progressUnder(routes []Route, people Authorities, proof roleProof) Progress {
+func (a *Approval) progressUnder(quorums []Quorum, people Authorities, proof roleProof) Progress {
 	p := Progress{approval: a, people: people}
-	for _, route := range routes {
+	for _, quorum := range quorums {
 		counts := func(d *Decision, role string) bool {
-			return slices.Contains(route.Channels, d.Channel) && d.recordedAs(role) &&
-				(route.Authority == policy.DecisionTime || a.stillHolds(d, role, people, proof))
+			return slices.Contains(quorum.Channels, d.Channel) && d.recordedAs(role) &&
+				(quorum.Authority == policy.DecisionTime || a.stillHolds(d, role, people, proof))
 		}
 		override := a.Override()
-		for stage, seats := range route.Stages() {
+		for stage, seats := range quorum.Stages() {
 			s := seatApprovals(seats, a.Decisions, func(d *Decision, role string) bool { return d.Stage == stage && counts(d, role) })
-			s.stage, s.overridden = stage, override != nil && counts(override, route.OverrideRole)
+			s.stage, s.overridden = stage, override != nil && counts(override, quorum.OverrideRole)
 			p.seatings, p.stage = append(p.seatings, s), max(p.stage, stage)
 		}
 	}
@@ -75,7 +75,7 @@ func (a *Approval) stillHolds(d *Decision, role string, people Authorities, proo
 		return true
 	}
 	grants := people[d.PersonID].Grants
-	if d.Verdict != Override {
+	if d.Choice != Override {
 		grants = a.seatGrants(people[d.PersonID])
 	}
 	return slices.ContainsFunc(grants, func(g Grant) bool { return g.Role == role && (proof == heldNow || !g.Unverified) })
@@ -175,5 +175,5 @@ func (p Progress) Voters() (idsAndAddresses []string) {
 
 // alreadyCounts reports whether voting again would add nothing in a role that the voter holds. earlier may be nil.
 func (p Progress) alreadyCounts(earlier *Decision, role string) bool {
-	return earlier != nil && earlier.Stage == p.stage && earlier.recordedAs(role) && p.approval.Terms.Allows(earlier.Channel)
+	return earlier != nil && earlier.Stage == p.stage && earlier.recordedAs(role) && p.approval.Requirement.Allows(earlier.Channel)
 }

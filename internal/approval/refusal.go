@@ -52,7 +52,7 @@ type Refusal struct {
 // Detail is the cause followed by what the agent should do next.
 func (r *Refusal) Detail() string { return strings.TrimSpace(r.Cause + " " + advice[r.Code]) }
 
-// Problem is the refusal as an error, for routes that do not answer with a verdict.
+// Problem is the refusal as an error, for routes that do not answer with a release or a refusal.
 func (r *Refusal) Problem() error { return problem.New(r.Code, "%s", r.Detail()) }
 
 const askAgain = "Do not run the call; ask for approval again if it is still wanted."
@@ -127,7 +127,7 @@ func (a *Approval) whySettled() *Refusal {
 }
 
 func (a *Approval) whyPending() *Refusal {
-	return refuse(StillPending, "This call needs approval by %s before %s.", DescribeSeats(a.Terms.Require()), stamp(a.ExpiresAt))
+	return refuse(StillPending, "This call needs approval by %s before %s.", DescribeSeats(a.Requirement.Seats()), stamp(a.ExpiresAt))
 }
 
 func (a *Approval) whyExpired() *Refusal {

@@ -38,8 +38,8 @@ type Origin struct {
 	OperationKey  string
 }
 
-// Action is one tool call and the state of its target.
-type Action struct {
+// Call is one tool call and the state of its target.
+type Call struct {
 	Tool          string
 	ToolVersion   string
 	Arguments     action.JSON
@@ -60,7 +60,7 @@ type Evidence struct {
 // Request is what a client asks for.
 type Request struct {
 	Origin
-	Action
+	Call
 	Kind           Kind
 	IdempotencyKey string
 	Members        []Member
@@ -103,7 +103,7 @@ type Attempt struct {
 
 // CallKey is equal for two requests exactly when they are the same call.
 func (r *Request) CallKey() string {
-	return digest(r.ClientID, r.Hash, r.ToolVersion, r.Beneficiary(), r.RunID, r.OperationKey, r.IdempotencyKey)
+	return digest(r.ClientID, r.Hash, r.ToolVersion, r.FoldedOnBehalfOf(), r.RunID, r.OperationKey, r.IdempotencyKey)
 }
 
 // AttemptKey binds the Attempt-Id to the client and the call. It is empty without one.
@@ -114,10 +114,10 @@ func (a *Attempt) AttemptKey() string {
 	return digest(a.CallKey(), a.ApprovalID, a.ActionID, a.AttemptID)
 }
 
-// Beneficiary is on_behalf_of as it is compared, so that changing its case dodges no denial.
-func (o Origin) Beneficiary() string { return FoldEmail(o.OnBehalfOf) }
+// FoldedOnBehalfOf is on_behalf_of as it is compared, so that a change of letter case does not get round a denial.
+func (o Origin) FoldedOnBehalfOf() string { return FoldEmail(o.OnBehalfOf) }
 
-// Hashes lists the operations that a denial of this request sticks to.
+// Hashes lists the operations that a denial of this request refuses.
 func (r *Request) Hashes() []string {
 	hashes := []string{r.Hash}
 	for _, member := range r.Members {
@@ -149,10 +149,10 @@ func (r *Request) deadline(byRule time.Duration) time.Duration {
 	}
 }
 
-func (r *Request) policyCall(act Action) policy.Call {
+func (r *Request) policyCall(call Call) policy.Call {
 	return policy.Call{
 		Client: r.Client, ClientProfile: r.ClientProfile, OnBehalfOf: r.OnBehalfOf, RunID: r.RunID, ReasonCode: r.ReasonCode,
-		Tool: act.Tool, ToolVersion: act.ToolVersion, Arguments: act.Arguments, Preconditions: act.Preconditions,
+		Tool: call.Tool, ToolVersion: call.ToolVersion, Arguments: call.Arguments, Preconditions: call.Preconditions,
 	}
 }
 

@@ -65,32 +65,32 @@ func (r *Request) prepareScope() (content []string, err error) {
 	return content, nil
 }
 
-// scopeAllowance checks the bounds. The rule is nil where the policy failed on the call, which is refused later.
-func (a *Approval) scopeAllowance(attempt *Attempt, rule *policy.Rule) (allowance, *Refusal) {
+// scopePortion checks the bounds. The rule is nil where the policy failed on the call, which is refused later.
+func (a *Approval) scopePortion(attempt *Attempt, rule *policy.Rule) (portion, *Refusal) {
 	if changed := a.changedOrigin(attempt.Origin); len(changed) > 0 {
-		return allowance{}, refuse(OutOfScope, "The scope was granted for another %s.", changed[0][1:])
+		return portion{}, refuse(OutOfScope, "The scope was granted for another %s.", changed[0][1:])
 	}
 	if !slices.Contains(a.Scope.Tools, attempt.Tool) {
-		return allowance{}, refuse(OutOfScope, "The scope does not cover this tool.")
+		return portion{}, refuse(OutOfScope, "The scope does not cover this tool.")
 	}
-	// A target that folds case could read the twin that the bounds did not look at.
+	// A target that folds case could read the other spelling, which the bounds did not check.
 	if pointer, found := attempt.Arguments.CaseTwin(); found {
-		return allowance{}, refuse(OutOfScope, "The argument %s appears twice, in different letter case.", pointer)
+		return portion{}, refuse(OutOfScope, "The argument %s appears twice, in different letter case.", pointer)
 	}
 	for _, pointer := range a.Scope.TargetPointers() {
 		if value, _ := attempt.Arguments.At(pointer); !slices.Contains(a.Scope.Targets[pointer], value) {
-			return allowance{}, refuse(OutOfScope, "The argument %s is not one of the values that the scope allows.", pointer)
+			return portion{}, refuse(OutOfScope, "The argument %s is not one of the values that the scope allows.", pointer)
 		}
 	}
 	amount, ok := a.Caps.amountOf(attempt.Arguments)
 	switch {
 	case !ok:
-		return allowance{}, refuse(OutOfScope, "The argument %s must be a number, zero or more.", a.Caps.MaxTotal.Pointer)
+		return portion{}, refuse(OutOfScope, "The argument %s must be a number, zero or more.", a.Caps.MaxTotal.Pointer)
 	case rule == nil:
 	case !rule.AllowScope:
-		return allowance{}, refuse(OutOfScope, "This call falls under the rule %q, which does not allow scopes.", rule.Name)
+		return portion{}, refuse(OutOfScope, "This call falls under the rule %q, which does not allow scopes.", rule.Name)
 	case a.Scope.MaxRisk != "" && rule.Risk.Exceeds(a.Scope.MaxRisk):
-		return allowance{}, refuse(OutOfScope, "This call is %s risk; the scope stops at %s.", rule.Risk, a.Scope.MaxRisk)
+		return portion{}, refuse(OutOfScope, "This call is %s risk; the scope stops at %s.", rule.Risk, a.Scope.MaxRisk)
 	}
-	return allowance{slot: attempt.CallKey(), amount: amount}, nil
+	return portion{slot: attempt.CallKey(), amount: amount}, nil
 }

@@ -21,7 +21,7 @@ type seating struct {
 func seatApprovals(seats []policy.Seat, decisions []Decision, counts func(*Decision, string) bool) seating {
 	s := seating{seats: seats, occupants: make([][]*Decision, len(seats)), counts: counts}
 	for i := range decisions {
-		if decisions[i].Verdict == Approve {
+		if decisions[i].Choice == Approve {
 			s.place(&decisions[i], make([]bool, len(seats)))
 		}
 	}
@@ -107,7 +107,7 @@ func Unfilled(seats []policy.Seat, people []Authority) (missing []policy.Seat, s
 			}
 		}
 		if at == len(votes) {
-			votes = append(votes, Decision{PersonID: person.PersonID, Verdict: Approve})
+			votes = append(votes, Decision{PersonID: person.PersonID, Choice: Approve})
 		}
 		votes[at].Grants = append(votes[at].Grants, person.Grants...)
 		for _, address := range person.EveryAddress() {

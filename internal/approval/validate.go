@@ -90,7 +90,7 @@ func (r *Request) prepareContent() error {
 		return invalid("max_count and max_total are for a batch or a scope.")
 	case r.Kind == Single:
 		return r.prepare("", r.ClientProfile)
-	case r.Action != Action{}:
+	case r.Call != Call{}:
 		return invalid("A %s has no tool, tool_version, arguments or preconditions of its own.", r.Kind)
 	}
 	if err := r.Caps.check(); err != nil {
@@ -111,7 +111,7 @@ func (r *Request) prepareContent() error {
 	return nil
 }
 
-func (a *Action) prepare(path, clientProfile string) error {
+func (a *Call) prepare(path, clientProfile string) error {
 	a.Arguments = cmp.Or(a.Arguments, "{}")
 	if a.Preconditions == "{}" {
 		a.Preconditions = ""

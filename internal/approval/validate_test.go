@@ -28,7 +28,7 @@ func TestPrepareNamesWhatIsWrong(t *testing.T) {
 	long := strings.Repeat("x", approval.MaxNameBytes+1)
 	for i, tc := range []struct {
 		valid func() approval.Request
-		spoil func(*attempt)
+		makeStale func(*attempt)
 		want  string
 	}{
 		{call, func(a *attempt) { a.Tool = " " }, "tool is required"},
@@ -73,9 +73,9 @@ func TestPrepareNamesWhatIsWrong(t *testing.T) {
 		{bounds, func(a *attempt) { a.Scope.Targets["/id"] = []action.JSON{""} }, "none of them null"},
 	} {
 		prepared(t, tc.valid())
-		spoiled := &attempt{Request: tc.valid()}
-		tc.spoil(spoiled)
-		err := spoiled.Prepare()
+		broken := &attempt{Request: tc.valid()}
+		tc.makeStale(broken)
+		err := broken.Prepare()
 		assert.True(t, problem.Is(err, problem.Invalid), "case %d, %s", i, tc.want)
 		assert.ErrorContains(t, err, tc.want)
 	}
@@ -83,10 +83,10 @@ func TestPrepareNamesWhatIsWrong(t *testing.T) {
 
 func TestPrepareFillsInDefaults(t *testing.T) {
 	t.Parallel()
-	got := prepared(t, approval.Request{Action: approval.Action{Tool: "pay", Preconditions: "{}"}, TTL: approval.MaxTTL})
+	got := prepared(t, approval.Request{Call: approval.Call{Tool: "pay", Preconditions: "{}"}, TTL: approval.MaxTTL})
 	assert.Equal(t, approval.Single, got.Kind)
 	assert.Equal(t, "desk", got.ClientProfile)
-	assert.Equal(t, approval.Action{Tool: "pay", Arguments: "{}", Hash: action.OperationHash("desk", "pay", "{}")}, got.Action)
+	assert.Equal(t, approval.Call{Tool: "pay", Arguments: "{}", Hash: action.OperationHash("desk", "pay", "{}")}, got.Call)
 }
 
 func TestBatchesAndScopesAreKnownByTheirContent(t *testing.T) {

@@ -21,7 +21,7 @@ const (
 	Canceled        Type = "approval_canceled"
 	Stale           Type = "approval_stale"
 	Rerouted        Type = "approval_rerouted"
-	MemberSpoiled   Type = "batch_member_stale"
+	MemberStale     Type = "batch_member_stale"
 	DenialLifted    Type = "denial_lifted"
 	Revealed        Type = "secrets_revealed"
 	RunCanceled     Type = "run_canceled"

@@ -73,13 +73,13 @@ func try(compiled *policy.Policy, sample policy.Sample) testResult {
 	result, call := testResult{Line: sample.Line, Name: sample.Name}, sample.Call
 	var attempt approval.Attempt
 	attempt.Client, attempt.ClientProfile, attempt.OnBehalfOf, attempt.RunID = call.Client, call.ClientProfile, call.OnBehalfOf, call.RunID
-	attempt.Action = approval.Action{Tool: call.Tool, ToolVersion: call.ToolVersion, Arguments: call.Arguments, Preconditions: call.Preconditions}
+	attempt.Call = approval.Call{Tool: call.Tool, ToolVersion: call.ToolVersion, Arguments: call.Arguments, Preconditions: call.Preconditions}
 	attempt.ReasonCode = call.ReasonCode
 	if err := attempt.Prepare(); err != nil {
 		result.Result, result.Failures = "invalid_request", []string{err.Error()}
 		return result
 	}
-	got := approval.Rulebook{Policy: compiled}.Treat(attempt.Request, false)
+	got := approval.VersionedPolicy{Policy: compiled}.Forecast(attempt.Request, false)
 	result.Result, result.Rule = string(got.Effect), got.RuleName()
 	var cause string
 	if got.Refusal != nil && got.Refusal.Code != approval.PolicyDenied {
@@ -102,9 +102,9 @@ func try(compiled *policy.Policy, sample policy.Sample) testResult {
 	if !strings.EqualFold(sample.Rule, result.Rule) {
 		expect("the rule ", sample.Rule, result.Rule)
 	}
-	expect("approval by ", sortedSeats(sample.Require), sortedSeats(got.Terms.Require()))
-	expect("the risk ", string(sample.Risk), string(got.Terms.Risk))
-	expect("the title ", sample.Title, got.Terms.Title)
+	expect("approval by ", sortedSeats(sample.Require), sortedSeats(got.Requirement.Seats()))
+	expect("the risk ", string(sample.Risk), string(got.Requirement.Risk))
+	expect("the title ", sample.Title, got.Requirement.Title)
 	return result
 }
 

@@ -21,9 +21,9 @@ type evaluation struct {
 	*Gate
 	caller  identity.Caller
 	attempt *approval.Attempt
-	// ruling is cached with the policy version that gave it, because running the policy can be the slowest step.
-	ruling       approval.Ruling
-	ruledUnder   int
+	// match is cached with the policy version that gave it, because running the policy can be the slowest step.
+	match        approval.RuleMatch
+	matchedUnder int
 	groupsMaxAge time.Duration
 	judgement    approval.Judgement
 	// keyedHash is the attempt's, if the judgement is recorded and anything is masked.
@@ -83,17 +83,17 @@ func (e *evaluation) judgeWithLocks(ctx context.Context) error {
 // likelyAllowed reports whether the cached policy allows the call, and it has no operation or idempotency key. Such a
 // call changes nothing that another attempt reads, so it needs no lock, and repeats of it do not wait for each other.
 func (e *evaluation) likelyAllowed() bool {
-	a, book := e.attempt, e.lifecycle.CachedPolicy()
-	if book.Policy == nil {
+	a, versioned := e.attempt, e.lifecycle.CachedPolicy()
+	if versioned.Policy == nil {
 		return false
 	}
-	e.rule(book)
-	return a.Intent == approval.Check && e.ruling.Allows() && !a.RequireApproval && a.ApprovalID+a.OperationKey+a.IdempotencyKey == ""
+	e.rule(versioned)
+	return a.Intent == approval.Check && e.match.Allows() && !a.RequireApproval && a.ApprovalID+a.OperationKey+a.IdempotencyKey == ""
 }
 
-func (e *evaluation) rule(book approval.Rulebook) {
-	if e.ruledUnder != book.Version && e.attempt.Kind == approval.Single {
-		e.ruling, e.ruledUnder = book.Rule(&e.attempt.Request, e.attempt.Action), book.Version
+func (e *evaluation) rule(versioned approval.VersionedPolicy) {
+	if e.matchedUnder != versioned.Version && e.attempt.Kind == approval.Single {
+		e.match, e.matchedUnder = versioned.Match(&e.attempt.Request, e.attempt.Call), versioned.Version
 	}
 }
 
@@ -103,11 +103,11 @@ func (e *evaluation) judge(tx *database.Tx) error {
 	if err != nil {
 		return err
 	}
-	if facts.Book, err = e.lifecycle.Policy(tx, facts.Book.Version); err != nil {
+	if facts.Policy, err = e.lifecycle.Policy(tx, facts.Policy.Version); err != nil {
 		return err
 	}
-	e.rule(facts.Book)
-	facts.Ruling, facts.NewID = e.ruling, uuid.NewString()
+	e.rule(facts.Policy)
+	facts.Match, facts.NewID = e.match, uuid.NewString()
 	found, locked := facts.Approval, tx.CanLock()
 	switch {
 	case e.attempt.ApprovalID != "" && (found == nil || !lifecycle.CanSee(e.caller, found)):
@@ -121,7 +121,7 @@ func (e *evaluation) judge(tx *database.Tx) error {
 		return problem.New(problem.ApprovalConflict, "This operation_key was already used in this run, on someone else's behalf.")
 	case found.Status.Open() && !locked:
 		return errNeedsLocks
-	case found.NeedsRouting(facts.Book.Version):
+	case found.NeedsRouting(facts.Policy.Version):
 		e.unrouted = found.ID
 		return nil
 	}
@@ -136,7 +136,7 @@ func (e *evaluation) result() *Answer {
 	j := e.judgement
 	answer := &Answer{Release: j.Release, Replayed: j.Replayed, Refusal: j.Refusal, Opened: j.Result == approval.OpenRequest}
 	if a := j.Approval; a != nil {
-		answer.ApprovalID, answer.ExpiresAt, answer.ReasonCode = a.ID, a.ExpiresAt, a.Terms.ReasonCode
+		answer.ApprovalID, answer.ExpiresAt, answer.ReasonCode = a.ID, a.ExpiresAt, a.Requirement.ReasonCode
 		if j.Previous != nil {
 			answer.Previous = &Previous{ApprovalID: a.Replaces, Why: j.Previous}
 		}

@@ -10,15 +10,15 @@ import (
 )
 
 // redact lists the pointers that mask a judged attempt.
-func (e *evaluation) redact(book approval.Rulebook) (pointers []string) {
-	if rule := e.ruling.Rule; rule == nil || rule.Effect == policy.Deny {
+func (e *evaluation) redact(versioned approval.VersionedPolicy) (pointers []string) {
+	if rule := e.match.Rule; rule == nil || rule.Effect == policy.Deny {
 		// No rule that would run the call says what is secret in it, so all rules' pointers apply.
-		pointers = book.Policy.Redact()
+		pointers = versioned.Policy.Redact()
 	} else {
-		pointers = book.Policy.Asking(rule).Redact
+		pointers = versioned.Policy.Asking(rule).Redact
 	}
 	if a := e.judgement.Approval; a != nil {
-		return slices.Concat(pointers, a.Terms.Redact)
+		return slices.Concat(pointers, a.Requirement.Redact)
 	}
 	return pointers
 }
@@ -28,11 +28,11 @@ func (e *evaluation) keyHash(tx *database.Tx, redact []string) (err error) {
 	e.keyedHash = ""
 	j, call := e.judgement, &e.attempt.Request
 	var (
-		approved approval.Action
+		approved approval.Call
 		covered  bool
 	)
 	if j.Approval != nil {
-		approved, covered = j.Approval.ActionWith(call.Hash)
+		approved, covered = j.Approval.CallWith(call.Hash)
 	}
 	switch {
 	case j.Replayed:
@@ -54,7 +54,7 @@ func (e *evaluation) maskedChanges(pointers []string) (shown []string) {
 	if a == nil || len(pointers) == 0 {
 		return pointers
 	}
-	approved, attempted := a.MaskText(a.Terms.Redact), e.attempt.MaskText(a.Terms.Redact)
+	approved, attempted := a.MaskText(a.Requirement.Redact), e.attempt.MaskText(a.Requirement.Redact)
 	for _, pointer := range pointers {
 		shown = append(shown, attempted(approved(pointer)))
 	}

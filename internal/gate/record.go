@@ -15,7 +15,7 @@ import (
 // record stores a judgement: first its changes to what was found, then what it makes.
 func (e *evaluation) record(tx *database.Tx, facts approval.Facts) error {
 	j := e.judgement
-	out, redact := e.lifecycle.Writer(tx, e.caller.Actor()), e.redact(facts.Book)
+	out, redact := e.lifecycle.Writer(tx, e.caller.Actor()), e.redact(facts.Policy)
 	if err := e.keyHash(tx, redact); err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (e *evaluation) storeChanges(out *lifecycle.Writer, found *approval.Approva
 	if changes.Member != nil {
 		store.UpdateMember(out.Tx, found.ID, changes.Member)
 		if !spent {
-			out.Emit(audit.MemberSpoiled, e.payload())
+			out.Emit(audit.MemberStale, e.payload())
 		}
 	}
 	switch {
@@ -86,7 +86,7 @@ func (e *evaluation) open(out *lifecycle.Writer, facts approval.Facts) error {
 			return err
 		}
 		payload := lifecycle.PayloadOf(opened)
-		payload.ReasonCode, payload.ExpiresAt = opened.Terms.ReasonCode, opened.ExpiresAt
+		payload.ReasonCode, payload.ExpiresAt = opened.Requirement.ReasonCode, opened.ExpiresAt
 		out.Emit(audit.RequireApproval, payload)
 	}
 	return out.Err()
@@ -97,9 +97,9 @@ func (e *evaluation) payload() audit.Payload {
 	j := e.judgement
 	payload := lifecycle.PayloadOfRequest(&e.attempt.Request)
 	payload.OperationHash = cmp.Or(e.keyedHash, e.attempt.Hash)
-	payload.ActionID, payload.PolicyVersion = e.attempt.ActionID, e.ruledUnder
-	if e.ruling.Rule != nil {
-		payload.Rule = e.ruling.Rule.Name
+	payload.ActionID, payload.PolicyVersion = e.attempt.ActionID, e.matchedUnder
+	if e.match.Rule != nil {
+		payload.Rule = e.match.Rule.Name
 	}
 	if j.Approval != nil {
 		payload.ApprovalID, payload.Status = j.Approval.ID, string(j.Approval.Status)

@@ -42,7 +42,7 @@ func CanSee(caller identity.Caller, a *approval.Approval) bool {
 	if caller.SeesAll() || OwnsApproval(caller, a) {
 		return true
 	}
-	person, named := caller.Person, a.Terms.Roles()
+	person, named := caller.Person, a.Requirement.Roles()
 	return person != nil && (a.IsFor(*person) ||
 		slices.ContainsFunc(person.Grants, func(grant approval.Grant) bool { return slices.Contains(named, grant.Role) }))
 }

@@ -50,7 +50,7 @@ func (s *Service) endGrantsBrokenBy(tx *database.Tx, change func() error) error 
 
 // EndGrantsBrokenUnder makes stale the grants that next would not release. It first re-routes any request that is not
 // yet under the outgoing policy, so that two publications in quick succession both take effect.
-func (s *Service) EndGrantsBrokenUnder(tx *database.Tx, next approval.Rulebook) error {
+func (s *Service) EndGrantsBrokenUnder(tx *database.Tx, next approval.VersionedPolicy) error {
 	out := s.Writer(tx, byPolicy)
 	unrouted, err := store.UnroutedIDs(tx)
 	if err != nil {
@@ -91,23 +91,23 @@ func (s *Service) endBrokenGrants(ctx context.Context) error {
 // endIfBroken makes stale those of the grants that could not be released under the policy in force.
 func (s *Service) endIfBroken(out *Writer, ids []string) error {
 	_, err := s.EachOpen(out, ids, func(c Locked, a *approval.Approval) error {
-		book, err := s.Policy(c.Tx, c.PolicyVersion)
+		versioned, err := s.Policy(c.Tx, c.PolicyVersion)
 		if err != nil {
 			return err
 		}
-		return c.endIfBrokenUnder(book, a)
+		return c.endIfBrokenUnder(versioned, a)
 	})
 	return err
 }
 
-func (c Locked) endIfBrokenUnder(book approval.Rulebook, a *approval.Approval) error {
+func (c Locked) endIfBrokenUnder(versioned approval.VersionedPolicy, a *approval.Approval) error {
 	if a.Status != approval.Granted {
 		return nil
 	}
 	if err := store.LoadMembers(c.Tx, a); err != nil {
 		return err
 	}
-	a.EndIfBroken(book, c.People, c.Now)
+	a.EndIfBroken(versioned, c.People, c.Now)
 	c.Transition(a, approval.Granted)
 	return nil
 }

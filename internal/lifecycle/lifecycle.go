@@ -30,7 +30,7 @@ type Service struct {
 	log       *slog.Logger
 	waiters   waiters
 	// lastPolicy caches the most recently compiled version. Each transaction still reads which version is in force.
-	lastPolicy atomic.Pointer[approval.Rulebook]
+	lastPolicy atomic.Pointer[approval.VersionedPolicy]
 	compiling  sync.Mutex
 }
 
@@ -40,7 +40,7 @@ func New(ctx context.Context, db *database.DB, events *audit.Log, directory *ide
 		return nil, fmt.Errorf("store the first policy: %w", err)
 	}
 	s := &Service{db: db, events: events, directory: directory, log: log, waiters: newWaiters()}
-	s.lastPolicy.Store(&approval.Rulebook{})
+	s.lastPolicy.Store(&approval.VersionedPolicy{})
 	directory.GuardChanges(s.endGrantsBrokenBy)
 	return s, nil
 }
@@ -86,28 +86,28 @@ func (s *Service) Shared(ctx context.Context, work func(*database.Tx) error) err
 }
 
 // Policy returns a version of the policy, compiled.
-func (s *Service) Policy(tx *database.Tx, version int) (approval.Rulebook, error) {
-	if book := s.lastPolicy.Load(); book.Version == version {
-		return *book, nil
+func (s *Service) Policy(tx *database.Tx, version int) (approval.VersionedPolicy, error) {
+	if versioned := s.lastPolicy.Load(); versioned.Version == version {
+		return *versioned, nil
 	}
 	// Read before taking the mutex, so that its holder never waits for a connection.
 	published, err := store.ReadPolicy(tx.Query(), version)
 	if err != nil {
-		return approval.Rulebook{}, err
+		return approval.VersionedPolicy{}, err
 	}
 	s.compiling.Lock()
 	defer s.compiling.Unlock()
-	if book := s.lastPolicy.Load(); book.Version == published.Version {
-		return *book, nil
+	if versioned := s.lastPolicy.Load(); versioned.Version == published.Version {
+		return *versioned, nil
 	}
 	compiled, err := policy.Parse([]byte(published.Source))
 	if err != nil {
-		return approval.Rulebook{}, fmt.Errorf("compile policy version %d: %w", version, err)
+		return approval.VersionedPolicy{}, fmt.Errorf("compile policy version %d: %w", version, err)
 	}
-	book := approval.Rulebook{Version: published.Version, Policy: compiled}
-	s.lastPolicy.Store(&book)
-	return book, nil
+	versioned := approval.VersionedPolicy{Version: published.Version, Policy: compiled}
+	s.lastPolicy.Store(&versioned)
+	return versioned, nil
 }
 
 // CachedPolicy returns the version that Policy last returned, which may no longer be in force. Until then it is empty.
-func (s *Service) CachedPolicy() approval.Rulebook { return *s.lastPolicy.Load() }
+func (s *Service) CachedPolicy() approval.VersionedPolicy { return *s.lastPolicy.Load() }

@@ -64,17 +64,17 @@ func (s *Service) EachOpen(out *Writer, ids []string, visit func(Locked, *approv
 }
 
 func (s *Service) reroute(c Locked, a *approval.Approval) error {
-	book, err := s.Policy(c.Tx, c.PolicyVersion)
+	versioned, err := s.Policy(c.Tx, c.PolicyVersion)
 	if err != nil {
 		return err
 	}
 	if err := store.LoadMembers(c.Tx, a); err != nil {
 		return err
 	}
-	before := a.Terms
-	a.Reroute(book, c.People, c.Now)
-	moved := !before.SameRouting(a.Terms) || before.Title != a.Terms.Title || !slices.Equal(before.Redact, a.Terms.Redact)
-	if err := store.UpdateTerms(c.Tx, a, moved); err != nil {
+	before := a.Requirement
+	a.Reroute(versioned, c.People, c.Now)
+	moved := !before.SameRouting(a.Requirement) || before.Title != a.Requirement.Title || !slices.Equal(before.Redact, a.Requirement.Redact)
+	if err := store.UpdateRequirement(c.Tx, a, moved); err != nil {
 		return err
 	}
 	store.SaveDecisions(c.Tx, a)

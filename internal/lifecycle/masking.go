@@ -22,7 +22,7 @@ func MaskAbout(tx *database.Tx, a *approval.Approval, text string) (string, erro
 		return mask.Text(text), nil
 	}
 	a, err := WithMembers(tx, a)
-	return a.MaskText(a.Terms.Redact)(text), err
+	return a.MaskText(a.Requirement.Redact)(text), err
 }
 
 // Mask masks text about an approval before it is written, because an audit event cannot be changed afterwards.

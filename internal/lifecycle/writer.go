@@ -123,6 +123,6 @@ func PayloadOfRequest(r *approval.Request) audit.Payload {
 func PayloadOf(a *approval.Approval) audit.Payload {
 	payload := PayloadOfRequest(&a.Request)
 	payload.ApprovalID, payload.Status = a.ID, string(a.Status)
-	payload.PolicyVersion, payload.Rule = a.Terms.PolicyVersion, a.Terms.Rule()
+	payload.PolicyVersion, payload.Rule = a.Requirement.PolicyVersion, a.Requirement.Rule()
 	return payload
 }

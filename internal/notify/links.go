@@ -23,13 +23,13 @@ const linkPurpose secret.Purpose = "action link"
 // ErrBadLink says that a token was altered, cut short or signed with a key that is no longer held.
 var ErrBadLink = problem.New(problem.NotFound, "This link is incomplete or has been altered.")
 
-var linkVerdicts = []approval.Verdict{approval.Approve, approval.Deny}
+var linkChoices = []approval.Choice{approval.Approve, approval.Deny}
 
 // Link is what a signed link proposes. It names no person and gives no authority.
 type Link struct {
 	ApprovalID    string
 	OperationHash string
-	Verdict       approval.Verdict
+	Choice        approval.Choice
 	ExpiresAt     time.Time
 }
 
@@ -37,7 +37,7 @@ type Link struct {
 type packedLink struct {
 	Approval  uuid.UUID
 	Hash      [sha256.Size]byte
-	Verdict   uint8
+	Choice    uint8
 	ExpiresAt int64
 }
 
@@ -52,9 +52,9 @@ type Links struct {
 func (l Links) Page(approvalID string) string { return l.URL + "/approvals/" + approvalID }
 
 // Action is a signed link that proposes Approve or Deny for a pending approval, until its deadline.
-func (l Links) Action(a *approval.Approval, verdict approval.Verdict) string {
+func (l Links) Action(a *approval.Approval, choice approval.Choice) string {
 	hash, _ := hex.DecodeString(a.Hash) // A stored hash is always hex.
-	packed := packedLink{Approval: uuid.MustParse(a.ID), Verdict: uint8(slices.Index(linkVerdicts, verdict)), ExpiresAt: a.ExpiresAt.UnixMicro()}
+	packed := packedLink{Approval: uuid.MustParse(a.ID), Choice: uint8(slices.Index(linkChoices, choice)), ExpiresAt: a.ExpiresAt.UnixMicro()}
 	copy(packed.Hash[:], hash)
 	body, _ := binary.Append(nil, binary.BigEndian, packed) // Its size is fixed.
 	return l.URL + LinkPath + base64.RawURLEncoding.EncodeToString(append(body, l.Keys.MAC(linkPurpose, body)...))
@@ -69,11 +69,11 @@ func (l Links) Verify(token string) (Link, error) {
 		return Link{}, ErrBadLink
 	}
 	size, err := binary.Decode(signed, binary.BigEndian, &packed)
-	if err != nil || !l.Keys.Verify(linkPurpose, signed[:size], signed[size:]) || int(packed.Verdict) >= len(linkVerdicts) {
+	if err != nil || !l.Keys.Verify(linkPurpose, signed[:size], signed[size:]) || int(packed.Choice) >= len(linkChoices) {
 		return Link{}, ErrBadLink
 	}
 	return Link{
 		ApprovalID: packed.Approval.String(), OperationHash: hex.EncodeToString(packed.Hash[:]),
-		Verdict: linkVerdicts[packed.Verdict], ExpiresAt: time.UnixMicro(packed.ExpiresAt),
+		Choice: linkChoices[packed.Choice], ExpiresAt: time.UnixMicro(packed.ExpiresAt),
 	}, nil
 }

@@ -22,9 +22,9 @@ func FuzzOnlyASignedTokenVerifies(f *testing.F) {
 	a := &approval.Approval{ID: "8f2c1a34-5b6d-4e7f-8a9b-0c1d2e3f4a5b", ExpiresAt: time.UnixMicro(1_800_000_000_000_001)}
 	a.Hash = strings.Repeat("ab", 32)
 	signed := map[string]notify.Link{}
-	for _, verdict := range []approval.Verdict{approval.Approve, approval.Deny} {
-		token := strings.TrimPrefix(links.Action(a, verdict), notify.LinkPath)
-		signed[token] = notify.Link{ApprovalID: a.ID, OperationHash: a.Hash, Verdict: verdict, ExpiresAt: a.ExpiresAt}
+	for _, choice := range []approval.Choice{approval.Approve, approval.Deny} {
+		token := strings.TrimPrefix(links.Action(a, choice), notify.LinkPath)
+		signed[token] = notify.Link{ApprovalID: a.ID, OperationHash: a.Hash, Choice: choice, ExpiresAt: a.ExpiresAt}
 		f.Add(token + "\n")
 		for i := range token {
 			f.Add(token[:i+1])

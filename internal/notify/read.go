@@ -71,7 +71,7 @@ func (h *Hub) Eligible(ctx context.Context, a *approval.Approval) ([]Recipient, 
 	if a.Status != approval.Pending {
 		return nil, nil
 	}
-	holders, err := h.Holders(ctx, a.Terms.Roles())
+	holders, err := h.Holders(ctx, a.Requirement.Roles())
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func (r Recipient) Confirmed(a *approval.Approval) bool {
 }
 
 func (r Recipient) grantsNamedBy(a *approval.Approval) []approval.Grant {
-	named := a.Terms.Roles()
+	named := a.Requirement.Roles()
 	return slices.DeleteFunc(slices.Clone(r.Grants), func(g approval.Grant) bool { return !slices.Contains(named, g.Role) })
 }
 

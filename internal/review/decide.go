@@ -27,11 +27,11 @@ func (s *Service) admitToken(tx *database.Tx, caller identity.Caller, a *approva
 	if !caller.Token.Decide {
 		return errTokenCannotDecide
 	}
-	book, err := s.lifecycle.Policy(tx, policyVersion)
+	versioned, err := s.lifecycle.Policy(tx, policyVersion)
 	if err != nil {
 		return err
 	}
-	return a.AdmitToken(*caller.Person, book)
+	return a.AdmitToken(*caller.Person, versioned)
 }
 
 // Decide records a person's vote. Repeating a vote is not an error. Its problems are NotEligible,
@@ -44,7 +44,7 @@ func (s *Service) Decide(ctx context.Context, caller identity.Caller, id string,
 		return nil, err
 	}
 	var settledIt bool
-	a, err := s.modify(ctx, caller, id, vote.Verdict == approval.Deny, func(c lifecycle.Locked, a *approval.Approval) error {
+	a, err := s.modify(ctx, caller, id, vote.Choice == approval.Deny, func(c lifecycle.Locked, a *approval.Approval) error {
 		if err := s.admitToken(c.Tx, caller, a, c.PolicyVersion); err != nil {
 			return err
 		}
@@ -58,10 +58,10 @@ func (s *Service) Decide(ctx context.Context, caller identity.Caller, id string,
 		if decision != nil {
 			store.AddSearchWords(c.Tx, a.ID, decision.Name, decision.Email, decision.Reason)
 			payload := lifecycle.PayloadOf(a)
-			payload.Decision, payload.Channel, payload.Reason = string(decision.Verdict), string(decision.Channel), decision.Reason
+			payload.Decision, payload.Channel, payload.Reason = string(decision.Choice), string(decision.Channel), decision.Reason
 			payload.Role, payload.RoleSource = decision.Role, decision.RoleSource
 			kind := audit.Decided
-			if decision.Verdict == approval.Override {
+			if decision.Choice == approval.Override {
 				kind = audit.Overridden
 			}
 			c.Emit(kind, payload)

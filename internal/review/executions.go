@@ -137,10 +137,10 @@ func (r executionReader) describe(listed store.ListedExecution) (e Execution, vi
 	if err != nil {
 		return e, false, err
 	}
-	if call, found := a.ActionWith(e.OperationHash); found {
+	if call, found := a.CallWith(e.OperationHash); found {
 		e.Arguments = call.Arguments
 	}
-	e.Rule, e.CanSettle = a.Terms.Rule(), person != nil && a.Progress().IsEligible(*person)
+	e.Rule, e.CanSettle = a.Requirement.Rule(), person != nil && a.Progress().IsEligible(*person)
 	return e, lifecycle.CanSee(r.caller, a), nil
 }
 
@@ -173,7 +173,7 @@ func unsettledCalls(tx *database.Tx, a *approval.Approval) (map[string]action.JS
 	}
 	masked, arguments := a.Masked(), map[string]action.JSON{}
 	for _, execution := range unsettled {
-		call, _ := masked.ActionWith(execution.OperationHash)
+		call, _ := masked.CallWith(execution.OperationHash)
 		arguments[execution.ID] = call.Arguments
 	}
 	return arguments, nil

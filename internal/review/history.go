@@ -96,9 +96,9 @@ func (h history) releases(found []approval.Execution) (releases []approval.Execu
 		// The detail may quote a secret that only its own approval knows to mask.
 		release.Detail = ""
 		// The page tells which member was released by comparing hashes.
-		released, _ := h.of.ActionWith(release.OperationHash)
+		released, _ := h.of.CallWith(release.OperationHash)
 		release.OperationHash = released.ShownHash()
-		if release.Reference, err = lifecycle.MaskAbout(h.tx, under, h.of.MaskText(h.of.Terms.Redact)(release.Reference)); err != nil {
+		if release.Reference, err = lifecycle.MaskAbout(h.tx, under, h.of.MaskText(h.of.Requirement.Redact)(release.Reference)); err != nil {
 			return nil, false, err
 		}
 		if under == nil || !lifecycle.CanSee(h.caller, under) {
@@ -115,8 +115,8 @@ func (h history) releases(found []approval.Execution) (releases []approval.Execu
 
 // changesBetween compares two requests for the same call, each masked by the rules of both.
 func changesBetween(earlier, later approval.Approval) (changes []action.Change) {
-	redact := slices.Concat(earlier.Terms.Redact, later.Terms.Redact)
-	earlier.Terms.Redact, later.Terms.Redact = redact, redact
+	redact := slices.Concat(earlier.Requirement.Redact, later.Requirement.Redact)
+	earlier.Requirement.Redact, later.Requirement.Redact = redact, redact
 	was, is := earlier.Masked(), later.Masked()
 	compare := func(pointer string, before, after action.JSON) {
 		for _, change := range action.Diff(before, after) {
@@ -153,7 +153,7 @@ func describeContext(a *approval.Approval) action.JSON {
 		Rule          string              `json:"rule"`
 		Require       string              `json:"require"`
 		Risk          string              `json:"risk"`
-	}{a.Prompt, a.Evidence, a.Terms.PolicyVersion, a.Terms.Rule(), approval.DescribeSeats(a.Terms.Require()), string(a.Terms.Risk)})
+	}{a.Prompt, a.Evidence, a.Requirement.PolicyVersion, a.Requirement.Rule(), approval.DescribeSeats(a.Requirement.Seats()), string(a.Requirement.Risk)})
 	described, _ := action.Canonical(raw)
 	return described
 }

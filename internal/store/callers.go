@@ -37,7 +37,7 @@ func CallingKeys(db *gorm.DB) (keys []CallingKey, err error) {
 }
 
 // ReadBeneficiary says whom an attempt is for, as ReadFacts does.
-func ReadBeneficiary(db *gorm.DB, attempt *approval.Attempt) (whom approval.Beneficiary, err error) {
+func ReadBeneficiary(db *gorm.DB, attempt *approval.Attempt) (whom approval.Requester, err error) {
 	err = db.Table("beneficiary_of(?, ?)", attempt.OnBehalfOf, orNull(attempt.KeyPersonID)).
 		Select("coalesce(person::text, '') AS person_id, inactive").Scan(&whom).Error
 	if err != nil {

@@ -31,7 +31,7 @@ func KeyedHash(tx *database.Tx, origin approval.Origin, hash string) (string, er
 		return "", errNoDataKeys
 	}
 	// The ID and the hash have fixed lengths, so the parts cannot run together.
-	return hex.EncodeToString(tx.DataKeys().MAC(hashPurpose, []byte(origin.ClientID+hash+origin.Beneficiary()))), nil
+	return hex.EncodeToString(tx.DataKeys().MAC(hashPurpose, []byte(origin.ClientID+hash+origin.FoldedOnBehalfOf()))), nil
 }
 
 func encrypt[T any](keys *secret.Keyring, purpose secret.Purpose, row string, original T) ([]byte, error) {

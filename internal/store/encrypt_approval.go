@@ -20,11 +20,11 @@ type originalAction struct {
 	Preconditions string `json:"preconditions,omitzero"`
 }
 
-func originalOf(a approval.Action) originalAction {
+func originalOf(a approval.Call) originalAction {
 	return originalAction{string(a.Arguments), string(a.Preconditions)}
 }
 
-func (o originalAction) restore(a *approval.Action) {
+func (o originalAction) restore(a *approval.Call) {
 	a.Arguments, a.Preconditions = action.JSON(o.Arguments), action.JSON(o.Preconditions)
 }
 
@@ -48,32 +48,32 @@ type storedApproval struct {
 // encryptApproval needs a batch's members. If anything is masked, it also gives a its keyed hashes.
 func encryptApproval(tx *database.Tx, a *approval.Approval) (stored storedApproval, err error) {
 	stored = storedApproval{Approval: a.Masked(), encryptedMembers: make([][]byte, len(a.Members))}
-	if a.KeyedHash == "" && a.SameContent(&stored.Request) && a.Terms.Title == stored.Terms.Title {
+	if a.KeyedHash == "" && a.SameContent(&stored.Request) && a.Requirement.Title == stored.Requirement.Title {
 		return stored, nil
 	}
-	if err := keyHash(tx, a.Origin, &a.Action); err != nil {
+	if err := keyHash(tx, a.Origin, &a.Call); err != nil {
 		return stored, err
 	}
 	for i := range a.Members {
 		member := &a.Members[i]
-		if err := keyHash(tx, a.Origin, &member.Action); err != nil {
+		if err := keyHash(tx, a.Origin, &member.Call); err != nil {
 			return stored, err
 		}
-		if member.SameContent(stored.Members[i].Action) {
+		if member.SameContent(stored.Members[i].Call) {
 			continue
 		}
-		if stored.encryptedMembers[i], err = encrypt(tx.DataKeys(), memberContent, a.ID+member.ActionID, originalOf(member.Action)); err != nil {
+		if stored.encryptedMembers[i], err = encrypt(tx.DataKeys(), memberContent, a.ID+member.ActionID, originalOf(member.Call)); err != nil {
 			return stored, err
 		}
 	}
 	stored.encrypted, err = encrypt(tx.DataKeys(), approvalContent, a.ID, originalApproval{
-		Action: originalOf(a.Action), Title: a.Terms.Title, Prompt: a.Prompt, Evidence: a.Evidence, Metadata: a.Metadata, Scope: a.Scope,
+		Action: originalOf(a.Call), Title: a.Requirement.Title, Prompt: a.Prompt, Evidence: a.Evidence, Metadata: a.Metadata, Scope: a.Scope,
 	})
 	return stored, err
 }
 
 // keyHash keeps a keyed hash that is already set, because people may have been shown it.
-func keyHash(tx *database.Tx, origin approval.Origin, act *approval.Action) error {
+func keyHash(tx *database.Tx, origin approval.Origin, act *approval.Call) error {
 	keyed, err := KeyedHash(tx, origin, act.Hash)
 	act.KeyedHash = cmp.Or(act.KeyedHash, keyed)
 	return err
@@ -89,8 +89,8 @@ func decryptApproval(keys *secret.Keyring, a *approval.Approval, encrypted []byt
 		a.Unreadable = true
 		return
 	}
-	original.Action.restore(&a.Action)
-	a.Terms.Title, a.Prompt, a.Evidence, a.Metadata, a.Scope = original.Title, original.Prompt, original.Evidence, original.Metadata, original.Scope
+	original.Action.restore(&a.Call)
+	a.Requirement.Title, a.Prompt, a.Evidence, a.Metadata, a.Scope = original.Title, original.Prompt, original.Evidence, original.Metadata, original.Scope
 }
 
 // storedMember is a row of batch_members.
@@ -105,7 +105,7 @@ func decryptMembers(keys *secret.Keyring, a *approval.Approval, stored []storedM
 	for _, member := range stored {
 		if len(member.encrypted) > 0 {
 			if original, ok := decrypt[originalAction](keys, memberContent, a.ID+member.ActionID, member.encrypted); ok {
-				original.restore(&member.Action)
+				original.restore(&member.Call)
 			} else {
 				a.Unreadable = true
 			}

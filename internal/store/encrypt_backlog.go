@@ -94,8 +94,8 @@ func encryptExisting(tx *database.Tx, a *approval.Approval) error {
 		return err
 	}
 	// What was erased may have been masked, and its hash would still confirm a guess.
-	if a.ErasedAt != nil && len(a.Terms.Redact) > 0 {
-		if err := keyHash(tx, a.Origin, &a.Action); err != nil {
+	if a.ErasedAt != nil && len(a.Requirement.Redact) > 0 {
+		if err := keyHash(tx, a.Origin, &a.Call); err != nil {
 			return err
 		}
 	}
@@ -111,7 +111,7 @@ func encryptExisting(tx *database.Tx, a *approval.Approval) error {
 		stored.encrypted = nil
 	}
 	updateContent(tx, a, stored)
-	tx.Defer(`UPDATE approvals SET terms = $2 WHERE id = $1`, a.ID, toJSON(stored.Terms))
+	tx.Defer(`UPDATE approvals SET terms = $2 WHERE id = $1`, a.ID, toJSON(stored.Requirement))
 	tx.Defer(`DELETE FROM approval_tags WHERE number = $1 AND starts_with(tag || '', $2)`, a.Number, wordTag)
 	tx.Defer(`INSERT INTO approval_tags SELECT unnest($2::text[]), $1`, a.Number, prefixed(wordTag, wordsOf(stored.Approval)))
 	return nil
@@ -132,7 +132,7 @@ func maskReasons(tx *database.Tx, a, masked *approval.Approval) {
 // existingExecution is an execution with what its approval, if it has one, says about masking.
 type existingExecution struct {
 	executionRow
-	terms        approval.Terms
+	terms        approval.Requirement
 	underSecrets bool
 }
 
@@ -171,7 +171,7 @@ func (e existingExecution) encrypt(tx *database.Tx, redacts redactsByVersion) (e
 		return err
 	}
 	e.redact = append(e.terms.Redact, e.redact...)
-	call := approval.Request{Action: e.call}
+	call := approval.Request{Call: e.call}
 	erasedSecrets := e.erased && e.ApprovalID == "" && len(e.redact) > 0
 	if e.underSecrets || erasedSecrets || !call.SameContent(call.Masked(e.redact)) {
 		if e.KeyedHash, err = KeyedHash(tx, approval.Origin{ClientID: e.ClientID, OnBehalfOf: e.OnBehalfOf}, e.OperationHash); err != nil {

@@ -21,7 +21,7 @@ const executionColumns = executionJSON + `, e.arguments, e.preconditions, e.encr
 // executionRow is an execution with the call that its row holds.
 type executionRow struct {
 	approval.Execution
-	call               approval.Action
+	call               approval.Call
 	redact             []string
 	encrypted          []byte
 	erased, unreadable bool
@@ -49,12 +49,12 @@ func (r *executionRow) decrypt(keys *secret.Keyring) {
 
 // masked returns the row as it is stored. under is the approval whose secrets its outcome may repeat, if there is one.
 func (r executionRow) masked(keys *secret.Keyring, under *approval.Approval) (stored executionRow, err error) {
-	call := &approval.Request{Action: r.call}
+	call := &approval.Request{Call: r.call}
 	stored = r
-	stored.call = call.Masked(r.redact).Action
+	stored.call = call.Masked(r.redact).Call
 	stored.maskWords(call.MaskText(r.redact))
 	if under != nil {
-		stored.maskWords(under.MaskText(under.Terms.Redact))
+		stored.maskWords(under.MaskText(under.Requirement.Redact))
 	}
 	if r.unreadable || under != nil && under.Unreadable {
 		// There is no telling which words are secret.

@@ -47,7 +47,7 @@ func EraseApprovals(tx *database.Tx, settledBy time.Time, limit int) (int, error
 		return 0, fmt.Errorf("erase approvals: %w", err)
 	}
 	for _, a := range erased {
-		tx.Defer(eraseApproval, a.ID, toJSON(a.Scope), toJSON(a.Terms))
+		tx.Defer(eraseApproval, a.ID, toJSON(a.Scope), toJSON(a.Requirement))
 		// The concatenation keeps the planner from starting at every word there is.
 		tx.Defer(`DELETE FROM approval_tags WHERE number = $1 AND starts_with(tag || '', $2) AND tag <> ALL ($3)`,
 			a.Number, wordTag, prefixed(wordTag, wordsOf(a)))
@@ -64,18 +64,18 @@ func scanErased(row pgx.CollectableRow) (*approval.Approval, error) {
 		tools []string
 	)
 	err := row.Scan(&a.ID, &a.Number, &a.Kind, &a.Client, &a.ClientProfile, &a.OnBehalfOf, &a.RunID, &a.Tool,
-		fromJSON(&a.Scope), fromJSON(&a.Terms), &tools)
+		fromJSON(&a.Scope), fromJSON(&a.Requirement), &tools)
 	switch {
 	case err != nil:
 	case a.Kind == approval.Scoped:
 		a.Scope.Targets = nil
 	case a.Kind == approval.Batch:
 		for _, tool := range tools {
-			a.Members = append(a.Members, approval.Member{Action: approval.Action{Tool: tool}})
+			a.Members = append(a.Members, approval.Member{Call: approval.Call{Tool: tool}})
 		}
 	default:
 		// Only a single call's title is made from arguments.
-		a.Terms.Title = visible.Line(a.Tool)
+		a.Requirement.Title = visible.Line(a.Tool)
 	}
 	return &a, err
 }

@@ -28,9 +28,9 @@ var ErrNoExecution = problem.New(problem.NotFound, "There is no such execution."
 // It keeps the arguments and the operation key only where that approval does not hold them.
 // The execution must have a keyed hash if redact, or detection, masks anything in the call.
 func InsertExecution(tx *database.Tx, e *approval.Execution, attempt *approval.Attempt, under *approval.Approval, redact []string) (err error) {
-	stored, operationKey := executionRow{Execution: *e, call: attempt.Action, redact: redact}, attempt.OperationKey
+	stored, operationKey := executionRow{Execution: *e, call: attempt.Call, redact: redact}, attempt.OperationKey
 	if under != nil && under.Kind != approval.Scoped {
-		stored.call = approval.Action{}
+		stored.call = approval.Call{}
 	} else if e.KeyedHash != "" {
 		if stored, err = stored.masked(tx.DataKeys(), nil); err != nil {
 			return err

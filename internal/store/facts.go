@@ -36,7 +36,7 @@ var lockCall = fmt.Sprintf("%s, %s, %s, %s, %s", database.ShareReleaseLock, reus
 
 // ReadFacts gathers what bears on an attempt, in one round trip for all but batches and denied calls. Inside a
 // transaction it first locks the call. Outside one, which suits only a call that names no approval or key, it reads
-// the approval only if that is open or replayed. Of the rulebook it fills in only the version.
+// the approval only if that is open or replayed. Of the policy it fills in only the version.
 func ReadFacts(tx *database.Tx, attempt *approval.Attempt, groupsMaxAge time.Duration) (approval.Facts, error) {
 	var (
 		facts            approval.Facts
@@ -56,7 +56,7 @@ func ReadFacts(tx *database.Tx, attempt *approval.Attempt, groupsMaxAge time.Dur
 	}
 	query := history.callHistory(attempt, openCallKey)
 	batch.Queue(query, history.args...).QueryRow(func(row pgx.Row) error {
-		return row.Scan(&facts.Now, &facts.For.PersonID, &facts.For.Inactive, &facts.Book.Version, &facts.RunCanceled, &deniedBy,
+		return row.Scan(&facts.Now, &facts.Requester.PersonID, &facts.Requester.Inactive, &facts.Policy.Version, &facts.RunCanceled, &deniedBy,
 			fromJSON(&facts.Replay), fromJSON(&facts.Spent), fromJSON(&facts.Unsettled), &isOpen, &keyWorks)
 	})
 	err := tx.Send(&batch)

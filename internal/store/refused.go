@@ -65,16 +65,16 @@ type refusedAction struct {
 func refusedContentOf(r *approval.Request) refusedContent {
 	content := refusedContent{
 		Kind: r.Kind, OperationKey: r.OperationKey, ReasonCode: r.ReasonCode, TTLSeconds: int(r.TTL / time.Second), Scope: r.Scope,
-		Call: refusedAction{Tool: r.Tool, ToolVersion: r.ToolVersion, Values: originalOf(r.Action)},
+		Call: refusedAction{Tool: r.Tool, ToolVersion: r.ToolVersion, Values: originalOf(r.Call)},
 	}
 	for _, m := range r.Members {
-		content.Members = append(content.Members, refusedAction{m.ActionID, m.Tool, m.ToolVersion, originalOf(m.Action)})
+		content.Members = append(content.Members, refusedAction{m.ActionID, m.Tool, m.ToolVersion, originalOf(m.Call)})
 	}
 	return content
 }
 
-func (a refusedAction) action() approval.Action {
-	act := approval.Action{Tool: a.Tool, ToolVersion: a.ToolVersion}
+func (a refusedAction) action() approval.Call {
+	act := approval.Call{Tool: a.Tool, ToolVersion: a.ToolVersion}
 	a.Values.restore(&act)
 	return act
 }
@@ -90,11 +90,11 @@ func (c RefusedCall) Request() (approval.Request, error) {
 			ClientID: c.ClientID, Client: c.ClientName, ClientProfile: c.ClientProfile, OnBehalfOf: c.OnBehalfOf, RunID: c.RunID,
 			OperationKey: content.OperationKey,
 		},
-		Action: content.Call.action(), Kind: content.Kind, Scope: content.Scope, ReasonCode: content.ReasonCode,
+		Call: content.Call.action(), Kind: content.Kind, Scope: content.Scope, ReasonCode: content.ReasonCode,
 		TTL: time.Duration(content.TTLSeconds) * time.Second,
 	}
 	for _, m := range content.Members {
-		request.Members = append(request.Members, approval.Member{ActionID: m.ActionID, Action: m.action()})
+		request.Members = append(request.Members, approval.Member{ActionID: m.ActionID, Call: m.action()})
 	}
 	return request, nil
 }

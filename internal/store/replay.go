@@ -86,7 +86,7 @@ func (s Scan) approvals(ctx context.Context, condition string, unmask bool, visi
 		}
 		stored := make([]storedMember, len(members))
 		for i, m := range members {
-			stored[i].Member = approval.Member{ActionID: m[0], Status: approval.MemberStatus(m[1]), Action: approval.Action{
+			stored[i].Member = approval.Member{ActionID: m[0], Status: approval.MemberStatus(m[1]), Call: approval.Call{
 				Tool: m[2], ToolVersion: m[3], Arguments: action.JSON(m[4]), Preconditions: action.JSON(m[5]), Hash: m[6],
 			}}
 			if unmask {

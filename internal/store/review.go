@@ -91,7 +91,7 @@ func ReadSurroundings(tx *database.Tx, a *approval.Approval, groupsMaxAge time.D
 		return err
 	})
 	if a.Status == approval.Pending {
-		batch.Queue(readHolders, a.Terms.Roles(), a.Beneficiary(), MaxHolders+1).Query(func(rows pgx.Rows) (err error) {
+		batch.Queue(readHolders, a.Requirement.Roles(), a.FoldedOnBehalfOf(), MaxHolders+1).Query(func(rows pgx.Rows) (err error) {
 			found.Holders, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Holder])
 			return err
 		})

@@ -41,7 +41,7 @@ func (r *approvalRow) fields(extra ...any) []any {
 		&r.ID, &r.Number, &r.PersonID, &r.Kind, &r.ClientID, &r.Client, &r.ClientProfile, &r.OnBehalfOf,
 		&r.RunID, &r.OperationKey, &r.IdempotencyKey, &r.Tool, &r.ToolVersion, &r.Arguments, &r.Preconditions, &r.Hash,
 		&r.ObservedAt, &r.Prompt, &r.ReasonCode, fromJSON(&r.Evidence), &r.Metadata, &r.ttlSeconds, fromJSON(&r.Scope), &r.Caps.MaxCount, &r.totalPointer,
-		&r.maxTotal, &r.MemberCount, &r.Replaces, &r.RequestedAt, &r.Status, fromJSON(&r.Terms), &r.ExpiresAt,
+		&r.maxTotal, &r.MemberCount, &r.Replaces, &r.RequestedAt, &r.Status, fromJSON(&r.Requirement), &r.ExpiresAt,
 		&r.DecidedAt, &r.SettledAt, &r.DeniedUntil, &r.StaleReason, &r.Note, &r.Used.Count, &r.Used.Total, &r.Used.OpenMembers,
 		&r.ErasedAt, &r.encrypted, &r.KeyedHash, &r.KeyID, &r.DenialLapsed, fromJSON(&r.Decisions),
 	}, extra...)
@@ -52,9 +52,9 @@ func (r *approvalRow) approval(keys *secret.Keyring) *approval.Approval {
 	// A denial or an override sorts last. Setting up a sort in the database would cost every release more than this does.
 	slices.SortFunc(r.Decisions, func(a, b approval.Decision) int {
 		switch {
-		case a.Verdict != approval.Approve:
+		case a.Choice != approval.Approve:
 			return 1
-		case b.Verdict != approval.Approve:
+		case b.Choice != approval.Approve:
 			return -1
 		default:
 			return a.DecidedAt.Compare(b.DecidedAt)

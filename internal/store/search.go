@@ -59,7 +59,7 @@ func separatesWords(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !u
 // wordsOf lists the words of a masked approval's request.
 func wordsOf(a *approval.Approval) []string {
 	found := words{}
-	found.add(a.Terms.Title, a.Client, a.ClientProfile, a.OnBehalfOf, a.RunID)
+	found.add(a.Requirement.Title, a.Client, a.ClientProfile, a.OnBehalfOf, a.RunID)
 	found.add(a.Tools()...)
 	found.addValues(a.Arguments)
 	for _, member := range a.Members {

@@ -87,7 +87,7 @@ func (u unindexed) index(tx *database.Tx) error {
 		return err
 	}
 	shown := a.Masked()
-	tags := prefixed(recordTag, slices.Concat(recordWordsOf(shown), wordsOfEach(a.MaskText(a.Terms.Redact)(u.whyLifted))))
+	tags := prefixed(recordTag, slices.Concat(recordWordsOf(shown), wordsOfEach(a.MaskText(a.Requirement.Redact)(u.whyLifted))))
 	if a.Kind == approval.Scoped {
 		tags = append(tags, prefixed(wordTag, wordsOf(shown))...)
 	}

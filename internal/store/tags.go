@@ -22,13 +22,13 @@ const (
 
 // tagsOf takes a masked approval.
 func tagsOf(a *approval.Approval) []string {
-	tags := slices.Concat(prefixed(roleTag, a.Terms.Roles()), prefixed(toolTag, a.Tools()), prefixed(wordTag, wordsOf(a)),
+	tags := slices.Concat(prefixed(roleTag, a.Requirement.Roles()), prefixed(toolTag, a.Tools()), prefixed(wordTag, wordsOf(a)),
 		prefixed(recordTag, recordWordsOf(a)))
-	for _, seat := range a.Terms.Require() {
+	for _, seat := range a.Requirement.Seats() {
 		tags = append(tags, seatTag+seat.Role)
 	}
 	if a.OnBehalfOf != "" {
-		tags = append(tags, forTag+a.Beneficiary())
+		tags = append(tags, forTag+a.FoldedOnBehalfOf())
 	}
 	if a.RunID != "" {
 		tags = append(tags, runTag+a.RunID)

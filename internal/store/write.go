@@ -40,7 +40,7 @@ func Insert(tx *database.Tx, a *approval.Approval, asked bool) error {
 		a.ID, string(a.Kind), a.ClientID, a.Client, a.ClientProfile, a.OnBehalfOf, a.RunID, a.OperationKey,
 		a.IdempotencyKey, a.Tool, a.ToolVersion, string(stored.Arguments), string(stored.Preconditions), a.Hash, a.CallKey(), a.ObservedAt, stored.Prompt,
 		a.ReasonCode, toJSON(stored.Evidence), stored.Metadata, int(a.TTL/time.Second), toJSON(stored.Scope), a.Caps.MaxCount, totalPointer, orNull(maxTotal), a.MemberCount,
-		orNull(a.Replaces), a.RequestedAt, toJSON(stored.Terms), a.Terms.PolicyVersion, a.ExpiresAt, tagsOf(stored.Approval), stored.encrypted, a.KeyedHash,
+		orNull(a.Replaces), a.RequestedAt, toJSON(stored.Requirement), a.Requirement.PolicyVersion, a.ExpiresAt, tagsOf(stored.Approval), stored.encrypted, a.KeyedHash,
 		orNull(a.KeyID),
 		orNull(a.PersonID), asked)
 	if len(a.Members) == 0 {
@@ -82,8 +82,8 @@ func UpdateState(tx *database.Tx, a *approval.Approval, was approval.Status) {
 // deniedFor takes look-alikes of an address for the address, so that one cannot get round a denial.
 func deniedFor(origin approval.Origin) string { return strings.ToLower(origin.OnBehalfOf) }
 
-// UpdateTerms stores the terms of a re-routed approval, and encrypts what they newly mask. A batch's members must be loaded.
-func UpdateTerms(tx *database.Tx, a *approval.Approval, retag bool) error {
+// UpdateRequirement stores the terms of a re-routed approval, and encrypts what they newly mask. A batch's members must be loaded.
+func UpdateRequirement(tx *database.Tx, a *approval.Approval, retag bool) error {
 	if a.Unreadable {
 		return nil // It has kept its terms, and writing would replace the originals with masks.
 	}
@@ -91,7 +91,7 @@ func UpdateTerms(tx *database.Tx, a *approval.Approval, retag bool) error {
 	if err != nil {
 		return err
 	}
-	tx.Defer(`UPDATE approvals SET terms = $2, policy_version = $3 WHERE id = $1`, a.ID, toJSON(stored.Terms), a.Terms.PolicyVersion)
+	tx.Defer(`UPDATE approvals SET terms = $2, policy_version = $3 WHERE id = $1`, a.ID, toJSON(stored.Requirement), a.Requirement.PolicyVersion)
 	if retag {
 		tx.Defer(`DELETE FROM approval_tags WHERE number = $1`, a.Number)
 		tx.Defer(`INSERT INTO approval_tags SELECT unnest($2::text[]), $1`, a.Number, tagsOf(stored.Approval))
@@ -118,7 +118,7 @@ func SaveDecisions(tx *database.Tx, a *approval.Approval) {
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
 			ON CONFLICT (approval_id, person_id, verdict) DO UPDATE SET role = $6, role_source = $7, grants = $8,
 				policy_version = $9, channel = $10, reason = $12, decided_at = $13`,
-			a.ID, d.PersonID, d.Name, d.Email, string(d.Verdict), d.Role, d.RoleSource, toJSON(d.Grants),
+			a.ID, d.PersonID, d.Name, d.Email, string(d.Choice), d.Role, d.RoleSource, toJSON(d.Grants),
 			d.PolicyVersion, string(d.Channel), d.OperationHash, d.Reason, d.DecidedAt)
 	}
 }

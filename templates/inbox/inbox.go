@@ -49,7 +49,7 @@ func (v View) news() string {
 }
 
 func votes(a *approval.Approval) (cast, needed int) {
-	for _, seat := range a.Terms.Require() {
+	for _, seat := range a.Requirement.Seats() {
 		needed += seat.Count
 	}
 	cast = needed

@@ -442,7 +442,7 @@ func row(v View, a *approval.Approval) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Text(a.Terms.Title).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Text(a.Requirement.Title).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -483,7 +483,7 @@ func row(v View, a *approval.Approval) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if a.Terms.Title == a.Tool {
+			if a.Requirement.Title == a.Tool {
 				templ_7745c5c3_Err = ui.Code(preview(a)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -557,7 +557,7 @@ func row(v View, a *approval.Approval) templ.Component {
 			}
 		}
 		if v.isInbox() {
-			templ_7745c5c3_Err = ui.RiskBadge(a.Terms.Risk).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.RiskBadge(a.Requirement.Risk).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -477,7 +477,7 @@ func decision(v View) templ.Component {
 	})
 }
 
-// Enter in the box presses the form's first button. This one has no verdict, where the next would deny.
+// Enter in the box presses the form's first button. This one submits no choice, whereas the next button would deny.
 func confirmation() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -50,7 +50,7 @@ func masks(v View) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if len(v.Approval.Terms.Redact) > 0 {
+				if len(v.Approval.Requirement.Redact) > 0 {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "Those that the policy lists stay hidden. ")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

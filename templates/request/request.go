@@ -29,15 +29,15 @@ type View struct {
 
 // Decided is a decision that the viewer has just made.
 type Decided struct {
-	Verdict approval.Verdict
+	Choice approval.Choice
 	// NothingWaits says that the filtered inbox is empty.
 	NothingWaits bool
 }
 
 // Form is the state in which the page's forms are shown.
 type Form struct {
-	// Preselected marks the verdict that a link offered. It still takes a click.
-	Preselected approval.Verdict
+	// Preselected marks the choice that a link offered. It still takes a click.
+	Preselected approval.Choice
 	// Sent names the form that was refused, Problem says why, and the rest is what it held.
 	Sent                           FormName
 	Problem                        string
@@ -127,7 +127,7 @@ func (v View) settleForm(e approval.Execution) outcome.Form {
 }
 
 func (v View) needsConfirming() bool {
-	return v.Powers.Approve && v.Approval.Terms.Risk == policy.Critical
+	return v.Powers.Approve && v.Approval.Requirement.Risk == policy.Critical
 }
 
 // isCapped reports whether a batch's max_count lets fewer calls run than it lists.
@@ -166,7 +166,7 @@ func (v View) consequence() string {
 	if len(v.Powers.StillNeeded) > 0 {
 		return "It will still need " + approval.DescribeSeats(v.Powers.StillNeeded) + "."
 	}
-	window := a.Terms.UseWithin
+	window := a.Requirement.UseWithin
 	if a.TTL > 0 {
 		window = min(window, a.RequestedAt.Add(a.TTL).Sub(v.Now))
 	}
@@ -179,7 +179,7 @@ func (v View) consequence() string {
 // seatOf is the role under which a decision is listed, or empty if it fills no seat.
 func (v View) seatOf(d approval.Decision) string {
 	switch {
-	case d.Verdict == approval.Override:
+	case d.Choice == approval.Override:
 		return ""
 	case v.Approval.Status == approval.Pending:
 		return v.Approval.Progress().SeatOf(d.PersonID)
@@ -197,8 +197,8 @@ func (v View) unseated() []approval.Decision { return v.decisionsAs("") }
 
 func (v View) channels() string {
 	var names []string
-	for _, channel := range v.Approval.Terms.Routes[0].Channels {
-		if v.Approval.Terms.Allows(channel) {
+	for _, channel := range v.Approval.Requirement.Quorums[0].Channels {
+		if v.Approval.Requirement.Allows(channel) {
 			names = append(names, string(channel))
 		}
 	}
@@ -221,8 +221,8 @@ type label struct {
 	text string
 }
 
-var verdicts = map[approval.Verdict]label{
+var choices = map[approval.Choice]label{
 	approval.Approve: {ui.Good, "Approved"}, approval.Deny: {ui.Bad, "Denied"}, approval.Override: {ui.Warn, "Overrode"},
 }
 
-var pastTenses = map[approval.Verdict]string{approval.Approve: "approved", approval.Deny: "denied", approval.Override: "overrode the rule for"}
+var pastTenses = map[approval.Choice]string{approval.Approve: "approved", approval.Deny: "denied", approval.Override: "overrode the rule for"}

@@ -71,7 +71,7 @@ func sidebar(v View) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fact("Rule", a.Terms.Rule()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fact("Rule", a.Requirement.Rule()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -79,7 +79,7 @@ func sidebar(v View) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = policyVersion(v, a.Terms.PolicyVersion).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = policyVersion(v, a.Requirement.PolicyVersion).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -87,7 +87,7 @@ func sidebar(v View) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fact("Reason code", a.Terms.ReasonCode).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fact("Reason code", a.Requirement.ReasonCode).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -365,7 +365,7 @@ func decider(v View, decision approval.Decision) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Badge(verdicts[decision.Verdict].tone, verdicts[decision.Verdict].text).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Badge(choices[decision.Choice].tone, choices[decision.Choice].text).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -375,7 +375,7 @@ func decider(v View, decision approval.Decision) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if v.Layout.Viewer.SeesAll || decision.PolicyVersion != v.Approval.Terms.PolicyVersion {
+		if v.Layout.Viewer.SeesAll || decision.PolicyVersion != v.Approval.Requirement.PolicyVersion {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "<p class=\"hint\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -48,8 +48,8 @@ func stepOf(event review.Happening) step {
 	case audit.RequireApproval:
 		return step{ui.Info, who, "asked for approval", ""}
 	case audit.Decided, audit.Overridden:
-		verdict := verdicts[approval.Verdict(p.Decision)]
-		return step{verdict.tone, who, fmt.Sprintf("%s as %s, through %s", strings.ToLower(verdict.text), p.Role, p.Channel), p.Reason}
+		choice := choices[approval.Choice(p.Decision)]
+		return step{choice.tone, who, fmt.Sprintf("%s as %s, through %s", strings.ToLower(choice.text), p.Role, p.Channel), p.Reason}
 	case audit.Denied: // The decision before it says the same.
 		return step{}
 	case audit.Granted:
@@ -66,7 +66,7 @@ func stepOf(event review.Happening) step {
 		return step{ui.Neutral, "", p.Reason, ""}
 	case audit.Stale:
 		return step{ui.Warn, "", "The request went stale", p.Reason}
-	case audit.MemberSpoiled:
+	case audit.MemberStale:
 		return step{ui.Warn, "", "The member " + p.ActionID + " went stale", ""}
 	case audit.Rerouted:
 		return step{ui.Info, "", fmt.Sprintf("Policy version %d put it under the rule %s", p.PolicyVersion, p.Rule), ""}

@@ -105,7 +105,7 @@ func (s *server) getApproval(r *request, _ nothing) (client.Approval, error) {
 }
 
 func (s *server) decide(r *request, in client.Vote) (client.Approval, error) {
-	vote := approval.Vote{Verdict: approval.Verdict(in.Decision), Reason: in.Reason, OperationHash: in.OperationHash, Channel: r.channel()}
+	vote := approval.Vote{Choice: approval.Choice(in.Decision), Reason: in.Reason, OperationHash: in.OperationHash, Channel: r.channel()}
 	return s.showing(s.Reviews.Decide(r.ctx, r.caller, r.path("id"), vote))
 }
 

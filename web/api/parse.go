@@ -19,7 +19,7 @@ func attemptOf(in client.Request) (*approval.Attempt, error) {
 	var p parser
 	request := approval.Request{
 		Origin: approval.Origin{ClientProfile: in.ClientProfile, OnBehalfOf: in.OnBehalfOf, RunID: in.RunID, OperationKey: in.OperationKey},
-		Action: p.action("", client.Member{Tool: in.Tool, ToolVersion: in.ToolVersion, Arguments: in.Arguments, Preconditions: in.Preconditions}),
+		Call:   p.action("", client.Member{Tool: in.Tool, ToolVersion: in.ToolVersion, Arguments: in.Arguments, Preconditions: in.Preconditions}),
 		Kind:   approval.Kind(in.Kind), IdempotencyKey: in.IdempotencyKey, Prompt: in.Prompt, ReasonCode: in.ReasonCode,
 		Evidence: convertAll(in.Evidence, func(e client.Evidence) approval.Evidence { return approval.Evidence(e) }),
 		TTL:      time.Duration(in.TTLSeconds) * time.Second, Caps: p.caps(in.MaxCount, in.MaxTotal),
@@ -39,7 +39,7 @@ func attemptOf(in client.Request) (*approval.Attempt, error) {
 		p.fail(`max_count and max_total need "kind":"batch"; a scope takes them inside scope.`)
 	}
 	for i, member := range in.Members {
-		request.Members = append(request.Members, approval.Member{ActionID: member.ActionID, Action: p.action(fmt.Sprintf("members[%d].", i), member)})
+		request.Members = append(request.Members, approval.Member{ActionID: member.ActionID, Call: p.action(fmt.Sprintf("members[%d].", i), member)})
 	}
 	if in.Scope != nil {
 		request.Scope, request.Caps = p.scope(in.Scope), p.caps(in.Scope.MaxCount, in.Scope.MaxTotal)
@@ -47,8 +47,8 @@ func attemptOf(in client.Request) (*approval.Attempt, error) {
 	return &approval.Attempt{Request: request, Renew: in.Renew}, p.err
 }
 
-func (p *parser) action(path string, in client.Member) approval.Action {
-	return approval.Action{
+func (p *parser) action(path string, in client.Member) approval.Call {
+	return approval.Call{
 		Tool: in.Tool, ToolVersion: in.ToolVersion,
 		Arguments: p.json(path+"arguments", in.Arguments), Preconditions: p.json(path+"preconditions", in.Preconditions),
 	}

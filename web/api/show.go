@@ -23,16 +23,16 @@ func (s *server) showing(a *approval.Approval, err error) (client.Approval, erro
 func (s *server) show(a *approval.Approval) client.Approval {
 	shown := client.Approval{
 		ApprovalID: a.ID, ApprovalURL: s.approvalURL(a.ID), Kind: client.Kind(a.Kind), Status: client.Status(a.Status),
-		StaleReason: client.Code(a.StaleReason), Summary: a.Summary(), Title: a.Terms.Title, OperationHash: a.Hash,
+		StaleReason: client.Code(a.StaleReason), Summary: a.Summary(), Title: a.Requirement.Title, OperationHash: a.Hash,
 		Client: a.Client, ClientProfile: a.ClientProfile, Tool: a.Tool, ToolVersion: a.ToolVersion, ArgumentsSummary: raw(a.Arguments),
 		OnBehalfOf: a.OnBehalfOf, RunID: a.RunID, OperationKey: a.OperationKey, IdempotencyKey: a.IdempotencyKey,
-		Preconditions: raw(a.Preconditions), ObservedAt: utc(a.ObservedAt), Prompt: a.Prompt, ReasonCode: a.Terms.ReasonCode,
+		Preconditions: raw(a.Preconditions), ObservedAt: utc(a.ObservedAt), Prompt: a.Prompt, ReasonCode: a.Requirement.ReasonCode,
 		Evidence:   convertAll(a.Evidence, func(e approval.Evidence) client.Evidence { return client.Evidence(e) }),
 		TTLSeconds: int(a.TTL / time.Second), Metadata: raw(action.JSON(a.Metadata)),
 		Members: convertAll(a.Members, showMember), MemberCount: a.MemberCount, Replaces: a.Replaces,
 		RequestedAt: a.RequestedAt.UTC(), ExpiresAt: a.ExpiresAt.UTC(), DecidedAt: utc(a.DecidedAt), DeniedUntil: utc(a.DeniedUntil),
-		ErasedAt: utc(a.ErasedAt), PolicyVersion: a.Terms.PolicyVersion, Rule: a.Terms.Rule(), Risk: string(a.Terms.Risk),
-		Require:   convertAll(a.Terms.Require(), showSeat),
+		ErasedAt: utc(a.ErasedAt), PolicyVersion: a.Requirement.PolicyVersion, Rule: a.Requirement.Rule(), Risk: string(a.Requirement.Risk),
+		Require:   convertAll(a.Requirement.Seats(), showSeat),
 		Decisions: convertAll(a.Decisions, showDecision), Executions: convertAll(a.Executions, showExecution),
 	}
 	if a.Kind != approval.Single {
@@ -72,7 +72,7 @@ func showMember(m approval.Member) client.BatchMember {
 
 func showDecision(d approval.Decision) client.Decision {
 	return client.Decision{
-		Email: d.Email, Name: d.Name, Decision: client.Choice(d.Verdict), Role: d.Role, RoleSource: d.RoleSource,
+		Email: d.Email, Name: d.Name, Decision: client.Choice(d.Choice), Role: d.Role, RoleSource: d.RoleSource,
 		PolicyVersion: d.PolicyVersion, Channel: string(d.Channel), OperationHash: d.OperationHash, Reason: d.Reason, DecidedAt: d.DecidedAt.UTC(),
 	}
 }

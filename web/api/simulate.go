@@ -78,10 +78,10 @@ func showOpenShift(s admin.ApprovalImpact) client.OpenShift {
 	}
 }
 
-func showTreatment(t approval.Treatment) client.Treatment {
+func showTreatment(t approval.Forecast) client.Treatment {
 	shown := client.Treatment{
 		Outcome: client.Outcome(t.Effect), Rule: t.RuleName(), OnBehalfOf: t.OnBehalfOf,
-		Require: convertAll(t.Terms.Require(), showSeat), Title: t.Terms.Title, Risk: string(t.Terms.Risk),
+		Require: convertAll(t.Requirement.Seats(), showSeat), Title: t.Requirement.Title, Risk: string(t.Requirement.Risk),
 	}
 	if t.Refusal != nil {
 		shown.Code, shown.Detail = client.Code(t.Refusal.Code), t.Refusal.Cause

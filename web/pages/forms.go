@@ -14,16 +14,16 @@ import (
 func (p *Pages) decide(v *page.Visit) error {
 	form := request.Form{Reason: v.Field("reason"), Presets: v.Request().PostForm["preset"]}
 	vote := approval.Vote{
-		Verdict: approval.Verdict(v.Field("decision")), Channel: policy.Web, OperationHash: v.Field("operation_hash"),
+		Choice: approval.Choice(v.Field("decision")), Channel: policy.Web, OperationHash: v.Field("operation_hash"),
 		Reason: v.Reason(), Unconfirmed: v.Field("confirmed") == "",
 	}
-	if vote.Verdict == approval.Override {
+	if vote.Choice == approval.Override {
 		form.Sent = request.Overriding
 	}
 	switch {
 	case vote.OperationHash == "":
 		return p.refuse(v, form, problem.New(problem.Invalid, "The form did not say which call you were shown. Read it below, and decide again."))
-	case vote.Verdict != approval.Deny && len(form.Presets) > 0:
+	case vote.Choice != approval.Deny && len(form.Presets) > 0:
 		return p.refuse(v, form, problem.New(problem.Invalid, "You ticked a reason to deny, then pressed Approve. Untick it, or press Deny."))
 	}
 	a, err := p.reviews.Decide(v.Ctx, v.Caller, v.Param("id"), vote)

@@ -40,5 +40,5 @@ func (p *Pages) follow(v *page.Visit, signed notify.Link) error {
 	case a.Hash != signed.OperationHash:
 		return page.Render(v, http.StatusNotFound, link.Damaged())
 	}
-	return p.ShowRequest(v, a.ID, signed.Verdict)
+	return p.ShowRequest(v, a.ID, signed.Choice)
 }

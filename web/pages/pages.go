@@ -48,7 +48,7 @@ func Register(e *echo.Echo, site *page.Site, reviews *review.Service) *Pages {
 func versionOf(approvals ...*approval.Approval) string {
 	var state []byte
 	for _, a := range approvals {
-		state = fmt.Appendln(state, a.ID, a.Status, a.Terms.PolicyVersion, a.Used.Count, a.Used.OpenMembers, a.DenialLifted(), a.DenialLapsed)
+		state = fmt.Appendln(state, a.ID, a.Status, a.Requirement.PolicyVersion, a.Used.Count, a.Used.OpenMembers, a.DenialLifted(), a.DenialLapsed)
 		for _, decision := range a.Decisions {
 			state = fmt.Appendln(state, decision.DecidedAt.UnixMicro())
 		}

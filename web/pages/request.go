@@ -28,8 +28,8 @@ func (p *Pages) request(v *page.Visit) error {
 	return p.ShowRequest(v, v.Param("id"), "")
 }
 
-// ShowRequest answers with a request's page. A verdict, if given, is marked as the one that a link offered.
-func (p *Pages) ShowRequest(v *page.Visit, id string, preselected approval.Verdict) error {
+// ShowRequest answers with a request's page. A choice, if given, is marked as the one that a link offered.
+func (p *Pages) ShowRequest(v *page.Visit, id string, preselected approval.Choice) error {
 	interrupted, err := v.TakeDraft()
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func (p *Pages) show(v *page.Visit, id string, status int, form request.Form) er
 		return err
 	}
 	view := request.View{
-		Review: found, Layout: v.Layout(found.Approval.Terms.Title, ui.History), Form: form,
+		Review: found, Layout: v.Layout(found.Approval.Requirement.Title, ui.History), Form: form,
 		Version: versionOf(found.Approval), Filter: filterOf(v), Decided: p.justDecided(v, found.Approval),
 	}
 	if found.Powers.Approve {
@@ -68,7 +68,7 @@ func (p *Pages) justDecided(v *page.Visit, a *approval.Approval) *request.Decide
 	}
 	// The decision is recorded, so failing to read the inbox must not look like failing to decide.
 	waiting, err := p.waiting(v, 1)
-	return &request.Decided{Verdict: decision.Verdict, NothingWaits: err == nil && len(waiting) == 0}
+	return &request.Decided{Choice: decision.Choice, NothingWaits: err == nil && len(waiting) == 0}
 }
 
 // neighbour goes to the request beside this one in the filtered inbox, or to the inbox from either end.

@@ -62,7 +62,7 @@ func (e Event) counters() (counters []counter) {
 		} else {
 			count(ExpiredUndecided, "")
 		}
-	case audit.Stale, audit.MemberSpoiled:
+	case audit.Stale, audit.MemberStale:
 		count(Stale, e.Payload.Code)
 	case audit.Overridden:
 		count(Overridden, "")

@@ -115,7 +115,7 @@ func (c *channel) audience(ctx context.Context, a *approval.Approval, why occasi
 	case asked, reminded:
 		return c.hub.Eligible(ctx, a)
 	case overridden:
-		return c.hub.Holders(ctx, a.Terms.Roles())
+		return c.hub.Holders(ctx, a.Requirement.Roles())
 	default:
 		return c.hub.Beneficiaries(ctx, a)
 	}
@@ -131,7 +131,7 @@ func (why occasion) concerns(person notify.Recipient, a *approval.Approval) bool
 		return person.Awaited(a)
 	case overridden:
 		own := a.DecisionBy(person.PersonID)
-		return person.HoldsRoleIn(a) && !a.IsFor(person.Authority) && (own == nil || own.Verdict != approval.Override)
+		return person.HoldsRoleIn(a) && !a.IsFor(person.Authority) && (own == nil || own.Choice != approval.Override)
 	default:
 		return a.IsFor(person.Authority) && why == resultOf(a.Status)
 	}

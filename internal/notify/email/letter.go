@@ -71,14 +71,14 @@ func compose(links notify.Links, a *approval.Approval, why occasion) letter {
 	if why == resultOf(approval.Granted) && a.Override() != nil {
 		l.heading = headings[overridden]
 	}
-	l.Title = l.line(a.Terms.Title)
-	l.Subject = l.Label + ": " + visible.Line(cut(a.Terms.Title, maxSubjectRunes))
+	l.Title = l.line(a.Requirement.Title)
+	l.Subject = l.Label + ": " + visible.Line(cut(a.Requirement.Title, maxSubjectRunes))
 	switch why {
 	case asked, reminded:
 		l.Lead = fmt.Sprintf("%s is waiting for a decision until %s.", l.line(a.Client), a.ExpiresAt.UTC().Format(deadlineFormat))
 		l.Footer = "You are getting this because you may decide this request."
 		l.DenyURL = links.Action(a, approval.Deny)
-		if a.Terms.Allows(policy.Web) {
+		if a.Requirement.Allows(policy.Web) {
 			l.ApproveURL = links.Action(a, approval.Approve)
 		} else {
 			l.Lead += " The policy does not allow it to be approved in a browser."
@@ -129,7 +129,7 @@ func (l *letter) describe(a *approval.Approval) {
 	}
 	l.add("Request", false, []row{
 		{"Tool", strings.Join(a.Tools(), ", ")}, {"Client", a.Client}, {"For", a.OnBehalfOf},
-		{"Risk", string(a.Terms.Risk)}, {"Rule", a.Terms.Rule()}, {"Still needs", needs},
+		{"Risk", string(a.Requirement.Risk)}, {"Rule", a.Requirement.Rule()}, {"Still needs", needs},
 	})
 	switch a.Kind {
 	case approval.Batch:

@@ -65,13 +65,13 @@ func (s *App) route(ctx context.Context, in *slack.InteractionCallback) {
 }
 
 // vote records a decision. The card shows a prompt success; of anything else the person is told privately.
-func (s *App) vote(ctx context.Context, c click, verdict approval.Verdict, reason string) {
+func (s *App) vote(ctx context.Context, c click, choice approval.Choice, reason string) {
 	warned := make(chan struct{})
 	slow := time.AfterFunc(ackPatience, func() {
 		defer close(warned)
 		s.tell(c, slackcard.Notice("Your decision is not recorded yet. If you hear nothing more within a minute, press the button again.", "", ""))
 	})
-	decision, err := s.decide(ctx, c, approval.Vote{Verdict: verdict, Reason: reason, Channel: policy.Slack, OperationHash: c.Subject.OperationHash})
+	decision, err := s.decide(ctx, c, approval.Vote{Choice: choice, Reason: reason, Channel: policy.Slack, OperationHash: c.Subject.OperationHash})
 	wasSlow := !slow.Stop()
 	if wasSlow {
 		<-warned
@@ -92,7 +92,7 @@ func (s *App) decide(ctx context.Context, c click, vote approval.Vote) (*approva
 		return nil, err
 	}
 	// The button is no proof: the policy may have changed since the card was drawn.
-	if obstacle := slackcard.WhyNotApprovable(a); obstacle != "" && vote.Verdict == approval.Approve && a.Status == approval.Pending {
+	if obstacle := slackcard.WhyNotApprovable(a); obstacle != "" && vote.Choice == approval.Approve && a.Status == approval.Pending {
 		return nil, problem.New(problem.NotEligible, "%s", obstacle)
 	}
 	if a, err = s.Reviews.Decide(ctx, caller, a.ID, vote); err != nil {

@@ -81,7 +81,7 @@ func (s *App) queueReminder(tx *database.Tx, a *approval.Approval) error {
 }
 
 func (s *App) channelFor(a *approval.Approval) string {
-	return cmp.Or(a.Terms.SlackChannel, s.config.Channel)
+	return cmp.Or(a.Requirement.SlackChannel, s.config.Channel)
 }
 
 func (s *App) wantedFor(ctx context.Context, a *approval.Approval, why occasion) (wanted []address, err error) {
@@ -107,8 +107,8 @@ func (s *App) wantedFor(ctx context.Context, a *approval.Approval, why occasion)
 		return wanted, err
 	}
 	add(asResult, "", func() ([]notify.Recipient, error) { return s.Hub.Beneficiaries(ctx, a) })
-	if slices.ContainsFunc(a.Decisions, func(d approval.Decision) bool { return d.Verdict == approval.Override }) {
-		add(asOverride, s.channelFor(a), func() ([]notify.Recipient, error) { return s.Hub.Holders(ctx, a.Terms.Roles()) })
+	if slices.ContainsFunc(a.Decisions, func(d approval.Decision) bool { return d.Choice == approval.Override }) {
+		add(asOverride, s.channelFor(a), func() ([]notify.Recipient, error) { return s.Hub.Holders(ctx, a.Requirement.Roles()) })
 	}
 	return wanted, err
 }

@@ -42,7 +42,7 @@ func WhyNotApprovable(a *approval.Approval) string { return whyNotApprovable(a, 
 
 func whyNotApprovable(a *approval.Approval, request *sheet) string {
 	switch {
-	case !a.Terms.Allows(policy.Slack):
+	case !a.Requirement.Allows(policy.Slack):
 		return "The policy does not allow this request to be approved in Slack. Review it in the portal."
 	case a.ShowsUnlistedMask():
 		return "Part of this request looks like a secret and is masked, so it cannot be approved here. Review it in the portal."
@@ -85,7 +85,7 @@ func Card(a, earlier *approval.Approval, link string) Message {
 func decisionButtons(a *approval.Approval, link string) slack.Block {
 	subject := Subject{ApprovalID: a.ID, OperationHash: a.Hash}.String()
 	approve := slack.NewButtonBlockElement(ApproveAction, subject, plain("Approve")).WithStyle(slack.StylePrimary)
-	if a.Terms.Risk == policy.Critical {
+	if a.Requirement.Risk == policy.Critical {
 		approve.WithConfirm(slack.NewConfirmationBlockObject(plain("Approve a critical request?"), plain(title(a)), plain("Approve"), plain("Go back")))
 	}
 	deny := slack.NewButtonBlockElement(DenyAction, subject, plain("Deny")).WithStyle(slack.StyleDanger)
@@ -101,7 +101,7 @@ func linkOnly(label, link string) slack.Block {
 }
 
 func title(a *approval.Approval) string {
-	return brief(cmp.Or(strings.TrimSpace(a.Terms.Title), strings.TrimSpace(a.Tool), "A request"), maxHeader)
+	return brief(cmp.Or(strings.TrimSpace(a.Requirement.Title), strings.TrimSpace(a.Tool), "A request"), maxHeader)
 }
 
 func notification(lead string, a *approval.Approval) string {

@@ -23,13 +23,13 @@ var opened = time.Date(2026, 9, 14, 10, 0, 0, 0, time.UTC)
 
 func pending(request approval.Request) *approval.Approval {
 	request.Client, request.Hash = "gateway", "abc"
-	return approval.Open("id", request, approval.Terms{Title: "Refund", Risk: "high", Routes: []approval.Route{{
+	return approval.Open("id", request, approval.Requirement{Title: "Refund", Risk: "high", Quorums: []approval.Quorum{{
 		Rule: "refunds", Require: []policy.Seat{{Role: "lead", Count: 2}}, Channels: []policy.Channel{policy.Web, policy.Slack},
 	}}}, opened)
 }
 
 func call(arguments action.JSON) *approval.Approval {
-	return pending(approval.Request{Kind: approval.Single, Action: approval.Action{Tool: "issue_refund", Arguments: arguments}})
+	return pending(approval.Request{Kind: approval.Single, Call: approval.Call{Tool: "issue_refund", Arguments: arguments}})
 }
 
 // accepted is the message as Slack would hold it. It fails the test where Slack would refuse it.
@@ -47,7 +47,7 @@ func TestACardShowsTheRequestAndItsProgress(t *testing.T) {
 	t.Parallel()
 	a := call(`{"amount":9007199254740993,"note: 1":"100","to":{"iban":"GB1"}}`)
 	a.OnBehalfOf, a.Preconditions, a.Prompt = "dana@example.com", `{"refunded":0}`, "Damaged item"
-	a.Decisions = []approval.Decision{{Email: "lee@example.com", Verdict: approval.Approve, Role: "lead", Channel: policy.Web, Grants: []approval.Grant{{Role: "lead"}}}}
+	a.Decisions = []approval.Decision{{Email: "lee@example.com", Choice: approval.Approve, Role: "lead", Channel: policy.Web, Grants: []approval.Grant{{Role: "lead"}}}}
 	blocks := accepted(t, slackcard.Card(a, nil, link))
 	require.Equal(t, `Refund
 :hourglass_flowing_sand: *Approval needed* · decide by <!date^1789380300^{date_short_pretty} at {time}|14 Sep 2026 10:05 UTC>
@@ -76,7 +76,7 @@ Review in the portal`, blocks.Text())
 	require.Equal(t, "id:abc", blocks.Button("Approve").Value)
 	require.Nil(t, blocks.Button("Approve").Confirm)
 
-	a.Terms.Risk = policy.Critical
+	a.Requirement.Risk = policy.Critical
 	require.NotNil(t, accepted(t, slackcard.Card(a, nil, link)).Button("Approve").Confirm)
 }
 
@@ -84,7 +84,7 @@ func TestBatchesAndScopesAreSpelledOut(t *testing.T) {
 	t.Parallel()
 	caps := approval.Caps{MaxCount: 5, MaxTotal: &approval.Total{Pointer: "/amount", Value: decimal.NewFromInt(900)}}
 	batch := pending(approval.Request{Kind: approval.Batch, Caps: caps, Members: []approval.Member{
-		{ActionID: "a1", Action: approval.Action{Tool: "pay", ToolVersion: "3", Arguments: `{"amount":1}`, Preconditions: `{"paid":false}`}},
+		{ActionID: "a1", Call: approval.Call{Tool: "pay", ToolVersion: "3", Arguments: `{"amount":1}`, Preconditions: `{"paid":false}`}},
 	}})
 	shown := accepted(t, slackcard.Card(batch, nil, link)).Text()
 	require.Contains(t, shown, "1. a1: pay, version 3\n– amount: 1\n– only while paid: false\n*Limits*\nAt most 5 calls\namount adds up to at most 900")
@@ -99,17 +99,17 @@ func TestWhatCannotBeShownWholeOrIsBarredGetsOnlyTheLink(t *testing.T) {
 	t.Parallel()
 	long := `{"sql":` + action.String(strings.Repeat("x", 5000)+" DROP TABLE") + `}`
 	target, barred := call(`{}`), call(`{}`)
-	target.Preconditions, barred.Terms.Routes[0].Channels = long, []policy.Channel{policy.Web}
+	target.Preconditions, barred.Requirement.Quorums[0].Channels = long, []policy.Channel{policy.Web}
 	members := make([]approval.Member, approval.MaxMembers)
 	for i := range members {
-		members[i] = approval.Member{ActionID: fmt.Sprint(i), Action: approval.Action{Tool: "pay", Arguments: `{"amount":1}`}}
+		members[i] = approval.Member{ActionID: fmt.Sprint(i), Call: approval.Call{Tool: "pay", Arguments: `{"amount":1}`}}
 	}
 	unloaded := pending(approval.Request{Kind: approval.Batch, Members: members[:1]})
 	unloaded.Members = nil
 	for name, a := range map[string]*approval.Approval{
 		"argument": call(long), "precondition": target, "rule": barred, "members not loaded": unloaded,
 		"batch": pending(approval.Request{Kind: approval.Batch, Members: members}),
-		"tool":  pending(approval.Request{Action: approval.Action{Tool: strings.Repeat("\x01", 512), Arguments: "{}"}}),
+		"tool":  pending(approval.Request{Call: approval.Call{Tool: strings.Repeat("\x01", 512), Arguments: "{}"}}),
 	} {
 		blocks := accepted(t, slackcard.Card(a, nil, link))
 		require.Equal(t, []string{"Review in the portal"}, blocks.Buttons(), name)

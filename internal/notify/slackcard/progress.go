@@ -33,7 +33,7 @@ var outcomes = map[approval.Outcome]string{
 	approval.Succeeded: "succeeded", approval.Failed: "failed", approval.NotSubmitted: "not submitted",
 }
 
-var verbs = map[approval.Verdict]string{approval.Approve: "approved", approval.Deny: "denied", approval.Override: "OVERRODE the rule"}
+var verbs = map[approval.Choice]string{approval.Approve: "approved", approval.Deny: "denied", approval.Override: "OVERRODE the rule"}
 
 func stateWord(a *approval.Approval) string {
 	switch {
@@ -98,7 +98,7 @@ func latest[T any](items []T, most int, noun string, describe func(T) string) (l
 }
 
 func describeVote(d approval.Decision) string {
-	line := fmt.Sprintf("%s %s as %s", brief(d.Who(), maxName), verbs[d.Verdict], brief(d.Role, maxName/2))
+	line := fmt.Sprintf("%s %s as %s", brief(d.Who(), maxName), verbs[d.Choice], brief(d.Role, maxName/2))
 	if d.Reason != "" {
 		line += ": " + remark(d.Reason)
 	}

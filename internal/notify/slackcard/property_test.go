@@ -45,8 +45,8 @@ func anyObject(t *rapid.T) action.JSON {
 
 func anyRequest(t *rapid.T) (_ *approval.Approval, covered []action.JSON) {
 	name := func() string { return hostile(t, 0, 1, 2, 50, 170) }
-	act := func() approval.Action {
-		made := approval.Action{Tool: name(), ToolVersion: name(), Arguments: anyObject(t), Preconditions: anyObject(t)}
+	act := func() approval.Call {
+		made := approval.Call{Tool: name(), ToolVersion: name(), Arguments: anyObject(t), Preconditions: anyObject(t)}
 		covered = append(covered, made.Arguments, made.Preconditions)
 		return made
 	}
@@ -54,17 +54,17 @@ func anyRequest(t *rapid.T) (_ *approval.Approval, covered []action.JSON) {
 	switch request.Kind {
 	case approval.Batch:
 		for range rapid.IntRange(1, 4).Draw(t, "members") {
-			request.Members = append(request.Members, approval.Member{ActionID: name(), Action: act()})
+			request.Members = append(request.Members, approval.Member{ActionID: name(), Call: act()})
 		}
 	case approval.Scoped:
 		covered = []action.JSON{action.String(hostile(t, 1, 600, 4000))}
 		request.Scope = &approval.Scope{Tools: []string{name()}, Targets: map[string][]action.JSON{"/" + name(): covered}}
 	default:
-		request.Action = act()
+		request.Call = act()
 	}
 	request.OnBehalfOf, request.RunID, request.ClientProfile, request.Prompt = name(), name(), name(), hostile(t, 0, 9000)
 	a := pending(request)
-	a.Terms.Title, a.Terms.Routes[0].Rule, a.Terms.Routes[0].Require[0].Role = hostile(t, 0, 500), name(), name()
+	a.Requirement.Title, a.Requirement.Quorums[0].Rule, a.Requirement.Quorums[0].Require[0].Role = hostile(t, 0, 500), name(), name()
 	return a, covered
 }
 
@@ -73,7 +73,7 @@ func age(t *rapid.T, a *approval.Approval) {
 	long := hostile(t, 4000)
 	a.Status, a.SettledAt, a.Note = rapid.SampledFrom(approval.Statuses).Draw(t, "status"), &opened, long
 	for range 12 {
-		a.Decisions = append(a.Decisions, approval.Decision{Email: long, Role: long, Reason: long, Verdict: approval.Override})
+		a.Decisions = append(a.Decisions, approval.Decision{Email: long, Role: long, Reason: long, Choice: approval.Override})
 		a.Executions = append(a.Executions, approval.Execution{ActionID: long, Reference: long, Status: approval.Unreported})
 	}
 }

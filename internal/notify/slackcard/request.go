@@ -72,7 +72,7 @@ func (s *sheet) facts(a *approval.Approval) {
 		fact("Profile", a.ClientProfile)
 	}
 	fact("Run", a.RunID)
-	fields = append(fields, plain("Risk\n"+string(a.Terms.Risk)), plain("Rule\n"+brief(a.Terms.Rule(), maxRule)))
+	fields = append(fields, plain("Risk\n"+string(a.Requirement.Risk)), plain("Rule\n"+brief(a.Requirement.Rule(), maxRule)))
 	s.blocks = append(s.blocks, slack.NewSectionBlock(nil, fields, nil, slack.SectionBlockOptionExpand(true)))
 }
 

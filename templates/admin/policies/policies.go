@@ -60,7 +60,7 @@ type Overtaken struct {
 
 // Trial is what became of the sample call. Invalid is set if it was not a call at all.
 type Trial struct {
-	approval.Treatment
+	approval.Forecast
 	Invalid string
 }
 
@@ -142,7 +142,7 @@ var impacts = map[admin.Impact]struct {
 }
 
 // describe words a treatment for a row of a table.
-func describe(t approval.Treatment) string {
+func describe(t approval.Forecast) string {
 	switch {
 	case t.Refusal != nil && (t.Refusal.Code != approval.PolicyDenied || t.Rule == nil):
 		return t.Refusal.Cause
@@ -151,7 +151,7 @@ func describe(t approval.Treatment) string {
 	case t.Effect == policy.Allow:
 		return fmt.Sprintf("Allowed by “%s”", t.RuleName())
 	default:
-		return fmt.Sprintf("%s, under “%s”", approval.DescribeSeats(t.Terms.Require()), t.RuleName())
+		return fmt.Sprintf("%s, under “%s”", approval.DescribeSeats(t.Requirement.Seats()), t.RuleName())
 	}
 }
 
@@ -162,7 +162,7 @@ func (t Trial) verdict() (ui.Tone, string) {
 	case policy.Allow:
 		return ui.Good, "It would run with no approval."
 	case policy.RequireApproval:
-		return ui.Info, "It would wait for " + approval.DescribeSeats(t.Terms.Require()) + "."
+		return ui.Info, "It would wait for " + approval.DescribeSeats(t.Requirement.Seats()) + "."
 	default:
 		return ui.Bad, "It would be refused."
 	}

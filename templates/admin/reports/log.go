@@ -78,7 +78,7 @@ var tones = map[audit.Type]ui.Tone{
 	audit.Granted: ui.Good, audit.Consumed: ui.Good, audit.CallDenied: ui.Bad, audit.Denied: ui.Bad,
 	audit.RequireApproval: ui.Info, audit.Decided: ui.Info, audit.PolicyPublished: ui.Info,
 	identity.MappingAdded: ui.Info, identity.MappingRemoved: ui.Info, identity.KeyCreated: ui.Info, identity.KeyRevoked: ui.Info,
-	audit.Overridden: ui.Warn, audit.Stale: ui.Warn, audit.MemberSpoiled: ui.Warn, audit.DenialLifted: ui.Warn, audit.Revealed: ui.Warn,
+	audit.Overridden: ui.Warn, audit.Stale: ui.Warn, audit.MemberStale: ui.Warn, audit.DenialLifted: ui.Warn, audit.Revealed: ui.Warn,
 	identity.PersonSuspended: ui.Warn, identity.PersonOffboarded: ui.Warn, identity.UserDeactivated: ui.Warn, identity.MembersRemoved: ui.Warn,
 }
 

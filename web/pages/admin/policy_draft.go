@@ -131,14 +131,14 @@ func (d *draft) try() error {
 	preconditions, badPreconditions := jsonField(v, "preconditions")
 	call := &approval.Attempt{Request: approval.Request{
 		Origin:     approval.Origin{Client: v.Field("client"), ClientProfile: v.Field("client_profile"), OnBehalfOf: v.Field("on_behalf_of"), RunID: v.Field("run_id")},
-		Action:     approval.Action{Tool: v.Field("tool"), ToolVersion: v.Field("tool_version"), Arguments: arguments, Preconditions: preconditions},
+		Call:       approval.Call{Tool: v.Field("tool"), ToolVersion: v.Field("tool_version"), Arguments: arguments, Preconditions: preconditions},
 		ReasonCode: v.Field("reason_code"),
 	}}
 	treatment, err := d.service.Try(v.Ctx, v.Caller, []byte(d.Source), call)
 	if err != nil && !problem.Is(err, problem.Invalid) {
 		return err
 	}
-	d.Trial = &policies.Trial{Treatment: treatment}
+	d.Trial = &policies.Trial{Forecast: treatment}
 	if err := cmp.Or(badArguments, badPreconditions, err); err != nil {
 		d.Trial.Invalid = err.Error()
 	}

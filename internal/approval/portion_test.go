@@ -17,23 +17,23 @@ func grantedWith(t *testing.T, request Request) *Approval {
 	t.Helper()
 	attempt := Attempt{Request: request}
 	require.NoError(t, attempt.Prepare())
-	a := Open("approval", attempt.Request, Terms{}, time.Time{})
+	a := Open("approval", attempt.Request, Requirement{}, time.Time{})
 	a.grant(time.Time{})
 	return a
 }
 
-// draw spends an allowance, if there is one, without the judge's other conditions.
-func draw(t *testing.T, a *Approval, actionID string, call Action) *Refusal {
+// draw spends a portion, if there is one, without the judge's other conditions.
+func draw(t *testing.T, a *Approval, actionID string, call Call) *Refusal {
 	t.Helper()
-	attempt := &Attempt{Request: Request{Action: call}}
+	attempt := &Attempt{Request: Request{Call: call}}
 	require.NoError(t, attempt.Prepare())
 	attempt.ActionID = actionID
-	share, refusal := a.allowanceFor(attempt, nil)
+	part, refusal := a.portionFor(attempt, nil)
 	if refusal == nil {
-		refusal = a.exhausted(share, false)
+		refusal = a.exhausted(part, false)
 	}
 	if refusal == nil {
-		a.spend(share, time.Time{})
+		a.spend(part, time.Time{})
 	}
 	return refusal
 }
@@ -47,7 +47,7 @@ func TestCapsAgreeWithCountingInCents(t *testing.T) {
 		cents, calls := make([]int64, 8), make([]Member, 8)
 		for i := range calls {
 			cents[i] = random.Int64N(4) * random.Int64N(15)
-			calls[i] = Member{ActionID: fmt.Sprint(i), Action: Action{Tool: "pay", Arguments: action.JSON(fmt.Sprintf(`{"n":0.%02d}`, cents[i]))}}
+			calls[i] = Member{ActionID: fmt.Sprint(i), Call: Call{Tool: "pay", Arguments: action.JSON(fmt.Sprintf(`{"n":0.%02d}`, cents[i]))}}
 		}
 		if round%2 == 0 {
 			request = Request{Kind: Batch, Members: calls}
@@ -55,7 +55,7 @@ func TestCapsAgreeWithCountingInCents(t *testing.T) {
 		request.Caps = Caps{MaxCount: maxCount, MaxTotal: &Total{"/n", decimal.New(centsLeft, -2)}}
 		a, released, spent := grantedWith(t, request), 0, false
 		for i, call := range calls {
-			refusal := draw(t, a, call.ActionID, call.Action)
+			refusal := draw(t, a, call.ActionID, call.Call)
 			if spent || cents[i] > centsLeft {
 				require.NotNil(t, refusal, "round %d", round)
 				require.Equal(t, LimitExceeded, refusal.Code)
@@ -79,11 +79,11 @@ func TestATotalNeitherRoundsNorTakesADoubtfulAmount(t *testing.T) {
 		string(LimitExceeded): {`{"n":9007199254740993}`, `{"n":9007199254740992.000000000000000001}`, `{"n":1e400}`},
 	} {
 		for _, arguments := range all {
-			if refusal := draw(t, a, "", Action{Tool: "pay", Arguments: arguments}); assert.NotNil(t, refusal, arguments) {
+			if refusal := draw(t, a, "", Call{Tool: "pay", Arguments: arguments}); assert.NotNil(t, refusal, arguments) {
 				assert.Equal(t, code, string(refusal.Code), arguments)
 			}
 		}
 	}
-	assert.Nil(t, draw(t, a, "", Action{Tool: "pay", Arguments: `{"n":9007199254740992}`}))
+	assert.Nil(t, draw(t, a, "", Call{Tool: "pay", Arguments: `{"n":9007199254740992}`}))
 	assert.Equal(t, Consumed, a.Status)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/policy"
 )
 
-var approve = approval.Vote{Verdict: approval.Approve, Channel: policy.Web}
+var approve = approval.Vote{Choice: approval.Approve, Channel: policy.Web}
 
 func holder(id string, roles ...string) approval.Authority {
 	person := approval.Authority{PersonID: id, Email: id + "@example.com", EmailVerified: true}
@@ -58,7 +58,7 @@ func TestSeatingAgreesWithBruteForceInAnyOrder(t *testing.T) {
 			seats[role] = 1 + random.IntN(2)
 			entries = append(entries, fmt.Sprintf("{role: %s, count: %d}", role, seats[role]))
 		}
-		book := rulebook(t, "default: {require: ["+strings.Join(entries, ", ")+"]}")
+		versioned := versionedPolicy(t, "default: {require: ["+strings.Join(entries, ", ")+"]}")
 		voters, people := make([]approval.Authority, 7), approval.Authorities{}
 		for i := range voters {
 			voters[i] = holder(fmt.Sprint(i), slices.DeleteFunc(slices.Clone(roles), func(string) bool { return random.IntN(5) < 3 })...)
@@ -66,11 +66,11 @@ func TestSeatingAgreesWithBruteForceInAnyOrder(t *testing.T) {
 		}
 		for range 4 {
 			random.Shuffle(len(voters), func(i, j int) { voters[i], voters[j] = voters[j], voters[i] })
-			a := pending(t, book, single("{}"))
+			a := pending(t, versioned, single("{}"))
 			for n := 0; n < len(voters) && a.Status == approval.Pending; n++ {
 				_, err := a.Decide(approve, voters[n].PersonID, people, noon)
 				require.Equal(t, mostSeated(voters[n:n+1], seats) == 0, problem.Is(err, problem.NotEligible))
-				empty := headcount(a.Terms.Require()) - mostSeated(voters[:n+1], seats)
+				empty := headcount(a.Requirement.Seats()) - mostSeated(voters[:n+1], seats)
 				require.Equal(t, empty, headcount(a.ProgressAt(people, noon).Missing()), "%v for %v", voters[:n+1], seats)
 				require.Equal(t, empty == 0, a.Status == approval.Granted)
 			}
@@ -90,10 +90,10 @@ func TestSeatingAgreesWithBruteForceInAnyOrder(t *testing.T) {
 
 func TestOnePersonFillsOneSeat(t *testing.T) {
 	t.Parallel()
-	a := pending(t, rulebook(t, "default: {require: [{role: lead}, {role: finance}]}"), single("{}"))
+	a := pending(t, versionedPolicy(t, "default: {require: [{role: lead}, {role: finance}]}"), single("{}"))
 	people := approval.Authorities{"both": holder("both", "lead", "finance")}
 	for _, channel := range []policy.Channel{policy.Web, policy.Slack} {
-		_, err := a.Decide(approval.Vote{Verdict: approval.Approve, Channel: channel}, "both", people, noon)
+		_, err := a.Decide(approval.Vote{Choice: approval.Approve, Channel: channel}, "both", people, noon)
 		require.NoError(t, err)
 	}
 	assert.Len(t, a.Decisions, 1)
@@ -104,7 +104,7 @@ func TestTheRequesterFillsOnlyTheirOwnSeat(t *testing.T) {
 	t.Parallel()
 	request := single("{}")
 	request.OnBehalfOf = " Asker@Example.com"
-	a := pending(t, rulebook(t, "default: {require: [{role: lead}, {role: requester}]}"), request)
+	a := pending(t, versionedPolicy(t, "default: {require: [{role: lead}, {role: requester}]}"), request)
 	a.PersonID = "asker"
 	unproven := holder("asker", "lead")
 	unproven.PersonID, unproven.EmailVerified = "unproven", false
@@ -120,7 +120,7 @@ func TestTheRequesterFillsOnlyTheirOwnSeat(t *testing.T) {
 func TestAVoteCountsAfterItsRoleIsLostOnlyAtDecisionTime(t *testing.T) {
 	t.Parallel()
 	for mode, want := range map[string]approval.Status{"resume_time": approval.Pending, "decision_time": approval.Granted} {
-		a := pending(t, rulebook(t, "default: {require: [{role: lead, count: 2}], authority: "+mode+"}"), single("{}"))
+		a := pending(t, versionedPolicy(t, "default: {require: [{role: lead, count: 2}], authority: "+mode+"}"), single("{}"))
 		people := approval.Authorities{"first": holder("first", "lead"), "second": holder("second", "lead")}
 		for _, voter := range []string{"first", "second"} {
 			_, err := a.Decide(approve, voter, people, noon)
@@ -133,8 +133,8 @@ func TestAVoteCountsAfterItsRoleIsLostOnlyAtDecisionTime(t *testing.T) {
 
 func TestABatchNeedsEveryMembersRule(t *testing.T) {
 	t.Parallel()
-	book := rulebook(t, "default: {require: [{role: lead}]}\nrules: [{name: big, when: arguments.n > 9, require: [{role: finance}]}]")
-	a := pending(t, book, batch(approval.Caps{}, `{"n":1}`, `{"n":10}`))
+	versioned := versionedPolicy(t, "default: {require: [{role: lead}]}\nrules: [{name: big, when: arguments.n > 9, require: [{role: finance}]}]")
+	a := pending(t, versioned, batch(approval.Caps{}, `{"n":1}`, `{"n":10}`))
 	people := approval.Authorities{"lead": holder("lead", "lead"), "finance": holder("finance", "finance")}
 	for _, voter := range []string{"lead", "finance"} {
 		require.Equal(t, approval.Pending, a.Status)

@@ -7,7 +7,7 @@ import (
 )
 
 // ShownHash is the operation hash that people and events get.
-func (a Action) ShownHash() string { return cmp.Or(a.KeyedHash, a.Hash) }
+func (a Call) ShownHash() string { return cmp.Or(a.KeyedHash, a.Hash) }
 
 // ShownHash is the operation hash that people and events get.
 func (e *Execution) ShownHash() string { return cmp.Or(e.KeyedHash, e.OperationHash) }
@@ -29,26 +29,26 @@ func (a *Approval) WithShownHashes() *Approval {
 	return &shown
 }
 
-// ActionWith finds the request's own action, or the member, that has a plain operation hash.
-func (r *Request) ActionWith(hash string) (_ Action, found bool) {
+// CallWith finds the request's own call, or the member, that has a plain operation hash.
+func (r *Request) CallWith(hash string) (_ Call, found bool) {
 	if r.Hash == hash {
-		return r.Action, true
+		return r.Call, true
 	}
 	if i := slices.IndexFunc(r.Members, func(m Member) bool { return m.Hash == hash }); i >= 0 {
-		return r.Members[i].Action, true
+		return r.Members[i].Call, true
 	}
-	return Action{}, false
+	return Call{}, false
 }
 
 // SameContent reports whether two requests agree in all that masking can change.
 func (r *Request) SameContent(other *Request) bool {
-	return r.Action.SameContent(other.Action) && r.Prompt == other.Prompt && r.Metadata == other.Metadata &&
+	return r.Call.SameContent(other.Call) && r.Prompt == other.Prompt && r.Metadata == other.Metadata &&
 		slices.Equal(r.Evidence, other.Evidence) &&
-		slices.EqualFunc(r.Members, other.Members, func(a, b Member) bool { return a.SameContent(b.Action) }) &&
+		slices.EqualFunc(r.Members, other.Members, func(a, b Member) bool { return a.SameContent(b.Call) }) &&
 		(r.Scope == nil || maps.EqualFunc(r.Scope.Targets, other.Scope.Targets, slices.Equal))
 }
 
-// SameContent reports whether two actions agree in all that masking can change.
-func (a Action) SameContent(other Action) bool {
+// SameContent reports whether two calls agree in all that masking can change.
+func (a Call) SameContent(other Call) bool {
 	return a.Arguments == other.Arguments && a.Preconditions == other.Preconditions
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/countersign-portal/countersign/internal/policy"
 )
 
-// allowance is the part of an approval that one call would spend: all of a single approval, a member of a
-// batch, or a share of a scope's caps. From here on, the three kinds take the same path.
-type allowance struct {
+// portion is the part of an approval that one call would spend: all of a single approval, a member of a
+// batch, or a share of a scope's caps. It lets the judge treat the three kinds alike.
+type portion struct {
 	// slot is unique among an approval's executions.
 	slot   string
 	member *Member
@@ -20,31 +20,31 @@ type allowance struct {
 	amount decimal.Decimal
 }
 
-func (a *Approval) allowanceFor(attempt *Attempt, rule *policy.Rule) (allowance, *Refusal) {
+func (a *Approval) portionFor(attempt *Attempt, rule *policy.Rule) (portion, *Refusal) {
 	switch a.Kind {
 	case Batch:
-		return a.memberAllowance(attempt)
+		return a.memberPortion(attempt)
 	case Scoped:
-		return a.scopeAllowance(attempt, rule)
+		return a.scopePortion(attempt, rule)
 	}
 	if a.CallKey() != attempt.CallKey() {
-		changed := append(a.changedOrigin(attempt.Origin), a.changed(attempt.Action)...)
+		changed := append(a.changedOrigin(attempt.Origin), a.changed(attempt.Call)...)
 		changed = appendIfDiffers(changed, "/operation_key", a.OperationKey, attempt.OperationKey)
-		return allowance{}, actionChanged(appendIfDiffers(changed, "/idempotency_key", a.IdempotencyKey, attempt.IdempotencyKey))
+		return portion{}, actionChanged(appendIfDiffers(changed, "/idempotency_key", a.IdempotencyKey, attempt.IdempotencyKey))
 	}
-	return allowance{target: &a.Preconditions}, nil
+	return portion{target: &a.Preconditions}, nil
 }
 
-// exhausted refuses an allowance that has been spent, spoiled or capped.
-func (a *Approval) exhausted(share allowance, slotTaken bool) *Refusal {
+// exhausted refuses a portion that is already spent or stale, or that would pass a cap.
+func (a *Approval) exhausted(part portion, slotTaken bool) *Refusal {
 	switch {
 	case slotTaken:
 		return refuse(AlreadyConsumed, "This call has already been released.")
-	case share.member != nil && share.member.Status == MemberStale:
+	case part.member != nil && part.member.Status == MemberStale:
 		return refuse(PreconditionChanged, "This member's target changed after the batch was reviewed.")
 	case a.Caps.MaxCount > 0 && a.Used.Count >= a.Caps.MaxCount:
 		return refuse(LimitExceeded, "All %d calls that were approved have been released.", a.Caps.MaxCount)
-	case a.Caps.MaxTotal != nil && a.Used.Total.Add(share.amount).GreaterThan(a.Caps.MaxTotal.Value):
+	case a.Caps.MaxTotal != nil && a.Used.Total.Add(part.amount).GreaterThan(a.Caps.MaxTotal.Value):
 		return refuse(LimitExceeded, "Only %s of the approved total of %s remains.", a.RemainingTotal(), a.Caps.MaxTotal.Value)
 	case a.Status == Consumed:
 		return refuse(LimitExceeded, "Nothing remains of this approval.")
@@ -52,22 +52,22 @@ func (a *Approval) exhausted(share allowance, slotTaken bool) *Refusal {
 	return nil
 }
 
-func (a *Approval) spend(share allowance, now time.Time) {
+func (a *Approval) spend(part portion, now time.Time) {
 	a.Used.Count++
-	a.Used.Total = a.Used.Total.Add(share.amount)
-	if share.member != nil {
-		share.member.Status = MemberReleased
+	a.Used.Total = a.Used.Total.Add(part.amount)
+	if part.member != nil {
+		part.member.Status = MemberReleased
 		a.Used.OpenMembers--
 	}
 	count, counted := a.RemainingCount()
-	// Members that cost nothing may outlast a batch's total, so only a scope ends with it.
+	// A batch whose total is used up may still have members with an amount of zero, so only a scope ends then.
 	if counted && count == 0 || a.Kind == Scoped && a.Caps.MaxTotal != nil && a.RemainingTotal().IsZero() {
 		a.settle(Consumed, now)
 	}
 }
 
-// spoilMember takes one member out, and closes the batch if it was the last.
-func (a *Approval) spoilMember(member *Member, why *Refusal, now time.Time) {
+// makeMemberStale takes one member out, and closes the batch if it was the last.
+func (a *Approval) makeMemberStale(member *Member, why *Refusal, now time.Time) {
 	member.Status = MemberStale
 	a.Used.OpenMembers--
 	switch {
@@ -75,6 +75,6 @@ func (a *Approval) spoilMember(member *Member, why *Refusal, now time.Time) {
 	case a.Used.Count > 0:
 		a.settle(Consumed, now)
 	default:
-		a.spoil(why, now)
+		a.makeStale(why, now)
 	}
 }

@@ -1,0 +1,139 @@
+package approval
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/countersign-portal/countersign/internal/policy"
+)
+
+const defaultReasonCode = "APPROVAL_REQUIRED"
+
+// Requirement is what the policy asks of one request. It is stored with it as JSON.
+type Requirement struct {
+	PolicyVersion int    `json:"policy_version"`
+	Title         string `json:"title"`
+	// Quorums has one entry for each rule involved. The same approvers must satisfy them all.
+	Quorums      []Quorum      `json:"routes"`
+	Risk         policy.Risk   `json:"risk"`
+	ReasonCode   string        `json:"reason_code"`
+	DecideWithin time.Duration `json:"decide_within_ns"`
+	UseWithin    time.Duration `json:"use_within_ns"`
+	DenyFor      time.Duration `json:"deny_for_ns"`
+	Redact       []string      `json:"redact,omitempty"`
+	SlackChannel string        `json:"slack_channel,omitempty"`
+}
+
+// Quorum is what one rule asks: who must approve, through which channels, and until when they must hold their roles.
+type Quorum struct {
+	Rule string `json:"rule"`
+	// Require is the seats of the first stage, and LaterStages those of the stages that follow it.
+	Require      []policy.Seat        `json:"require"`
+	LaterStages  [][]policy.Seat      `json:"later_stages,omitempty"`
+	Authority    policy.AuthorityMode `json:"authority"`
+	Channels     []policy.Channel     `json:"channels"`
+	OverrideRole string               `json:"override_role,omitempty"`
+	// Fallback marks a call that the policy allows, and that the default's approvers are asked about anyway.
+	Fallback bool `json:"fallback,omitempty"`
+}
+
+// Stages lists the seats of every stage, in order.
+func (q Quorum) Stages() [][]policy.Seat { return append([][]policy.Seat{q.Require}, q.LaterStages...) }
+
+// add tightens the requirement by one more rule.
+func (r *Requirement) add(versioned VersionedPolicy, matched *policy.Rule, request *Request) {
+	quorum, rule := versioned.quorumFor(matched), versioned.Policy.Asking(matched)
+	if !slices.ContainsFunc(r.Quorums, quorum.equal) {
+		r.Quorums = append(r.Quorums, quorum)
+	}
+	if r.Risk == "" || rule.Risk.Exceeds(r.Risk) {
+		r.Risk = rule.Risk
+	}
+	r.ReasonCode = cmp.Or(r.ReasonCode, rule.ReasonCode)
+	r.SlackChannel = cmp.Or(r.SlackChannel, rule.SlackChannel)
+	r.DecideWithin = shorter(r.DecideWithin, request.deadline(rule.DecideWithin))
+	r.UseWithin = shorter(r.UseWithin, request.deadline(rule.UseWithin))
+	r.DenyFor = max(r.DenyFor, rule.DenyFor)
+	r.Redact = union(r.Redact, rule.Redact)
+}
+
+// Rule names the rules involved.
+func (r Requirement) Rule() string {
+	names := make([]string, len(r.Quorums))
+	for i, quorum := range r.Quorums {
+		names[i] = quorum.Rule
+	}
+	return strings.Join(union(names, nil), ", ")
+}
+
+// Seats is the most that any quorum asks of each role.
+func (r Requirement) Seats() (seats []policy.Seat) {
+	for _, quorum := range r.Quorums {
+		seats = mostOf(seats, slices.Concat(quorum.Stages()...))
+	}
+	return seats
+}
+
+// Roles lists every role that can act on the request, override roles included.
+func (r Requirement) Roles() (roles []string) {
+	for _, quorum := range r.Quorums {
+		for _, seat := range slices.Concat(quorum.Stages()...) {
+			roles = append(roles, seat.Role)
+		}
+		if quorum.OverrideRole != "" {
+			roles = append(roles, quorum.OverrideRole)
+		}
+	}
+	return union(roles, nil)
+}
+
+// Allows reports whether the request may be approved through this channel.
+func (r Requirement) Allows(channel policy.Channel) bool {
+	return !slices.ContainsFunc(r.Quorums, func(q Quorum) bool { return !slices.Contains(q.Channels, channel) })
+}
+
+// SameRouting reports whether both requirements ask the same people in the same places.
+func (r Requirement) SameRouting(other Requirement) bool {
+	return slices.EqualFunc(r.Quorums, other.Quorums, Quorum.equal) && r.SlackChannel == other.SlackChannel
+}
+
+func (q Quorum) equal(other Quorum) bool {
+	return q.Rule == other.Rule && q.Authority == other.Authority && q.OverrideRole == other.OverrideRole &&
+		q.Fallback == other.Fallback && slices.EqualFunc(q.Stages(), other.Stages(), slices.Equal) && slices.Equal(q.Channels, other.Channels)
+}
+
+// DescribeSeats words seats as "2 finance and 1 support_lead".
+func DescribeSeats(seats []policy.Seat) string {
+	parts := make([]string, len(seats))
+	for i, seat := range seats {
+		parts[i] = fmt.Sprintf("%d %s", seat.Count, seat.Role)
+	}
+	return strings.Join(parts, " and ")
+}
+
+func mostOf(seats, more []policy.Seat) []policy.Seat {
+	for _, seat := range more {
+		if i := slices.IndexFunc(seats, func(s policy.Seat) bool { return s.Role == seat.Role }); i >= 0 {
+			seats[i].Count = max(seats[i].Count, seat.Count)
+		} else {
+			seats = append(seats, seat)
+		}
+	}
+	return seats
+}
+
+func shorter(current, next time.Duration) time.Duration {
+	if current == 0 {
+		return next
+	}
+	return min(current, next)
+}
+
+func union(a, b []string) []string {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}

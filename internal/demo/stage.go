@@ -7,7 +7,6 @@ import (
 	_ "embed"
 	"log/slog"
 
-	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/demo/refunds"

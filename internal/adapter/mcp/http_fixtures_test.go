@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/internal/adapter"
-	"github.com/countersign-portal/countersign/internal/adapter/mcp"
+	proxy "github.com/countersign-portal/countersign/internal/adapter/mcp"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
@@ -65,7 +65,7 @@ func (l logLines) Write(line []byte) (int, error) {
 func (w *world) serve(b *bank, token string) portaltest.Caller {
 	log, ended := make(logLines, 1000), make(chan error)
 	go func() {
-		ended <- mcp.Run(w.t.Context(), mcp.Settings{
+		ended <- proxy.Run(w.t.Context(), proxy.Settings{
 			Settings: adapter.Settings{URL: w.URL, ClientKey: w.agent.Bearer, Wait: patience},
 			Upstream: b.URL + "/mcp?key=hunter2", Header: []string{"Authorization: Bearer bank-key\r\n"}, Listen: "127.0.0.1:0", ListenToken: token,
 		}, slog.New(slog.NewTextHandler(log, nil)))

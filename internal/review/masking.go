@@ -59,7 +59,7 @@ func shownInList(tx *database.Tx, caller identity.Caller, a *approval.Approval) 
 }
 
 // maskTimeline masks what events quote, since an event may be older than the rule that masks it.
-func maskTimeline(timeline []Happening, a *approval.Approval) {
+func maskTimeline(timeline []Event, a *approval.Approval) {
 	maskText := a.MaskText(a.Requirement.Redact)
 	for i := range timeline {
 		payload := &timeline[i].Payload

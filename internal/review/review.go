@@ -31,14 +31,14 @@ type Review struct {
 	Unsettled map[string]action.JSON
 	// Denials is the latest denied requests for the same tool in the same run.
 	Denials  []*approval.Approval
-	Timeline []Happening
+	Timeline []Event
 	// Masks has the kind of each unlisted mask in the call. ImitatesMask says that the agent wrote text that looks like one.
 	Masks        []mask.Kind
 	ImitatesMask bool
 }
 
-// Happening is an event in an approval's life.
-type Happening = store.Happening
+// Event is an entry in an approval's timeline.
+type Event = store.Happening
 
 // Now reads the database's clock, which all deadlines are compared with.
 func (s *Service) Now(ctx context.Context) (time.Time, error) {

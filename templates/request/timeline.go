@@ -25,7 +25,7 @@ type entry struct {
 	times int
 }
 
-func entriesOf(timeline []review.Happening) (entries []entry) {
+func entriesOf(timeline []review.Event) (entries []entry) {
 	for _, event := range timeline {
 		if event.AfterGap {
 			entries = append(entries, entry{step: step{tone: ui.Neutral, did: "More events are in the audit log"}})
@@ -42,7 +42,7 @@ func entriesOf(timeline []review.Happening) (entries []entry) {
 	return entries
 }
 
-func stepOf(event review.Happening) step {
+func stepOf(event review.Event) step {
 	who, p := event.Actor.Name, event.Payload
 	switch event.Type {
 	case audit.RequireApproval:

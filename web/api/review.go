@@ -30,7 +30,7 @@ func (s *server) review(r *request, _ nothing) (client.Review, error) {
 	return client.Review{
 		Approval: s.show(found.Approval), You: showPowers(found.Powers), Seats: convertAll(found.Seats, showReviewSeat),
 		Replaced: showReplaced(found.Replaced), EarlierReleases: convertAll(found.Releases, showExecution), MoreReleases: found.MoreReleases,
-		RecentDenials: convertAll(found.Denials, s.show), Timeline: convertAll(found.Timeline, showHappening),
+		RecentDenials: convertAll(found.Denials, s.show), Timeline: convertAll(found.Timeline, showTimelineEntry),
 		Masks: convertAll(found.Masks, func(kind mask.Kind) string { return string(kind) }), ImitatesMask: found.ImitatesMask,
 	}, nil
 }
@@ -62,7 +62,7 @@ func showReplaced(earlier *review.Replaced) *client.Replaced {
 	}
 }
 
-func showHappening(h review.Happening) client.TimelineEntry {
+func showTimelineEntry(h review.Event) client.TimelineEntry {
 	p := h.Payload
 	return client.TimelineEntry{
 		Type: string(h.Type), OccurredAt: h.At.UTC(), Actor: h.Actor.Name, Decision: p.Decision, Role: p.Role, Channel: p.Channel,

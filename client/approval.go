@@ -116,7 +116,7 @@ type Filter struct {
 	Tool, RunID, Client, OnBehalfOf string
 	// Search is whole words that must all occur, or an approval's ID.
 	Search string
-	// WaitingForMe keeps only what the caller could vote on now, soonest deadline first.
+	// WaitingForMe keeps only the requests that await the caller's vote, soonest deadline first.
 	WaitingForMe bool
 	// Cursor is the NextCursor of the page before.
 	Cursor string

@@ -16,7 +16,7 @@ const (
 // List prints a table of approvals.
 type List struct {
 	Status string `enum:"pending,granted,consumed,denied,expired,canceled,stale,all" default:"pending" help:"One of ${enum}."`
-	Mine   bool   `help:"Only what you could vote on now, soonest deadline first."`
+	Mine   bool   `help:"Only the requests that await your vote, soonest deadline first."`
 	Tool   string `help:"Only this tool."`
 	Client string `help:"Only this client."`
 	RunID  string `name:"run-id" help:"Only this run."`

@@ -41,7 +41,7 @@ func New(ctx context.Context, db *database.DB, events *audit.Log, directory *ide
 	}
 	s := &Service{db: db, events: events, directory: directory, log: log, waiters: newWaiters()}
 	s.lastPolicy.Store(&approval.VersionedPolicy{})
-	directory.GuardChanges(s.endGrantsBrokenBy)
+	directory.GuardChanges(s.recountAfter)
 	return s, nil
 }
 
@@ -50,8 +50,8 @@ func (s *Service) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	running.Go(func() { s.db.Listen(ctx, s.log, store.DecidedChannel, s.waiters.wakeAll, s.waiters.wake) })
 	running.Go(func() {
-		if err := s.endBrokenGrants(ctx); err != nil && ctx.Err() == nil {
-			s.log.Warn("could not judge every live grant; each is still judged at its release", "error", err)
+		if err := s.recountAll(ctx); err != nil && ctx.Err() == nil {
+			s.log.Warn("could not recount the votes of every open approval; each is still judged at its release", "error", err)
 		}
 	})
 	s.sweepUntilDone(ctx)

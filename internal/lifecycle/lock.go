@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -78,11 +79,31 @@ func (s *Service) reroute(c Locked, a *approval.Approval) error {
 		return err
 	}
 	store.SaveDecisions(c.Tx, a)
+	if moved && a.Status == approval.Pending {
+		if _, err := store.UpdateAwaited(c.Tx, a); err != nil {
+			return err
+		}
+	}
 	if moved {
 		c.emitBy(byPolicy, audit.Rerouted, PayloadOf(a))
 	}
 	c.transitionBy(byPolicy, a, approval.Pending)
 	return nil
+}
+
+// SaveProgress stores what a vote, or a change to a voter's roles, has done to a request that was pending. If it now
+// awaits people whom it did not, the event has them told.
+func (c Locked) SaveProgress(a *approval.Approval) {
+	if a.Status != approval.Pending {
+		c.Transition(a, approval.Pending)
+		return
+	}
+	asksMore, err := store.UpdateAwaited(c.Tx, a)
+	if c.err = cmp.Or(c.err, err); asksMore {
+		payload := PayloadOf(a)
+		payload.Reason = "It still needs " + approval.DescribeSeats(a.Progress().Missing()) + "."
+		c.emitBy(byAuthority, audit.Rerouted, payload)
+	}
 }
 
 // CatchUp records the deadlines that approvals have passed and puts pending ones under the current policy.

@@ -66,7 +66,7 @@ func (s *Service) Decide(ctx context.Context, caller identity.Caller, id string,
 			}
 			c.Emit(kind, payload)
 		}
-		c.Transition(a, was)
+		c.SaveProgress(a)
 		settledIt = a.Status != was
 		return nil
 	})

@@ -70,7 +70,7 @@ type Query struct {
 	PersonID string
 	// Search is whole words that must all occur, or an approval's ID or link.
 	Search string
-	// WaitingForMe keeps what the calling person could vote on now, soonest deadline first. Other lists are newest first.
+	// WaitingForMe keeps the requests that await the caller's vote, soonest deadline first. Other lists are newest first.
 	WaitingForMe bool
 	Cursor       string
 	Limit        int

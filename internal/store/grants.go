@@ -18,11 +18,18 @@ func GrantIDs(tx *database.Tx) (ids []string, err error) {
 	return ids, err
 }
 
-// GrantIDsOf is GrantIDs for those that any of these people decided.
-func GrantIDsOf(tx *database.Tx, personIDs []string) (ids []string, err error) {
-	err = tx.Query().Scopes(liveGrants).
-		Where("EXISTS (SELECT FROM decisions WHERE approval_id = approvals.id AND person_id IN ? OFFSET 0)", personIDs).
-		Order("number").Pluck("id", &ids).Error
+func liveApprovals(query *gorm.DB) *gorm.DB {
+	return query.Table("approvals").Where("settled_at IS NULL AND expires_at > (SELECT portal_now())")
+}
+
+// VotedIDs lists the open approvals that have a vote and whose deadline has not passed, oldest first. With personIDs,
+// the vote must be by one of them.
+func VotedIDs(tx *database.Tx, personIDs ...string) (ids []string, err error) {
+	votes := tx.Query().Table("decisions").Select("1").Where("approval_id = approvals.id")
+	if len(personIDs) > 0 {
+		votes = votes.Where("person_id IN ?", personIDs)
+	}
+	err = tx.Query().Scopes(liveApprovals).Where("EXISTS (? OFFSET 0)", votes).Order("number").Pluck("id", &ids).Error
 	return ids, err
 }
 
@@ -32,16 +39,16 @@ func UnroutedIDs(tx *database.Tx) (ids []string, err error) {
 	return ids, err
 }
 
-// GrantorDigests gives, for each person who decided a live grant, a text that changes when their authority does.
-func GrantorDigests(tx *database.Tx) (map[string]string, error) {
+// VoterDigests gives, for each person who has voted on an open approval, a text that changes when their authority does.
+func VoterDigests(tx *database.Tx) (map[string]string, error) {
 	var rows []struct{ PersonID, Digest string }
-	// OFFSET 0 has the plan start from the grants, so that the length of the history does not matter.
-	grantors := tx.Query().Scopes(liveGrants).Distinct("person_id").
+	// OFFSET 0 has the plan start from the open approvals, so that the length of the history does not matter.
+	voters := tx.Query().Scopes(liveApprovals).Distinct("person_id").
 		Joins(", LATERAL (SELECT person_id FROM decisions WHERE approval_id = approvals.id OFFSET 0) decided")
-	// With so long a maximum age, merely confirming someone's groups does not count as a change.
-	err := tx.Query().Table("(?) grantors", grantors).Select("person_id, authority_of(person_id, '100 years')::text AS digest").Scan(&rows).Error
+	// Merely confirming someone's groups does not count as a change.
+	err := tx.Query().Table("(?) voters", voters).Select("person_id, authority_of(person_id, ?)::text AS digest", neverStale).Scan(&rows).Error
 	if err != nil {
-		return nil, fmt.Errorf("read the approvers of live grants: %w", err)
+		return nil, fmt.Errorf("read the voters on open approvals: %w", err)
 	}
 	digests := make(map[string]string, len(rows))
 	for _, row := range rows {

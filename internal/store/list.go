@@ -5,12 +5,10 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/platform/database"
-	"github.com/countersign-portal/countersign/internal/policy"
 )
 
 // Filter narrows a list of approvals. Empty fields narrow nothing.
@@ -26,7 +24,7 @@ type Filter struct {
 	Search string
 	// VisibleTo keeps what names one of the person's roles or was asked on their behalf.
 	VisibleTo *approval.Authority
-	// WaitingFor keeps what is pending and lacks a vote that the person could give, soonest deadline first.
+	// WaitingFor keeps the requests that await the person's vote, soonest deadline first.
 	// Every other list is newest first.
 	WaitingFor *approval.Authority
 	Cursor     string
@@ -79,13 +77,8 @@ func (f Filter) selection(s *statement) (string, error) {
 		numbers := newestMatching(matches, s.param(cmp.Or(number, math.MaxInt64)))
 		return `a.number = ANY (ARRAY(` + numbers + limit + `)) ORDER BY a.number DESC`, nil
 	}
-	conditions := s.waitsFor(f.WaitingFor)
-	for _, m := range matches {
-		conditions = append(conditions, m.holdsFor("a.number"))
-	}
-	// coalesce hides the conditions from the planner. It would think them rare, and test every open approval before sorting.
-	return `a.settled_at IS NULL AND (a.expires_at, a.number) > (` + s.param(time.UnixMicro(deadline)) + `, ` + s.param(number) + `)
-		AND coalesce(` + strings.Join(conditions, " AND ") + `, false) ORDER BY a.expires_at, a.number` + limit, nil
+	numbers := s.awaiting(f.WaitingFor, matches, time.UnixMicro(deadline), number, limit)
+	return `a.number = ANY (ARRAY(` + numbers + `)) ORDER BY a.expires_at, a.number`, nil
 }
 
 func (f Filter) matches(s *statement) (matches []match) {
@@ -108,22 +101,6 @@ func (f Filter) matches(s *statement) (matches []match) {
 		matches = append(matches, either(s.tagged(roleTagsOf(f.VisibleTo)...), s.madeFor(f.VisibleTo.RequesterID())))
 	}
 	return matches
-}
-
-// waitsFor is the conditions under which "approvals a" lacks a vote that the person could give.
-func (s *statement) waitsFor(person *approval.Authority) []string {
-	asRequester := s.tagged(seatTag + policy.RequesterRole).holdsFor("a.number")
-	inRole := s.tagged(prefixed(seatTag, person.Roles())...).holdsFor("a.number")
-	return []string{
-		`a.status = 'pending'`,
-		`CASE WHEN a.for_person_id = ` + s.param(orNull(person.RequesterID())) + ` THEN ` + asRequester + `
-			ELSE lower(a.on_behalf_of) <> ALL (` + s.param(person.Aliases()) + `) AND ` + inRole + ` END`,
-		// A vote in a role or a channel that the policy no longer takes has to be cast again.
-		`NOT EXISTS (SELECT FROM decisions d WHERE d.approval_id = a.id AND d.person_id = ` + s.param(person.PersonID) + `
-			AND EXISTS (SELECT FROM approval_tags WHERE tag = '` + seatTag + `' || d.role AND number = a.number OFFSET 0)
-			AND NOT EXISTS (SELECT FROM json_array_elements(a.terms -> 'routes') route WHERE NOT (route -> 'channels')::jsonb ? d.channel)
-			OFFSET 0)`,
-	}
 }
 
 func roleTagsOf(person *approval.Authority) []string { return prefixed(roleTag, person.Roles()) }

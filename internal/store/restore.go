@@ -32,6 +32,7 @@ func VoidOpen(tx *database.Tx, why *approval.Refusal) ([]audit.Payload, error) {
 	err := tx.Query().Raw(`WITH voided AS (
 			UPDATE approvals SET status = 'stale', stale_reason = @code, note = @note, settled_at = portal_now() WHERE settled_at IS NULL
 			RETURNING id, number, operation_hash, keyed_hash, pg_notify(@channel, id::text)),
+		awaited AS (DELETE FROM awaited_votes),
 		calls AS (
 			INSERT INTO voided_calls SELECT operation_hash, id FROM voided
 			UNION SELECT m.operation_hash, v.id FROM voided v JOIN batch_members m ON m.approval_id = v.id AND m.status = 'open')

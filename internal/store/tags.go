@@ -8,9 +8,8 @@ import (
 
 // The kinds of tag, as prefixes.
 const (
-	// roleTag is a role that can act on the approval, and seatTag one that is asked to.
+	// roleTag is a role that can act on the approval.
 	roleTag = "role:"
-	seatTag = "seat:"
 	// forTag is the call's on_behalf_of.
 	forTag  = "for:"
 	toolTag = "tool:"
@@ -24,9 +23,6 @@ const (
 func tagsOf(a *approval.Approval) []string {
 	tags := slices.Concat(prefixed(roleTag, a.Requirement.Roles()), prefixed(toolTag, a.Tools()), prefixed(wordTag, wordsOf(a)),
 		prefixed(recordTag, recordWordsOf(a)))
-	for _, seat := range a.Requirement.Seats() {
-		tags = append(tags, seatTag+seat.Role)
-	}
 	if a.OnBehalfOf != "" {
 		tags = append(tags, forTag+a.FoldedOnBehalfOf())
 	}

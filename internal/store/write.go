@@ -43,6 +43,7 @@ func Insert(tx *database.Tx, a *approval.Approval, asked bool) error {
 		orNull(a.Replaces), a.RequestedAt, toJSON(stored.Requirement), a.Requirement.PolicyVersion, a.ExpiresAt, tagsOf(stored.Approval), stored.encrypted, a.KeyedHash,
 		orNull(a.KeyID),
 		orNull(a.PersonID), asked)
+	insertAwaited(tx, a)
 	if len(a.Members) == 0 {
 		return nil
 	}
@@ -67,6 +68,7 @@ func UpdateState(tx *database.Tx, a *approval.Approval, was approval.Status) {
 		a.ID, string(was), string(a.Status), a.ExpiresAt, a.DecidedAt, a.SettledAt, a.DeniedUntil,
 		string(a.StaleReason), a.Note, a.Used.Count, a.Used.Total.String(), a.Used.OpenMembers)
 	if was == approval.Pending && a.Status != was {
+		deleteAwaited(tx, a)
 		tx.Defer(`SELECT pg_notify($1, $2)`, DecidedChannel, a.ID)
 	}
 	if a.Status == approval.Canceled {

@@ -69,6 +69,9 @@ func stepOf(event review.Event) step {
 	case audit.MemberStale:
 		return step{ui.Warn, "", "The member " + p.ActionID + " went stale", ""}
 	case audit.Rerouted:
+		if p.Reason != "" {
+			return step{ui.Info, "", "The voters' roles changed, so more people are asked. " + p.Reason, ""}
+		}
 		return step{ui.Info, "", fmt.Sprintf("Policy version %d put it under the rule %s", p.PolicyVersion, p.Rule), ""}
 	case audit.DenialLifted:
 		return step{ui.Info, who, "lifted the denial", p.Reason}

@@ -23,7 +23,7 @@ func (s *server) approvalRoutes() {
 		query: []parameter{
 			{"status", "string", ""}, {"tool", "string", ""}, {"run_id", "string", ""}, {"client", "string", ""}, {"on_behalf_of", "string", ""},
 			{"q", "string", "Whole words that must all occur, or an approval's ID or link."},
-			{"waiting_for_me", "boolean", "Only what the caller could vote on now, soonest deadline first. Other lists are newest first."},
+			{"waiting_for_me", "boolean", "Only the requests that await the caller's vote, soonest deadline first. Other lists are newest first."},
 			cursorParameter, {"limit", "integer", "50 by default, 200 at most."},
 		},
 	}, s.listApprovals)

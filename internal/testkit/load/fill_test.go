@@ -29,6 +29,7 @@ var copied = []struct {
 		"id": newID, "number": newNumber, "operation_hash": newDigest, "call_key": newDigest, "arguments": newOrder, "run_id": newOrder,
 	}},
 	{"approval_tags", "a.number = t.number", map[string]string{"number": newNumber, "tag": newOrder}},
+	{"awaited_votes", "a.number = t.number", map[string]string{"number": newNumber}},
 	{"decisions", "a.id = t.approval_id", map[string]string{"approval_id": newID}},
 	{"executions", "a.id = t.approval_id", map[string]string{"id": newID, "approval_id": newID, "operation_hash": newDigest}},
 	{"events", "a.id = t.approval_id", map[string]string{"id": "nextval(pg_get_serial_sequence('events', 'id'))", "approval_id": newID}},

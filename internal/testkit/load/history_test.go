@@ -29,6 +29,10 @@ func BenchmarkHistory(b *testing.B) {
 		rate func(*rig) float64
 	}{
 		{"inbox", page("/", true)},
+		{"inbox of someone whom no request awaits", func(r *rig) float64 {
+			require.NotRegexp(b, approvalLink, r.bystander.Get("/").Body)
+			return r.drive(600, func(c *connection, _ int) { c.send(r.bystander, "/", "", http.StatusOK) })
+		}},
 		{"search for a common word", page("/history?q=refund", true)},
 		{"search for one order", page("/history?q=ord7x50", true)},
 		{"search for one order and a common word", page("/history?q=refund+ord7x50", true)},

@@ -41,7 +41,9 @@ type rig struct {
 	gateway, approver portaltest.Caller
 	// browser is an admin who also approves, with a session.
 	browser portaltest.Caller
-	orders  int
+	// bystander holds a role that no rule asks for.
+	bystander portaltest.Caller
+	orders    int
 }
 
 func roomy(s *app.Settings) { s.MaxPending, s.RateLimit = 20_000, 1_000_000 }
@@ -62,13 +64,15 @@ func rigOn(b *testing.B, p *portaltest.Portal) *rig {
 	r.gateway.Bearer = portaltest.Decode[client.IssuedKey](r.Admin.Post("/api/v1/keys", `{"client":"gateway"}`).Want(http.StatusCreated)).Key
 	r.Admin.Post("/api/v1/role-mappings", `{"role":"approver","group":"approver"}`).Want(http.StatusCreated)
 	r.approver, r.browser = r.Person("ana", "approver"), r.Person("root", "approver", portaltest.AdminGroup)
+	r.Admin.Post("/api/v1/role-mappings", `{"role":"finance","group":"finance"}`).Want(http.StatusCreated)
+	r.bystander = r.Person("fay", "finance")
 	return r
 }
 
 func otherTools(rule int) string { return fmt.Sprint("service", rule, ".*") }
 
 func (r *rig) moveTo(address string) {
-	r.address = address
+	r.address, r.bystander = address, r.bystander.At(address)
 	r.gateway, r.approver, r.browser, r.Admin = r.gateway.At(address), r.approver.At(address), r.browser.At(address), r.Admin.At(address)
 }
 

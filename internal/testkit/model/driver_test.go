@@ -83,6 +83,8 @@ func (d *driver) perform(replica int, o operation) reply {
 		return read(caller.Post(path+"/"+string(o.verb), "{}"), d.shown)
 	case doGet:
 		return read(caller.Get(path), d.shownWithOutcomes)
+	case doInbox:
+		return read(caller.Get("/api/v1/approvals?waiting_for_me=true&limit=200"), d.inbox)
 	case doCancelRun:
 		return acknowledged(caller.Post("/api/v1/runs/"+o.call.run+"/cancel", "{}"))
 	case doReport:
@@ -151,6 +153,14 @@ func (d *driver) verdict(response portaltest.Reply) reply {
 
 func (d *driver) shown(a client.Approval) reply {
 	return reply{approval: d.name("A", a.ApprovalID), status: a.Status, staleReason: a.StaleReason, votes: len(a.Decisions)}
+}
+
+func (d *driver) inbox(list client.ApprovalList) reply {
+	var names []string
+	for _, a := range list.Items {
+		names = append(names, d.name("A", a.ApprovalID))
+	}
+	return reply{inbox: inOrder(names)}
 }
 
 func (d *driver) shownWithOutcomes(a client.Approval) reply {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"time"
 
@@ -80,6 +81,55 @@ func (w *world) grantIfAgreed(a *approval) {
 	}
 }
 
+func (w *world) grantAllAgreed() {
+	for i := range w.approvals {
+		if a := &w.approvals[i]; a.status == client.StatusPending {
+			w.grantIfAgreed(a)
+		}
+	}
+}
+
+func (w *world) inbox(person string) reply {
+	var ids []string
+	for _, a := range w.approvals {
+		if a.status == client.StatusPending && w.awaits(&a, person) {
+			ids = append(ids, a.id)
+		}
+	}
+	return reply{http: http.StatusOK, inbox: inOrder(ids)}
+}
+
+// awaits reports whether the person holds a role that they have not voted in, and in which a newcomer would fill a seat.
+func (w *world) awaits(a *approval, person string) bool {
+	earlier := last(a.votes, func(v vote) bool { return v.person == person })
+	for _, held := range w.rolesFor(a, person, client.Approve) {
+		if earlier != nil && slices.Contains(earlier.roles, held) {
+			continue
+		}
+		for _, r := range a.rules {
+			votes := w.votesNow(a, r)
+			if mostSeated(r.seats, append(votes, vote{person: "newcomer", roles: []role{held}})) > mostSeated(r.seats, votes) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mostSeated tries every way to give each seat to a different voter, or to nobody.
+func mostSeated(seats []role, votes []vote) int {
+	if len(seats) == 0 {
+		return 0
+	}
+	most := mostSeated(seats[1:], votes)
+	for _, v := range votes {
+		if slices.Contains(v.roles, seats[0]) {
+			most = max(most, 1+mostSeated(seats[1:], where(votes, func(other vote) bool { return other.person != v.person })))
+		}
+	}
+	return most
+}
+
 func (a *approval) shortest(deadline func(rule) time.Duration) time.Duration {
 	unset := 5 * time.Minute
 	if a.call.operationKey != "" {
@@ -92,25 +142,20 @@ func (a *approval) shortest(deadline func(rule) time.Duration) time.Duration {
 	return slices.Min(deadlines)
 }
 
-// agreedNow leaves out the roles that people have lost, under the rules that mind that.
 func (w *world) agreedNow(a *approval, rules []rule) bool {
-	return !slices.ContainsFunc(rules, func(r rule) bool {
-		votes := slices.Clone(a.votes)
-		for i, v := range votes {
-			votes[i].roles = where(v.roles, func(held role) bool { return r.decisionTime || w.holds(a, v.person, held) })
-		}
-		return !r.metBy(votes)
-	})
+	return !slices.ContainsFunc(rules, func(r rule) bool { return !r.metBy(w.votesNow(a, r)) })
+}
+
+// votesNow leaves out the roles that people have lost, if the rule minds that.
+func (w *world) votesNow(a *approval, r rule) []vote {
+	votes := slices.Clone(a.votes)
+	for i, v := range votes {
+		votes[i].roles = where(v.roles, func(held role) bool { return r.decisionTime || w.holds(a, v.person, held) })
+	}
+	return votes
 }
 
 func (r rule) metBy(votes []vote) bool {
 	overridden := slices.ContainsFunc(votes, func(v vote) bool { return slices.Contains(v.roles, owner) })
-	return r.overridable && overridden || canSeat(r.seats, votes)
-}
-
-// canSeat tries every way to give each seat to a different voter.
-func canSeat(seats []role, votes []vote) bool {
-	return len(seats) == 0 || slices.ContainsFunc(votes, func(v vote) bool {
-		return slices.Contains(v.roles, seats[0]) && canSeat(seats[1:], where(votes, func(other vote) bool { return other.person != v.person }))
-	})
+	return r.overridable && overridden || mostSeated(r.seats, votes) == len(r.seats)
 }

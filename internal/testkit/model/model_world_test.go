@@ -73,10 +73,13 @@ func (w *world) apply(o operation, seen reply) reply {
 		return w.report(o)
 	case doGet:
 		return w.get(w.approval(o.approval))
+	case doInbox:
+		return w.inbox(o.person)
 	case doPublish:
 		return w.publish(policies[o.policy])
 	case doMap:
 		w.mappings = append(slices.Clip(w.mappings), o.mapping)
+		w.grantAllAgreed()
 	case doUnmap:
 		w.mappings = where(w.mappings, func(m mapping) bool { return m != o.mapping })
 		w.endBrokenGrants()

@@ -22,6 +22,7 @@ const (
 	doLift      verb = "lift-denial"
 	doReport    verb = "report"
 	doGet       verb = "get"
+	doInbox     verb = "inbox"
 	doPublish   verb = "publish"
 	doMap       verb = "map"
 	doUnmap     verb = "unmap"
@@ -68,7 +69,7 @@ type reply struct {
 	status              client.Status
 	staleReason         client.Code
 	votes               int
-	outcomes            string
+	outcomes, inbox     string
 }
 
 var done = reply{http: http.StatusOK}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +30,7 @@ func eachSeed(t *testing.T, run func(t *testing.T, seed int)) {
 }
 
 // play runs a seed's operations, each followed by a reading of the approval that it touched, and then reads them all.
+// After each that can change whose vote is awaited, it also reads every inbox.
 func play(seed int, perform func(operation) reply) {
 	g := newGenerator(seed)
 	step := func(o operation) reply {
@@ -40,6 +42,11 @@ func play(seed int, perform func(operation) reply) {
 		o := g.next()
 		if touched := cmp.Or(step(o).approval, o.approval); touched != "" && o.verb != doGet {
 			step(operation{verb: doGet, approval: touched})
+		}
+		if slices.Contains([]verb{doDecide, doPublish, doMap, doUnmap}, o.verb) {
+			for _, person := range people {
+				step(operation{verb: doInbox, person: person})
+			}
 		}
 	}
 	for _, r := range g.requests {

@@ -41,6 +41,8 @@ func TestOpenApprovalsCarryOn(t *testing.T) {
 	require.Equal(t, u.id("pending"), u.again("pending").Refused(client.CodePending).ApprovalID)
 	require.Contains(t, u.lead.Get("/api/v1/approvals?waiting_for_me=true").Want(http.StatusOK).Body, u.id("pending"))
 	require.Contains(t, u.lead.Get("/api/v1/approvals?q=please").Want(http.StatusOK).Body, u.id("pending"))
+	require.NotContains(t, u.lead.Get("/api/v1/approvals?waiting_for_me=true").Want(http.StatusOK).Body, u.id("half approved"))
+	require.Contains(t, u.holder("finance token").Get("/api/v1/approvals?waiting_for_me=true").Want(http.StatusOK).Body, u.id("half approved"))
 	u.lead.Approve(u.id("pending"))
 	u.holder("finance token").Approve(u.id("half approved"))
 	for _, name := range []string{"pending", "half approved", "granted", "durable", "overridden", "secret"} {

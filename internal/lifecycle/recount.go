@@ -15,10 +15,10 @@ import (
 
 var byAuthority = audit.System("authority")
 
-// endGrantsBrokenBy is the directory's identity.ChangeGuard. It compares approvers before and after, so it need not
-// know whom a change reaches.
-func (s *Service) endGrantsBrokenBy(tx *database.Tx, change func() error) error {
-	before, err := store.GrantorDigests(tx)
+// recountAfter is the directory's identity.ChangeGuard. It recounts the votes of everyone whose authority differs after
+// the change, so it need not know whom a change reaches.
+func (s *Service) recountAfter(tx *database.Tx, change func() error) error {
+	before, err := store.VoterDigests(tx)
 	if err != nil {
 		return err
 	}
@@ -28,7 +28,7 @@ func (s *Service) endGrantsBrokenBy(tx *database.Tx, change func() error) error 
 	if err := tx.Flush(); err != nil {
 		return err
 	}
-	after, err := store.GrantorDigests(tx)
+	after, err := store.VoterDigests(tx)
 	if err != nil {
 		return err
 	}
@@ -41,11 +41,11 @@ func (s *Service) endGrantsBrokenBy(tx *database.Tx, change func() error) error 
 	if len(changed) == 0 {
 		return nil
 	}
-	ids, err := store.GrantIDsOf(tx, changed)
+	ids, err := store.VotedIDs(tx, changed...)
 	if err != nil {
 		return err
 	}
-	return s.endIfBroken(s.Writer(tx, byAuthority), ids)
+	return s.recount(s.Writer(tx, byAuthority), ids)
 }
 
 // EndGrantsBrokenUnder makes stale the grants that next would not release. It first re-routes any request that is not
@@ -68,19 +68,19 @@ func (s *Service) EndGrantsBrokenUnder(tx *database.Tx, next approval.VersionedP
 	return err
 }
 
-// endBrokenGrants judges every live grant. It runs at each start, because a database from an earlier version
-// can hold grants that were broken and never made stale.
-func (s *Service) endBrokenGrants(ctx context.Context) error {
+// recountAll recounts every open approval that has a vote. It runs at each start, because a database from an earlier
+// version can hold grants that were broken and never made stale, and requests that were met and never granted.
+func (s *Service) recountAll(ctx context.Context) error {
 	var ids []string
 	err := s.Unlocked(ctx, func(tx *database.Tx) (err error) {
-		ids, err = store.GrantIDs(tx)
+		ids, err = store.VotedIDs(tx)
 		return err
 	})
 	if err != nil {
 		return err
 	}
 	for chunk := range slices.Chunk(ids, chunkSize) {
-		err := s.Transact(ctx, func(tx *database.Tx) error { return s.endIfBroken(s.Writer(tx, byPolicy), chunk) })
+		err := s.Transact(ctx, func(tx *database.Tx) error { return s.recount(s.Writer(tx, byPolicy), chunk) })
 		if err != nil {
 			return err
 		}
@@ -88,9 +88,16 @@ func (s *Service) endBrokenGrants(ctx context.Context) error {
 	return nil
 }
 
-// endIfBroken makes stale those of the grants that could not be released under the policy in force.
-func (s *Service) endIfBroken(out *Writer, ids []string) error {
+// recount holds votes against the present policy and roles. A request is granted if they have come to be enough, and a
+// grant goes stale if they no longer are.
+func (s *Service) recount(out *Writer, ids []string) error {
 	_, err := s.EachOpen(out, ids, func(c Locked, a *approval.Approval) error {
+		if a.Status == approval.Pending {
+			a.GrantIfMet(c.People, c.Now)
+			store.SaveDecisions(c.Tx, a)
+			c.SaveProgress(a)
+			return nil
+		}
 		versioned, err := s.Policy(c.Tx, c.PolicyVersion)
 		if err != nil {
 			return err

@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/countersign-portal/countersign/internal/app"
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 	"github.com/countersign-portal/countersign/internal/testkit/tools"
 )
@@ -57,7 +57,7 @@ func TestComposeGivesThePortalSettingsThatAgreeWithDex(t *testing.T) {
 	require.Equal(t, dex.Issuer, settings.OIDC.Issuer)
 	require.Equal(t, dex.Clients[0].ID, settings.OIDC.ClientID)
 	require.Equal(t, dex.Clients[0].Secret, settings.OIDC.ClientSecret)
-	require.Contains(t, dex.Clients[0].Redirects, settings.URL+identity.CallbackPath)
+	require.Contains(t, dex.Clients[0].Redirects, settings.URL+signin.CallbackPath)
 	require.Contains(t, settings.Admins, dex.People[0].Email)
 
 	// Both addresses must mean the same inside the container as in the browser.

@@ -8,6 +8,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 )
 
 type keysCommand struct {
@@ -24,8 +25,9 @@ type createKeyCommand struct {
 
 func (c *createKeyCommand) Run(ctx context.Context, log *slog.Logger) error {
 	return withDatabase(ctx, log, c.Storage, func(db *app.Database) error {
-		directory := identity.NewDirectory(db.DB, &audit.Log{}, nil, identity.Config{Log: log})
-		key, err := directory.CreateKey(ctx, identity.CommandLine, identity.NewKey{
+		events := &audit.Log{}
+		credentials := credential.New(db.DB, events, identity.NewPeople(db.DB, events, identity.Config{}))
+		key, err := credentials.CreateKey(ctx, identity.CommandLine, credential.NewKey{
 			Client: c.Name, Admin: c.Admin, OnBehalfOf: c.For, Scopes: identity.ScopesNamed(c.Scope),
 		})
 		if err == nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 )
 
 // Checklist is the steps of setting up, other than sending a test message. It is not stored, so a step that is undone
@@ -18,15 +19,15 @@ type Checklist struct {
 
 // Checklist says how far a new install has been set up. Admins only.
 func (s *Service) Checklist(ctx context.Context, caller identity.Caller) (list Checklist, err error) {
-	if list.People, err = s.directory.Census(ctx, caller); err != nil {
+	if list.People, err = s.people.Census(ctx, caller); err != nil {
 		return list, err
 	}
 	if list.Roles, err = s.Roles(ctx, caller); err != nil {
 		return list, err
 	}
-	clients, err := s.directory.Clients(ctx, caller)
+	clients, err := s.credentials.Clients(ctx, caller)
 	for _, client := range clients {
-		if slices.ContainsFunc(client.Keys, func(key identity.Key) bool { return key.Active && !key.Admin && len(key.Scopes) == 0 }) {
+		if slices.ContainsFunc(client.Keys, func(key credential.Key) bool { return key.Active && !key.Admin && len(key.Scopes) == 0 }) {
 			list.Clients++
 		}
 	}

@@ -41,7 +41,7 @@ type approvers struct {
 }
 
 func (s *Service) readApprovers(ctx context.Context, roles []string) (approvers, error) {
-	holders, err := s.directory.Holders(ctx, roles)
+	holders, err := s.people.Holders(ctx, roles)
 	if err != nil {
 		return approvers{}, err
 	}

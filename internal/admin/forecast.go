@@ -157,7 +157,7 @@ func (s *Service) ForecastPolicy(ctx context.Context, caller identity.Caller, dr
 	}
 	f.Understaffed = understaffed(approvers.coverage(f.draft.Policy))
 
-	scan := store.Scan{DB: s.db, Limit: maxForecast, GroupsMaxAge: s.directory.MaxAge()}
+	scan := store.Scan{DB: s.db, Limit: maxForecast, GroupsMaxAge: s.people.MaxAge()}
 	for _, status := range []approval.Status{approval.Granted, approval.Pending} {
 		before := f.Open.Total
 		if err := scan.Open(ctx, status, f.open); err != nil {

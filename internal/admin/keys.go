@@ -7,6 +7,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/store"
@@ -15,14 +16,14 @@ import (
 // RevokeKey ends a key and voids the open approvals that it, or a key that it replaced, asked for: all or nothing.
 // Admins only.
 func (s *Service) RevokeKey(ctx context.Context, caller identity.Caller, keyID string) error {
-	return s.directory.RevokeKey(ctx, caller, keyID, func(tx *database.Tx, key identity.NamedKey) error {
-		_, err := s.voidOpenOfKeys(s.lifecycle.Writer(tx, caller.Actor()), []identity.NamedKey{key})
+	return s.credentials.RevokeKey(ctx, caller, keyID, func(tx *database.Tx, key credential.NamedKey) error {
+		_, err := s.voidOpenOfKeys(s.lifecycle.Writer(tx, caller.Actor()), []credential.NamedKey{key})
 		return err
 	})
 }
 
 // PreviewRevocations lists, by key, the approvals that revoking each of a client's keys would void now. Admins only.
-func (s *Service) PreviewRevocations(ctx context.Context, caller identity.Caller, client identity.Client) (open map[string][]string, err error) {
+func (s *Service) PreviewRevocations(ctx context.Context, caller identity.Caller, client credential.Client) (open map[string][]string, err error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return nil, err
 	}
@@ -38,7 +39,7 @@ func (s *Service) PreviewRevocations(ctx context.Context, caller identity.Caller
 }
 
 // voidOpenOfKeys makes stale what revoked keys asked for, and returns the IDs.
-func (s *Service) voidOpenOfKeys(out *lifecycle.Writer, keys []identity.NamedKey) (voided []string, err error) {
+func (s *Service) voidOpenOfKeys(out *lifecycle.Writer, keys []credential.NamedKey) (voided []string, err error) {
 	// The query below must see the changes that this transaction has queued.
 	if err := out.Tx.Flush(); err != nil {
 		return nil, err
@@ -56,7 +57,7 @@ func (s *Service) voidOpenOfKeys(out *lifecycle.Writer, keys []identity.NamedKey
 }
 
 // openOfKeys lists each open approval of these keys once.
-func openOfKeys(tx *database.Tx, keys []identity.NamedKey) ([]string, error) {
+func openOfKeys(tx *database.Tx, keys []credential.NamedKey) ([]string, error) {
 	var keyIDs []string
 	for _, key := range keys {
 		keyIDs = append(keyIDs, key.ID)

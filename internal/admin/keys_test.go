@@ -99,7 +99,7 @@ func TestRevokingAKey(t *testing.T) {
 	})
 	d.Run("stops a call that was already authenticated", func(t *testing.T, d desk.Desk) {
 		leaked, keyID := withKey(d, `{"client":"in-flight"}`)
-		caller, err := d.Directory.AuthenticateBearer(t.Context(), leaked.Agent.Bearer)
+		caller, err := d.Credentials.AuthenticateBearer(t.Context(), leaked.Agent.Bearer)
 		require.NoError(t, err)
 		revoke(d, keyID)
 		for _, tool := range []string{"refund", "lookup"} {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/store"
@@ -18,7 +19,7 @@ type Offboarding struct {
 	Active           bool
 	Sessions, Tokens int
 	// Keys are the working client keys that are fixed to them, and the admin keys that they created.
-	Keys []identity.NamedKey
+	Keys []credential.NamedKey
 	// Canceled holds the IDs of open approvals that were asked for on the person's behalf.
 	Canceled []string
 	// Voided holds the IDs of the other open approvals that they approved, or that Keys asked for. These go stale, so they can be asked for again.
@@ -26,7 +27,7 @@ type Offboarding struct {
 }
 
 // add adds what one account holds. A key or an approval that two accounts share is counted once.
-func (o *Offboarding) add(account identity.Leaver, canceled, voided []string) {
+func (o *Offboarding) add(account credential.Leaver, canceled, voided []string) {
 	counted := map[string]bool{}
 	for _, id := range slices.Concat(o.Canceled, o.Voided) {
 		counted[id] = true
@@ -37,18 +38,18 @@ func (o *Offboarding) add(account identity.Leaver, canceled, voided []string) {
 	o.Active = o.Active || !account.Suspended
 	o.Sessions += account.Sessions
 	o.Tokens += account.Tokens
-	o.Keys = append(o.Keys, keep(account.Keys, func(key identity.NamedKey) bool { return !counted[key.ID] })...)
+	o.Keys = append(o.Keys, keep(account.Keys, func(key credential.NamedKey) bool { return !counted[key.ID] })...)
 	o.Canceled = append(o.Canceled, keep(canceled, func(id string) bool { return !counted[id] })...)
 	o.Voided = append(o.Voided, keep(voided, func(id string) bool { return !counted[id] })...)
 }
 
 // addVoided adds those approvals that are not counted yet.
-func (o *Offboarding) addVoided(ids []string) { o.add(identity.Leaver{Suspended: true}, nil, ids) }
+func (o *Offboarding) addVoided(ids []string) { o.add(credential.Leaver{Suspended: true}, nil, ids) }
 
 // PreviewOffboarding says what Offboard would end now. Admins only.
 func (s *Service) PreviewOffboarding(ctx context.Context, caller identity.Caller, personID string) (preview Offboarding, err error) {
 	err = s.lifecycle.Unlocked(ctx, func(tx *database.Tx) error {
-		return s.directory.PreviewOffboarding(tx, caller, personID, func(leaver identity.Leaver) error {
+		return s.credentials.PreviewOffboarding(tx, caller, personID, func(leaver credential.Leaver) error {
 			requested, approved, err := store.OpenOfPerson(tx, leaver.ID)
 			if err != nil {
 				return err
@@ -66,7 +67,7 @@ func (s *Service) PreviewOffboarding(ctx context.Context, caller identity.Caller
 // none of it back. It has no time limit of its own, so that it succeeds however much the person holds. Admins only.
 func (s *Service) Offboard(ctx context.Context, caller identity.Caller, personID string) (Offboarding, error) {
 	var ended Offboarding
-	err := s.directory.Offboard(ctx, caller, personID, func(tx *database.Tx, leaver identity.Leaver) error {
+	err := s.credentials.Offboard(ctx, caller, personID, func(tx *database.Tx, leaver credential.Leaver) error {
 		requested, approved, err := store.OpenOfPerson(tx, leaver.ID)
 		if err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/testkit/desk"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 	"github.com/countersign-portal/countersign/web/auth"
@@ -146,18 +147,18 @@ func TestADenialAndAVoteFollowThePerson(t *testing.T) {
 func TestARoleByAddressDoesNotPassToItsNextHolder(t *testing.T) {
 	d := desk.Open(t, desk.RefundRule("require: [{role: finance}]"))
 	mapping := identity.Mapping{Role: "finance", Email: "Sam Lee <Sam@example.com>"}
-	_, err := d.Directory.AddMapping(t.Context(), identity.CommandLine, mapping)
+	_, err := d.People.AddMapping(t.Context(), identity.CommandLine, mapping)
 	require.NoError(t, err)
 	d.Person("sam").Approve(d.Agent.Open(desk.RefundOf(1)))
 
 	joe, id := signInAt(d, "joe", "sam@example.com"), d.Agent.Open(desk.RefundOf(2))
 	cannotApprove(joe, id)
-	holders, err := d.Directory.Holders(t.Context(), []string{"finance"})
+	holders, err := d.People.Holders(t.Context(), []string{"finance"})
 	require.NoError(t, err)
 	require.Len(t, holders, 1)
 	require.Equal(t, "Sam", holders[0].Name)
 
-	_, err = d.Directory.AddMapping(t.Context(), identity.CommandLine, mapping)
+	_, err = d.People.AddMapping(t.Context(), identity.CommandLine, mapping)
 	require.NoError(t, err)
 	require.Equal(t, client.StatusGranted, joe.Approve(id).Status)
 	require.Equal(t, 2, d.Count(`events WHERE type = 'role_mapping_added' AND payload -> 'details' ->> 'role' = 'finance'`))
@@ -166,7 +167,7 @@ func TestARoleByAddressDoesNotPassToItsNextHolder(t *testing.T) {
 func TestANewProviderKeepsWhatBelongedToAnAddress(t *testing.T) {
 	d := desk.Open(t, desk.RefundRule(desk.ByRequester))
 	d.Person("dana")
-	laptop := d.Key(identity.NewKey{Client: "laptop", OnBehalfOf: "dana@example.com"})
+	laptop := d.Key(credential.NewKey{Client: "laptop", OnBehalfOf: "dana@example.com"})
 	before := laptop.Open(desk.RefundOf(1))
 	require.NoError(t, d.SQL.Query(t.Context()).Table("people").Where("subject = 'dana'").Update("issuer", "https://old.example.com").Error)
 	require.ElementsMatch(t, []string{before, laptop.Open(desk.RefundOf(2))}, desk.ListedFor(d.Person("dana"), inbox))
@@ -211,7 +212,7 @@ func TestOffboardingRevokesTheAdminKeysThatAPersonIsBehind(t *testing.T) {
 	takenID, taken := issue(d, ada, "/"+bosID+"/rotate", "{}")
 	_, gateway := issue(d, ada, "", `{"client":"gateway"}`)
 	_, bos := issue(d, bo, "", adminKey)
-	authenticated, err := d.Directory.AuthenticateBearer(t.Context(), child.Bearer)
+	authenticated, err := d.Credentials.AuthenticateBearer(t.Context(), child.Bearer)
 	require.NoError(t, err)
 
 	path := personPath(ada)
@@ -221,7 +222,7 @@ func TestOffboardingRevokesTheAdminKeysThatAPersonIsBehind(t *testing.T) {
 	}
 	gateway.Get("/api/v1/me").Want(http.StatusOK)
 	bos.Get("/api/v1/me").Want(http.StatusOK)
-	_, err = d.Directory.CreateKey(t.Context(), authenticated, identity.NewKey{Client: "late", Admin: true})
+	_, err = d.Credentials.CreateKey(t.Context(), authenticated, credential.NewKey{Client: "late", Admin: true})
 	require.ErrorContains(t, err, "revoked", "a request that was under way makes no key")
 }
 

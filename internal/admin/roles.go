@@ -50,7 +50,7 @@ func (s *Service) Roles(ctx context.Context, caller identity.Caller) (RoleMap, e
 	if err != nil {
 		return RoleMap{}, err
 	}
-	mappings, err := s.directory.Mappings(ctx, caller)
+	mappings, err := s.people.Mappings(ctx, caller)
 	if err != nil {
 		return RoleMap{}, err
 	}
@@ -88,7 +88,7 @@ func (r Role) Reach(mapping identity.Mapping) int {
 
 // ForecastRemoval says what removing a mapping would do, and changes nothing. Admins only.
 func (s *Service) ForecastRemoval(ctx context.Context, caller identity.Caller, mappingID string) (Removal, error) {
-	mapping, err := s.directory.Mapping(ctx, caller, mappingID)
+	mapping, err := s.people.Mapping(ctx, caller, mappingID)
 	if err != nil {
 		return Removal{}, err
 	}
@@ -113,7 +113,7 @@ func (s *Service) ForecastRemoval(ctx context.Context, caller identity.Caller, m
 			removal.Understaffed = append(removal.Understaffed, then)
 		}
 	}
-	scan, stopAt := store.Scan{DB: s.db, Limit: maxForecast, GroupsMaxAge: s.directory.MaxAge()}, time.Now().Add(forecastBudget)
+	scan, stopAt := store.Scan{DB: s.db, Limit: maxForecast, GroupsMaxAge: s.people.MaxAge()}, time.Now().Add(forecastBudget)
 	for _, status := range []approval.Status{approval.Granted, approval.Pending} {
 		seen := 0
 		err := scan.VotedAs(ctx, status, mapping.Role, func(a store.Judgeable) bool {

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
@@ -20,13 +21,14 @@ type Config struct {
 
 // Service is safe for concurrent use.
 type Service struct {
-	db        *database.DB
-	lifecycle *lifecycle.Service
-	directory *identity.Directory
-	config    Config
+	db          *database.DB
+	lifecycle   *lifecycle.Service
+	people      *identity.People
+	credentials *credential.Credentials
+	config      Config
 }
 
 // New returns a service.
-func New(db *database.DB, approvals *lifecycle.Service, directory *identity.Directory, config Config) *Service {
-	return &Service{db: db, lifecycle: approvals, directory: directory, config: config}
+func New(db *database.DB, approvals *lifecycle.Service, people *identity.People, credentials *credential.Credentials, config Config) *Service {
+	return &Service{db: db, lifecycle: approvals, people: people, credentials: credentials, config: config}
 }

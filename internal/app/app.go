@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/countersign-portal/countersign/internal/audit/chain"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/logs"
 	"github.com/countersign-portal/countersign/web/backend"
@@ -30,7 +31,8 @@ type App struct {
 	// Routes is all that the replica serves.
 	Routes []*echo.Route
 
-	log *slog.Logger
+	log    *slog.Logger
+	signIn *signin.Service
 	// workers run from the start until the last request has been answered.
 	workers     []func(context.Context)
 	stopWorkers context.CancelFunc
@@ -112,6 +114,6 @@ func (a *App) shutDown() error {
 	}
 	a.stopWorkers()
 	a.running.Wait()
-	a.Directory.Close()
+	a.signIn.Close()
 	return errors.Join(err, a.DB.Close())
 }

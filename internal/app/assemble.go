@@ -10,6 +10,9 @@ import (
 	"github.com/countersign-portal/countersign/internal/audit/report"
 	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
+	"github.com/countersign-portal/countersign/internal/identity/provider"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/internal/submission"
@@ -34,22 +37,23 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	}
 	db, events := a.DB.DB, &audit.Log{}
 
-	people := settings.identity()
-	people.Log = a.log
-	a.Directory = identity.NewDirectory(db, events, keys, people)
-	a.every(10*time.Minute, "delete expired sessions and tokens", a.Directory.DeleteExpired)
+	a.People = identity.NewPeople(db, events, identity.Config{Admins: settings.Admins, AuthorityMaxAge: settings.AuthorityMaxAge})
+	a.Credentials = credential.New(db, events, a.People)
+	a.signIn = signin.New(db, a.People, keys, signin.Config{URL: settings.URL, OIDC: provider.Config(settings.OIDC), Log: a.log})
+	a.every(10*time.Minute, "delete expired sessions", a.signIn.DeleteExpired)
+	a.every(10*time.Minute, "delete expired tokens", a.Credentials.DeleteExpired)
 
 	counts := metrics.New()
-	if a.Lifecycle, err = lifecycle.New(ctx, db, events, a.Directory, a.log); err != nil {
+	if a.Lifecycle, err = lifecycle.New(ctx, db, events, a.People, a.Credentials, a.log); err != nil {
 		return nil, err
 	}
 	a.workers = append(a.workers, a.Lifecycle.Run)
-	a.Gate = gate.New(a.Lifecycle, a.Directory, gate.Config{MaxPending: settings.MaxPending, Answered: counts.Answered, Released: a.DB.watch.Released})
-	a.Reviews = review.New(db, a.Lifecycle, a.Directory, counts.Decided)
+	a.Gate = gate.New(a.Lifecycle, a.People, gate.Config{MaxPending: settings.MaxPending, Answered: counts.Answered, Released: a.DB.watch.Released})
+	a.Reviews = review.New(db, a.Lifecycle, a.People, counts.Decided)
 	if err := a.assembleNotifications(settings, events, keys); err != nil {
 		return nil, err
 	}
-	a.Administration = admin.New(db, a.Lifecycle, a.Directory, admin.Config{Log: a.log, HasSlack: settings.Slack.BotToken != ""})
+	a.Administration = admin.New(db, a.Lifecycle, a.People, a.Credentials, admin.Config{Log: a.log, HasSlack: settings.Slack.BotToken != ""})
 	a.assembleAudit(settings, events, keys)
 	a.Reports = &report.Reports{DB: db}
 	a.every(5*time.Second, "summarize the audit log", a.Reports.Summarize)
@@ -66,7 +70,7 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	if err != nil {
 		return nil, err
 	}
-	signIn := auth.New(a.Directory, a.URL)
+	signIn := auth.New(a.signIn, a.People, a.Credentials, a.URL)
 	signIn.Register(e)
 	site := &page.Site{SignIn: signIn, Forms: &submission.Store{DB: db}, Log: a.log}
 	a.every(time.Minute, "delete expired forms", site.Forms.DeleteExpired)

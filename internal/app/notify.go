@@ -10,7 +10,7 @@ import (
 // assembleNotifications makes the hub, which other channels may join until the app serves.
 func (a *App) assembleNotifications(settings Settings, events *audit.Log, keys *secret.Keyring) error {
 	a.Notify = notify.New(notify.Config{
-		URL: a.URL, DB: a.DB.DB, Events: events, Keys: keys, Reviews: a.Reviews, Directory: a.Directory, Log: a.log,
+		URL: a.URL, DB: a.DB.DB, Events: events, Keys: keys, Reviews: a.Reviews, People: a.People, Log: a.log,
 	})
 	a.workers = append(a.workers, a.Notify.Run)
 	a.Webhooks = webhook.Join(a.Notify, keys)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
 	"github.com/countersign-portal/countersign/internal/platform/secret/datakey"
@@ -20,7 +20,7 @@ func (a *App) finishRotation(keys *secret.Keyring) {
 		if err != nil {
 			return err
 		}
-		tally, err := rekey.Run(ctx, a.DB.DB, keys, identity.RefreshTokens, webhook.Secrets)
+		tally, err := rekey.Run(ctx, a.DB.DB, keys, signin.RefreshTokens, webhook.Secrets)
 		if err != nil {
 			return err
 		}

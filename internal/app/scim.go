@@ -7,6 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	directory "github.com/countersign-portal/countersign/internal/identity/scim"
 	"github.com/countersign-portal/countersign/web/scim"
 )
 
@@ -32,5 +33,5 @@ func (a *App) assembleSCIM(settings Settings, e *echo.Echo) error {
 	if settings.SCIMToken == "" {
 		return nil
 	}
-	return scim.Register(e, scim.Config{URL: a.URL, Token: settings.SCIMToken, Directory: a.Directory, Log: a.log})
+	return scim.Register(e, scim.Config{URL: a.URL, Token: settings.SCIMToken, Directory: directory.New(a.DB.DB, a.People), Log: a.log})
 }

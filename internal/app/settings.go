@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
 
@@ -95,10 +94,6 @@ func (s *Settings) checkSignIn() error {
 		}
 	}
 	return errors.Join(faults...)
-}
-
-func (s *Settings) identity() identity.Config {
-	return identity.Config{URL: s.URL, OIDC: identity.OIDCConfig(s.OIDC), Admins: s.Admins, AuthorityMaxAge: s.AuthorityMaxAge}
 }
 
 func badSetting(variable, format string, args ...any) error {

@@ -61,7 +61,7 @@ func (a *App) assembleSlack(settings Slack, events *audit.Log, e *echo.Echo, sit
 		a.Notify.Off("slack", "Slack is off. Set PORTAL_SLACK_BOT_TOKEN, restart the portal, then retry.")
 		return
 	}
-	bot := slackapp.New(settings.Config(), slackapp.Services{Hub: a.Notify, Reviews: a.Reviews, Directory: a.Directory, Links: a.SlackLinks, Log: a.log})
+	bot := slackapp.New(settings.Config(), slackapp.Services{Hub: a.Notify, Reviews: a.Reviews, People: a.People, Links: a.SlackLinks, Log: a.log})
 	a.workers = append(a.workers, bot.Run)
 	slack.RegisterLinking(e, site, a.SlackLinks)
 	if settings.SigningSecret != "" {

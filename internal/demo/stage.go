@@ -11,6 +11,8 @@ import (
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/demo/refunds"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 )
 
 // AnyPort listens on a free loopback port.
@@ -62,7 +64,7 @@ func StartStage(ctx context.Context, databaseURL string, log *slog.Logger, addre
 	settings.OIDC.Issuer, settings.OIDC.ClientID, settings.OIDC.ClientSecret = s.Provider.Issuer(), idp.ClientID, idp.ClientSecret
 	for _, settings.Listen = range addresses {
 		if s.App, err = app.Start(ctx, settings, log); err == nil {
-			s.Provider.AllowRedirect(s.URL + identity.CallbackPath)
+			s.Provider.AllowRedirect(s.URL + signin.CallbackPath)
 			return s, s.seed(ctx)
 		}
 	}
@@ -71,7 +73,7 @@ func StartStage(ctx context.Context, databaseURL string, log *slog.Logger, addre
 
 func (s *Stage) seed(ctx context.Context) error {
 	for _, mapping := range mappings {
-		if _, err := s.Directory.AddMapping(ctx, identity.CommandLine, mapping); err != nil {
+		if _, err := s.People.AddMapping(ctx, identity.CommandLine, mapping); err != nil {
 			return err
 		}
 	}
@@ -81,7 +83,7 @@ func (s *Stage) seed(ctx context.Context) error {
 
 // Key issues a key of the client with this name.
 func (s *Stage) Key(ctx context.Context, client string) (string, error) {
-	key, err := s.Directory.CreateKey(ctx, identity.CommandLine, identity.NewKey{Client: client})
+	key, err := s.Credentials.CreateKey(ctx, identity.CommandLine, credential.NewKey{Client: client})
 	return key.Secret, err
 }
 

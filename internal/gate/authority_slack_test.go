@@ -24,7 +24,7 @@ func TestARoleByAddressIsConfirmedBeforeAClickInSlackCounts(t *testing.T) {
 		s.Slack = app.Slack{BotToken: slacktest.BotToken, SigningSecret: slacktest.SigningSecret, Channel: channel, APIURL: slack.APIURL()}
 	})
 	slack.SetRequestURL("http://" + d.Address + slackapp.InteractionsPath)
-	_, err := d.Directory.AddMapping(t.Context(), identity.CommandLine, identity.Mapping{Role: "finance", Email: "dana@example.com"})
+	_, err := d.People.AddMapping(t.Context(), identity.CommandLine, identity.Mapping{Role: "finance", Email: "dana@example.com"})
 	require.NoError(t, err)
 	d.Person("dana")
 	d.Agent.Open(desk.RefundOf(1))

@@ -23,7 +23,7 @@ func TestAnApproverWhoLosesTheRoleVoidsOnlyResumeTimeGrants(t *testing.T) {
 		"suspended": func(d desk.Desk) {
 			var id string
 			require.NoError(d.T, d.SQL.Pool().QueryRow(d.T.Context(), "SELECT id FROM people").Scan(&id))
-			require.NoError(d.T, d.Directory.SetSuspended(d.T.Context(), identity.CommandLine, id, true))
+			require.NoError(d.T, d.People.SetSuspended(d.T.Context(), identity.CommandLine, id, true))
 		},
 		"group removed at the provider": func(d desk.Desk) {
 			d.Provider.SetGroups("lee")
@@ -116,7 +116,7 @@ func TestAnAddressIsConfirmedWithTheProviderAsAGroupIs(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := desk.Open(t, desk.RefundRule("require: [{role: "+c.seat+"}], decide_within: 1h, use_within: 1h"))
-			_, err := d.Directory.AddMapping(t.Context(), identity.CommandLine, identity.Mapping{Role: "finance", Email: "dana@example.com"})
+			_, err := d.People.AddMapping(t.Context(), identity.CommandLine, identity.Mapping{Role: "finance", Email: "dana@example.com"})
 			require.NoError(t, err)
 			call := func(amount int) string { return desk.RefundOf(amount, c.members) }
 			dana := d.Person("dana")

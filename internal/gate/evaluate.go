@@ -39,7 +39,7 @@ var errNeedsLocks = errors.New("the attempt cannot be judged without locks")
 // answer judges an attempt and records the judgement.
 func (g *Gate) answer(ctx context.Context, caller identity.Caller, attempt *approval.Attempt) (*Answer, error) {
 	started := time.Now()
-	e := &evaluation{Gate: g, caller: caller, attempt: attempt, groupsMaxAge: g.directory.MaxAge()}
+	e := &evaluation{Gate: g, caller: caller, attempt: attempt, groupsMaxAge: g.people.MaxAge()}
 	if e.likelyAllowed() {
 		if err := g.lifecycle.Shared(ctx, e.judge); err == nil {
 			return e.result(), nil
@@ -149,7 +149,7 @@ func (e *evaluation) result() *Answer {
 func (g *Gate) refresh(ctx context.Context, personIDs []string) error {
 	var group errgroup.Group
 	for _, id := range personIDs {
-		group.Go(func() error { return g.directory.Refresh(ctx, id) })
+		group.Go(func() error { return g.people.Refresh(ctx, id) })
 	}
 	if err := group.Wait(); err != nil {
 		return err

@@ -20,11 +20,11 @@ type Config struct {
 // Gate is safe for concurrent use, and any number of them may share a database.
 type Gate struct {
 	lifecycle *lifecycle.Service
-	directory *identity.Directory
+	people    *identity.People
 	config    Config
 }
 
 // New returns a gate.
-func New(approvals *lifecycle.Service, directory *identity.Directory, config Config) *Gate {
-	return &Gate{lifecycle: approvals, directory: directory, config: config}
+func New(approvals *lifecycle.Service, people *identity.People, config Config) *Gate {
+	return &Gate{lifecycle: approvals, people: people, config: config}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/testkit/desk"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
@@ -34,7 +34,7 @@ func TestAnotherClientsThingsAreNotFound(t *testing.T) {
 
 func TestAKeyFixedToOnePersonReachesNobodyElsesCalls(t *testing.T) {
 	d := desk.Open(t, desk.RefundRule(desk.ByLead))
-	sams := d.Key(identity.NewKey{Client: "agent", OnBehalfOf: "sam@example.com"})
+	sams := d.Key(credential.NewKey{Client: "agent", OnBehalfOf: "sam@example.com"})
 	call := desk.RefundOf(100, desk.AsStep, desk.ForDana)
 	id := d.Granted(call)
 

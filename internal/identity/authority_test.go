@@ -10,6 +10,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/testkit/identitytest"
@@ -60,7 +61,7 @@ func TestOnlyAdminsAdminister(t *testing.T) {
 	ctx, dana := t.Context(), site.SignIn("dana")
 	_, add := site.AddMapping(ctx, dana, identity.Mapping{Role: "r", Group: "g"})
 	_, list := site.Mappings(ctx, dana)
-	_, create := site.CreateKey(ctx, dana, identity.NewKey{Client: "c"})
+	_, create := site.CreateKey(ctx, dana, credential.NewKey{Client: "c"})
 	_, clients := site.Clients(ctx, dana)
 	for _, err := range []error{
 		add, list, create, clients, site.RemoveMapping(ctx, dana, id), site.RevokeKey(ctx, dana, id, noApprovals), site.SetSuspended(ctx, dana, id, true),
@@ -74,7 +75,7 @@ func TestOnlyAdminsAdminister(t *testing.T) {
 func TestSuspension(t *testing.T) {
 	t.Parallel()
 	site, dana := signedIn(t)
-	token, err := site.CreateToken(t.Context(), site.SignIn("dana"), identity.NewToken{Name: "laptop"})
+	token, err := site.CreateToken(t.Context(), site.SignIn("dana"), credential.NewToken{Name: "laptop"})
 	require.NoError(t, err)
 	for range 2 {
 		require.NoError(t, site.SetSuspended(t.Context(), operator, dana, true))

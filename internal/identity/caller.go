@@ -6,6 +6,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
+	"github.com/countersign-portal/countersign/internal/identity/internal/input"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
@@ -21,7 +22,7 @@ type Caller struct {
 	Session bool
 	// Token is set if the person came with a personal token.
 	Token *PersonalToken
-	// sessionHash finds the browser session again.
+	// sessionHash identifies the browser session, so that it can be checked again later.
 	sessionHash string
 }
 
@@ -95,5 +96,5 @@ func (c Caller) SelfOrAdmin(personID string) (string, error) {
 	if err := c.RequireAdmin(); err != nil {
 		return "", err
 	}
-	return parseID("person", personID)
+	return input.ID("person", personID)
 }

@@ -43,7 +43,7 @@ func TestClaimShapes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			site := identitytest.Start(t, func(config *identity.Config) {
+			site := identitytest.Start(t, func(config *identitytest.Config) {
 				config.OIDC.GroupsClaim, config.OIDC.TrustEmail = c.claim, c.trustEmail
 			})
 			site.Provider.Put(idp.Person{Subject: "kim", Email: "Kim@Example.com", IDTokenClaims: c.idToken, UserInfoClaims: c.userInfo})

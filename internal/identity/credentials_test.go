@@ -10,20 +10,21 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/testkit/identitytest"
 	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
 )
 
-func noApprovals(*database.Tx, identity.NamedKey) error { return nil }
+func noApprovals(*database.Tx, credential.NamedKey) error { return nil }
 
 func TestClientKeys(t *testing.T) {
 	t.Parallel()
 	site, ctx := identitytest.Start(t), t.Context()
-	first, err := site.CreateKey(ctx, operator, identity.NewKey{Client: " Gateway ", OnBehalfOf: "dana@example.com"})
+	first, err := site.CreateKey(ctx, operator, credential.NewKey{Client: " Gateway ", OnBehalfOf: "dana@example.com"})
 	require.NoError(t, err)
-	second, err := site.CreateKey(ctx, operator, identity.NewKey{Client: "GATEWAY", Admin: true})
+	second, err := site.CreateKey(ctx, operator, credential.NewKey{Client: "GATEWAY", Admin: true})
 	require.NoError(t, err)
 	assert.Equal(t, first.ClientID, second.ClientID)
 	assert.Equal(t, "Gateway", second.Client)
@@ -36,7 +37,7 @@ func TestClientKeys(t *testing.T) {
 	for range 2 {
 		require.NoError(t, site.RevokeKey(ctx, operator, first.ID, noApprovals))
 	}
-	assert.Equal(t, 1, site.Events(identity.KeyRevoked))
+	assert.Equal(t, 1, site.Events(credential.KeyRevoked))
 	for _, refused := range []string{first.Secret, second.Secret + "x", "", "csk_\x00", "csp_unknown"} {
 		_, err = site.AuthenticateBearer(ctx, refused)
 		identitytest.RequireProblem(t, problem.Unauthenticated, err)
@@ -48,7 +49,7 @@ func TestClientKeys(t *testing.T) {
 
 	identitytest.RequireProblem(t, problem.NotFound, site.RevokeKey(ctx, operator, first.ClientID, noApprovals))
 	for _, name := range []string{" ", "a\x00", strings.Repeat("a", 101)} {
-		_, err = site.CreateKey(ctx, operator, identity.NewKey{Client: name})
+		_, err = site.CreateKey(ctx, operator, credential.NewKey{Client: name})
 		identitytest.RequireProblem(t, problem.Invalid, err)
 	}
 }
@@ -56,7 +57,7 @@ func TestClientKeys(t *testing.T) {
 func TestLastUseIsWrittenOnceAMinute(t *testing.T) {
 	t.Parallel()
 	site := identitytest.Start(t)
-	key, err := site.CreateKey(t.Context(), operator, identity.NewKey{Client: "gateway"})
+	key, err := site.CreateKey(t.Context(), operator, credential.NewKey{Client: "gateway"})
 	require.NoError(t, err)
 	use := func() time.Time {
 		_, err := site.AuthenticateBearer(t.Context(), key.Secret)
@@ -87,15 +88,15 @@ func TestPersonalTokens(t *testing.T) {
 	site, ctx := identitytest.Start(t), t.Context()
 	site.Provider.Put(idp.Person{Subject: "kim"})
 	dana, kim := site.SignIn("dana"), site.SignIn("kim")
-	kept, err := site.CreateToken(ctx, dana, identity.NewToken{Name: " laptop "})
+	kept, err := site.CreateToken(ctx, dana, credential.NewToken{Name: " laptop "})
 	require.NoError(t, err)
-	revoked, err := site.CreateToken(ctx, dana, identity.NewToken{Name: "old laptop"})
+	revoked, err := site.CreateToken(ctx, dana, credential.NewToken{Name: "old laptop"})
 	require.NoError(t, err)
 
 	bearer, err := site.AuthenticateBearer(ctx, kept.Secret)
 	require.NoError(t, err)
 	assert.Equal(t, identity.Caller{Person: dana.Person, Token: &identity.PersonalToken{ID: kept.ID}}, bearer)
-	_, err = site.CreateToken(ctx, bearer, identity.NewToken{Name: "renewed", Decide: true})
+	_, err = site.CreateToken(ctx, bearer, credential.NewToken{Name: "renewed", Decide: true})
 	identitytest.RequireProblem(t, problem.Forbidden, err)
 
 	identitytest.RequireProblem(t, problem.NotFound, site.RevokeToken(ctx, kim, revoked.ID))
@@ -108,10 +109,12 @@ func TestPersonalTokens(t *testing.T) {
 	assert.Equal(t, "laptop", tokens[0].Name)
 
 	require.NoError(t, site.DeleteExpired(ctx))
+	require.NoError(t, site.Service.DeleteExpired(ctx))
 	assert.Equal(t, 2, site.Count("sessions, personal_tokens"))
-	pgtest.Advance(t, site.DB, identity.TokenLifetime)
+	pgtest.Advance(t, site.DB, credential.TokenLifetime)
 	_, err = site.AuthenticateBearer(ctx, kept.Secret)
 	identitytest.RequireProblem(t, problem.Unauthenticated, err)
 	require.NoError(t, site.DeleteExpired(ctx))
+	require.NoError(t, site.Service.DeleteExpired(ctx))
 	assert.Zero(t, site.Count("sessions")+site.Count("personal_tokens"))
 }

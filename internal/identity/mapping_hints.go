@@ -33,12 +33,11 @@ func addHints(db *gorm.DB, mappings []Mapping) error {
 		groups    []knownGroup
 		addresses []knownAddress
 	)
-	const active = "suspended_at IS NULL AND deactivated_at IS NULL"
-	err := db.Table("people p, groups_of(p) g").Select("g.name, bool_or("+active+") AS active").
+	err := db.Table("people p, groups_of(p) g").Select("g.name, bool_or("+isActive+") AS active").
 		Where("lower(g.name) IN ?", names).Group("g.name").Order("g.name").Scan(&groups).Error
 	if err == nil {
-		err = db.Table("people").Where("lower(coalesce(verified_email, email)) IN ?", names).
-			Select("id AS person_id, coalesce(verified_email, email) AS address, verified_email IS NOT NULL AS verified, " + active + " AS active").
+		err = db.Model(&Account{}).Where("lower(coalesce(verified_email, email)) IN ?", names).
+			Select("id AS person_id, coalesce(verified_email, email) AS address, verified_email IS NOT NULL AS verified, " + isActive + " AS active").
 			Scan(&addresses).Error
 	}
 	if err != nil {

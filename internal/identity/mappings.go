@@ -1,15 +1,17 @@
 package identity
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
+	"github.com/lib/pq"
 	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/identity/internal/input"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
 )
@@ -26,6 +28,9 @@ type Mapping struct {
 	Hint string `gorm:"-"`
 }
 
+// TableName tells gorm where mappings are kept.
+func (Mapping) TableName() string { return "role_mappings" }
+
 // Confers reports whether a person's grant comes from this mapping.
 func (m Mapping) Confers(grant approval.Grant) bool {
 	if m.Group != "" {
@@ -35,117 +40,131 @@ func (m Mapping) Confers(grant approval.Grant) bool {
 }
 
 // AddMapping returns the mapping with its ID, whether it is new or was already there. Only an admin may.
-func (d *Directory) AddMapping(ctx context.Context, caller Caller, typed Mapping) (Mapping, error) {
+func (p *People) AddMapping(ctx context.Context, caller Caller, typed Mapping) (Mapping, error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return Mapping{}, err
 	}
-	mapping, err := typed.normal()
+	wanted, err := typed.normal()
 	if err != nil {
 		return Mapping{}, err
 	}
-	newID := uuid.NewString()
-	add := func(tx *database.Tx) error {
-		err := tx.Query().Raw(`INSERT INTO role_mappings (id, role, group_name, email) VALUES (?, ?, ?, ?)
-			ON CONFLICT (role, group_name, email) DO UPDATE SET created_at = role_mappings.created_at RETURNING id`,
-			newID, mapping.Role, mapping.Group, mapping.Email).Scan(&mapping.ID).Error
-		if err != nil {
-			return fmt.Errorf("add a role mapping: %w", err)
-		}
-		given, err := giveMappingToHolder(tx, mapping.ID)
-		if err != nil || mapping.ID != newID && !given {
-			return err
-		}
-		return d.emit(tx, MappingAdded, caller.Actor(), mapping.details())
-	}
-	// Giving a mapping to an address's new holder takes it from the last one.
-	err = d.db.Transact(ctx, func(tx *database.Tx) error { return d.changeAuthority(tx, func() error { return add(tx) }) })
+	var mapping Mapping
+	err = p.Change(ctx, func(c *Change) (err error) {
+		mapping, err = c.addMapping(caller, wanted)
+		return err
+	})
 	if err != nil {
-		return Mapping{}, err
+		return Mapping{}, fmt.Errorf("add a role mapping: %w", err)
 	}
-	// This reads everyone's groups, so it comes after the transaction, which holds up releases.
-	added, err := readMappings(d.db.Query(ctx), mapping.ID)
-	if len(added) == 0 {
-		return mapping, err
-	}
+	// Hints read everyone's groups, which is too slow to do while other changes wait.
+	added := []Mapping{mapping}
+	err = addHints(p.db.Query(ctx), added)
 	return added[0], err
 }
 
+// addMapping ties a mapping by address to whoever has that address now, which can take it from an earlier holder.
+func (c *Change) addMapping(caller Caller, mapping Mapping) (_ Mapping, err error) {
+	if err := c.AffectsAddress(mapping.Email); err != nil {
+		return Mapping{}, err
+	}
+	if mapping.PersonID, err = ActiveHolder(c.Tx, mapping.Email); err != nil {
+		return Mapping{}, err
+	}
+	var existing Mapping
+	if err := c.Query().Where(&mapping, "Role", "Group", "Email").Find(&existing).Error; err != nil {
+		return Mapping{}, err
+	}
+	mapping.ID = cmp.Or(existing.ID, uuid.NewString())
+	if reflect.DeepEqual(mapping, existing) {
+		return mapping, nil
+	}
+	if err := c.Query().Save(&mapping).Error; err != nil {
+		return Mapping{}, err
+	}
+	return mapping, c.Emit(MappingAdded, caller.Actor(), mapping.details())
+}
+
 // Mappings lists every mapping, by role. Only an admin may.
-func (d *Directory) Mappings(ctx context.Context, caller Caller) ([]Mapping, error) {
+func (p *People) Mappings(ctx context.Context, caller Caller) ([]Mapping, error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return nil, err
 	}
-	return readMappings(d.db.Query(ctx))
-}
-
-// readMappings reads the mappings with these IDs, or with none all of them, and gives each its hint.
-func readMappings(db *gorm.DB, ids ...string) ([]Mapping, error) {
 	mappings := []Mapping{}
-	if err := db.Table("role_mappings").Order("role, email, group_name").Find(&mappings, ids).Error; err != nil {
+	if err := p.db.Query(ctx).Order("role, email, group_name").Find(&mappings).Error; err != nil {
 		return nil, fmt.Errorf("list role mappings: %w", err)
 	}
-	return mappings, addHints(db, mappings)
+	return mappings, addHints(p.db.Query(ctx), mappings)
 }
 
 // Mapping returns one mapping. Only an admin may.
-func (d *Directory) Mapping(ctx context.Context, caller Caller, id string) (mapping Mapping, err error) {
+func (p *People) Mapping(ctx context.Context, caller Caller, id string) (Mapping, error) {
 	if err := caller.RequireAdmin(); err != nil {
-		return mapping, err
+		return Mapping{}, err
 	}
-	if id, err = parseID("role mapping", id); err != nil {
-		return mapping, err
-	}
-	err = requireRow(d.db.Query(ctx).Raw(`SELECT * FROM role_mappings WHERE id = ?`, id).Scan(&mapping), "role mapping")
+	return readMapping(p.db.Query(ctx), id)
+}
+
+func readMapping(db *gorm.DB, id string) (mapping Mapping, err error) {
+	err = input.Take(db, "role mapping", id, &mapping)
 	return mapping, err
 }
 
 // CommonGroups lists the groups that most people are in, as the provider or the directory spells them. Only an admin may.
-func (d *Directory) CommonGroups(ctx context.Context, caller Caller) (groups []string, err error) {
+func (p *People) CommonGroups(ctx context.Context, caller Caller) (groups []string, err error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return nil, err
 	}
 	const limit = 500
-	err = d.db.Query(ctx).Raw(`SELECT name FROM (
-			SELECT unnest(groups) AS name FROM people
-			UNION ALL
-			SELECT display_name FROM scim_groups g LEFT JOIN scim_members m ON m.group_id = g.id AND NOT m.departed WHERE NOT g.deleted
-		) held GROUP BY name ORDER BY count(*) DESC, name LIMIT ?`, limit).Scan(&groups).Error
+	db := p.db.Query(ctx)
+	claimed := db.Model(&Account{}).Select("unnest(groups) AS name")
+	pushed := db.Table("scim_groups g").Select("display_name").Where("NOT g.deleted").
+		Joins("LEFT JOIN scim_members m ON m.group_id = g.id AND NOT m.departed")
+	err = db.Table("(? UNION ALL ?) AS held", claimed, pushed).Group("name").Order("count(*) DESC, name").Limit(limit).Pluck("name", &groups).Error
 	return groups, err
 }
 
 // RemoveMapping takes the role away at once, and with it the grants that needed it. Only an admin may.
-func (d *Directory) RemoveMapping(ctx context.Context, caller Caller, id string) error {
-	return d.administer(ctx, caller, "role mapping", id, func(tx *database.Tx, id string) error {
-		var mapping Mapping
-		deleted := tx.Query().Raw(`DELETE FROM role_mappings WHERE id = ? RETURNING *`, id).Scan(&mapping)
-		if err := requireRow(deleted, "role mapping"); err != nil {
+func (p *People) RemoveMapping(ctx context.Context, caller Caller, id string) error {
+	if err := caller.RequireAdmin(); err != nil {
+		return err
+	}
+	return p.TakeAway(ctx, func(c *Change) error {
+		mapping, err := readMapping(c.Query(), id)
+		if err != nil {
 			return err
 		}
-		return d.emit(tx, MappingRemoved, caller.Actor(), mapping.details())
+		if err := c.Query().Delete(&mapping).Error; err != nil {
+			return err
+		}
+		return c.Emit(MappingRemoved, caller.Actor(), mapping.details())
 	})
 }
 
 // Holders lists everyone who holds any of roles, verified or not, by name.
-func (d *Directory) Holders(ctx context.Context, roles []string) ([]approval.Authority, error) {
-	rows, _ := d.db.Pool().Query(ctx, `SELECT authority_of(id, $2) FROM people WHERE id IN (SELECT holders_of($1)) ORDER BY name, id`,
-		roles, d.maxAge)
-	holders, err := pgx.CollectRows(rows, pgx.RowTo[approval.Authority])
+func (p *People) Holders(ctx context.Context, roles []string) ([]approval.Authority, error) {
+	var found []standing
+	err := p.db.Query(ctx).Table("people").Select("authority_of(id, ?) AS authority", p.maxAge).
+		Where("id IN (SELECT holders_of(?))", pq.StringArray(roles)).Order("name, id").Scan(&found).Error
 	if err != nil {
 		return nil, fmt.Errorf("list the holders of a role: %w", err)
+	}
+	holders := make([]approval.Authority, len(found))
+	for i, holder := range found {
+		holders[i] = holder.Authority
 	}
 	return holders, nil
 }
 
 func (m Mapping) normal() (Mapping, error) {
-	role, err := requiredText("role", m.Role, maxName)
+	role, err := input.RequiredText("role", m.Role, input.MaxName)
 	if err != nil {
 		return Mapping{}, err
 	}
-	group, err := optionalText("group", m.Group, maxGroup)
+	group, err := input.OptionalText("group", m.Group, input.MaxGroup)
 	if err != nil {
 		return Mapping{}, err
 	}
-	email, err := optionalAddress("email", m.Email)
+	email, err := input.OptionalAddress("email", m.Email)
 	if err != nil {
 		return Mapping{}, err
 	}

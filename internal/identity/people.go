@@ -1,79 +1,82 @@
+// Package identity knows who is calling and what they may do: people, their browser sessions and their roles.
+// Its subpackages are how people and clients arrive: signin, credential and scim.
 package identity
 
 import (
 	"cmp"
-	"slices"
+	"context"
 	"strings"
+	"time"
 
-	"gorm.io/gorm"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/identity/provider"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
-// facts are the parts of a person that mappings match on.
-type facts struct {
-	email string
-	// verifiedEmail is folded, and empty unless the provider vouches for the address.
-	verifiedEmail string
-	groups        []string
+const defaultMaxAge = 5 * time.Minute
+
+// The events that this package writes.
+const (
+	PersonSuspended  audit.Type = "person_suspended"
+	PersonReinstated audit.Type = "person_reinstated"
+	MappingAdded     audit.Type = "role_mapping_added"
+	MappingRemoved   audit.Type = "role_mapping_removed"
+)
+
+// Config holds the settings that decide what people may do.
+type Config struct {
+	// Admins holds email addresses and entries of the form group:NAME.
+	Admins []string
+	// AuthorityMaxAge is how long groups are relied on before the provider is asked again. The default is 5 minutes.
+	AuthorityMaxAge time.Duration
 }
 
-const factColumns = `email, coalesce(verified_email, ''), groups`
+// People reads and changes people and their roles. It caches nothing.
+type People struct {
+	db                       *database.DB
+	events                   *audit.Log
+	adminEmails, adminGroups []string
+	maxAge                   time.Duration
+	guard                    ChangeGuard
+	refresh                  func(ctx context.Context, personID string) error
+	// Changes run one at a time. They wait here, so that those that wait use up no database connections.
+	changing, takingAway *semaphore.Weighted
+}
 
-func factsOf(profile provider.Profile) facts {
-	told := facts{email: profile.Email, groups: profile.Groups}
-	if profile.EmailVerified {
-		told.verifiedEmail = approval.FoldEmail(profile.Email)
+// NewPeople returns the people of a migrated database.
+func NewPeople(db *database.DB, events *audit.Log, config Config) *People {
+	p := &People{
+		db: db, events: events, maxAge: cmp.Or(config.AuthorityMaxAge, defaultMaxAge),
+		guard:    func(_ *database.Tx, _ bool, change func() error) error { return change() },
+		changing: semaphore.NewWeighted(1), takingAway: semaphore.NewWeighted(1),
 	}
-	return told
-}
-
-// changesFrom is empty if nothing differs.
-func (f facts) changesFrom(before facts) map[string]string {
-	changes := map[string]string{}
-	if f.email != before.email || f.verifiedEmail != before.verifiedEmail {
-		changes["previous_email"], changes["verified_email"] = before.email, f.verifiedEmail
+	for _, admin := range config.Admins {
+		admin = strings.TrimSpace(admin)
+		if kind, group, ok := strings.Cut(admin, ":"); ok && strings.EqualFold(kind, "group") {
+			p.adminGroups = append(p.adminGroups, strings.TrimSpace(group))
+		} else {
+			address, _ := approval.BareAddress(admin)
+			p.adminEmails = append(p.adminEmails, approval.FoldEmail(address))
+		}
 	}
-	if added := without(f.groups, before.groups); len(added) > 0 {
-		changes["groups_added"] = strings.Join(added, ", ")
-	}
-	if removed := without(before.groups, f.groups); len(removed) > 0 {
-		changes["groups_removed"] = strings.Join(removed, ", ")
-	}
-	return changes
+	return p
 }
 
-func without(groups, sorted []string) []string {
-	return slices.DeleteFunc(slices.Clone(groups), func(group string) bool {
-		_, found := slices.BinarySearch(sorted, group)
-		return found
-	})
+// MaxAge is how long a person's groups are relied on. It is the second argument of the SQL function authority_of.
+func (p *People) MaxAge() time.Duration { return p.maxAge }
+
+// RefreshWith supplies what Refresh does. Package signin calls it, because only signin talks to the provider.
+func (p *People) RefreshWith(refresh func(ctx context.Context, personID string) error) {
+	p.refresh = refresh
 }
 
-// saveProfile records what the provider has just said. If that differs from before, the caller holds releases.
-func (d *Directory) saveProfile(tx *database.Tx, personID string, before facts, profile provider.Profile) error {
-	told := factsOf(profile)
-	tx.Defer(`UPDATE people SET name = $2, email = $3, verified_email = nullif($4, ''), groups = $5, claims = $6,
-		groups_read_at = portal_now(), revision = revision + 1 WHERE id = $1`,
-		personID, profile.Name, told.email, told.verifiedEmail, told.groups, profile.Claims)
-	changes := told.changesFrom(before)
-	if len(changes) == 0 {
-		return nil
-	}
-	changes["person_id"], changes["email"] = personID, told.email
-	return d.emit(tx, PersonChanged, audit.System("sign-in provider"), changes)
-}
+// Refresh reads a person's groups and address from the provider again, if they are stale. It returns nil once they are
+// fresh, and problem.AuthorityUnverified if they cannot be read in time. Call it outside any transaction.
+func (p *People) Refresh(ctx context.Context, personID string) error { return p.refresh(ctx, personID) }
 
-func personActor(id, email, name string) audit.Actor {
-	return audit.Actor{Kind: audit.ByPerson, ID: id, Name: cmp.Or(email, name)}
-}
-
-// giveMappingToHolder ties a mapping by address to whoever has that address now, and reports whether that changed it.
-func giveMappingToHolder(tx *database.Tx, mappingID string) (bool, error) {
-	changed := tx.Query().Table("role_mappings").Where("id = ? AND person_id IS DISTINCT FROM active_holder(email)", mappingID).
-		Update("person_id", gorm.Expr("active_holder(email)"))
-	return changed.RowsAffected > 0, changed.Error
+// Emit records an audit event whose only particulars are its details.
+func (p *People) Emit(tx *database.Tx, kind audit.Type, actor audit.Actor, details map[string]string) error {
+	return p.events.Emit(tx, audit.Event{Type: kind, Actor: actor, Payload: audit.Payload{Details: details}})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/testkit/identitytest"
 	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
@@ -24,7 +25,7 @@ var (
 )
 
 // signedIn starts a site where Dana is a lead through her group, and returns her id.
-func signedIn(t *testing.T, configure ...func(*identity.Config)) (*identitytest.Site, string) {
+func signedIn(t *testing.T, configure ...func(*identitytest.Config)) (*identitytest.Site, string) {
 	t.Helper()
 	site := identitytest.Start(t, configure...)
 	site.Map(identity.Mapping{Role: "lead", Group: "support"})
@@ -180,7 +181,7 @@ func TestALeaseOutlivesACrashOnlyBriefly(t *testing.T) {
 
 func TestWithoutARefreshTokenGroupsLastAsLongAsTheSession(t *testing.T) {
 	t.Parallel()
-	site, dana := signedIn(t, func(config *identity.Config) { config.OIDC.Scopes = []string{"email", "groups"} })
+	site, dana := signedIn(t, func(config *identitytest.Config) { config.OIDC.Scopes = []string{"email", "groups"} })
 	assert.Equal(t, "offline", site.Provider.LastAuthorizeQuery().Get("access_type"))
 	pgtest.Advance(t, site.DB, identity.SessionLifetime-time.Minute)
 	assert.Equal(t, verifiedLead, grants(t, site, dana))
@@ -198,7 +199,7 @@ func TestSignInAsksForConsentOnceAndOnlyWhereItCouldHelp(t *testing.T) {
 		return site.Provider.LastAuthorizeQuery().Get("prompt")
 	}
 	assert.Equal(t, "consent", promptWith(idp.Behaviour{NoRefreshTokens: true}))
-	assert.Equal(t, 1, site.Events(identity.SignedIn))
+	assert.Equal(t, 1, site.Events(signin.SignedIn))
 	assert.Empty(t, promptWith(idp.Behaviour{}))
 	assert.Empty(t, promptWith(idp.Behaviour{NoRefreshTokens: true}), "the last token is still held")
 
@@ -220,8 +221,8 @@ func TestRefreshTokensFollowTheSecretKey(t *testing.T) {
 
 func TestPrivilegesOnStaleGroupsAreVerifiedOrWithheld(t *testing.T) {
 	t.Parallel()
-	admins := func(entry string) func(*identity.Config) {
-		return func(config *identity.Config) { config.Admins = []string{entry} }
+	admins := func(entry string) func(*identitytest.Config) {
+		return func(config *identitytest.Config) { config.Admins = []string{entry} }
 	}
 	auditor, auditorID := signedIn(t)
 	auditor.Map(identity.Mapping{Role: identity.AuditorRole, Group: "support"})

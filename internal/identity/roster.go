@@ -5,12 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
+	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/identity/internal/input"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
@@ -23,7 +25,7 @@ type Person struct {
 	// Admin says that PORTAL_ADMINS names their address or one of their groups, and that they are not suspended.
 	Admin      bool
 	SignedInAt *time.Time
-	// SuspendedAt is set by an admin. Authority.Suspended also counts the directory's word.
+	// SuspendedAt is set by an admin. Authority.Suspended is also true for someone whom the directory has deactivated.
 	SuspendedAt *time.Time
 	// OffboardedAt is set, beside SuspendedAt, from an offboarding until the person is reinstated.
 	OffboardedAt *time.Time
@@ -56,52 +58,32 @@ type PeopleFilter struct {
 	Cursor string
 }
 
-const (
-	personColumns = standingColumns + `, p.signed_in_at, p.suspended_at`
-	// The expression of the index people_by_name.
-	personOrder = `lower(coalesce(nullif(name, ''), email)), id`
-)
+// byName is the expression of the index people_by_name.
+const byName = `lower(coalesce(nullif(name, ''), email)), id`
 
-func scanPerson(row pgx.Row, more ...any) (Person, error) {
-	var (
-		person            Person
-		outright, byClaim bool
-	)
-	err := row.Scan(append([]any{&person.Authority, &outright, &byClaim, &person.OffboardedAt, &person.SignedInAt, &person.SuspendedAt}, more...)...)
-	person.Admin = (outright || byClaim) && !person.Suspended
-	return person, err
+func (s standing) person() Person {
+	return Person{
+		Authority: s.Authority, Admin: (s.AdminByDirectory || s.AdminByClaim) && !s.Authority.Suspended,
+		SignedInAt: s.SignedInAt, SuspendedAt: s.SuspendedAt, OffboardedAt: s.OffboardedAt,
+	}
 }
 
-// People lists a page of people by name, with the cursor of the next page if there is one. Only an admin may.
-func (d *Directory) People(ctx context.Context, caller Caller, filter PeopleFilter) (people []Person, next string, err error) {
+// List returns a page of people by name, with the cursor of the next page if there is one. Only an admin may.
+func (p *People) List(ctx context.Context, caller Caller, filter PeopleFilter) (people []Person, next string, err error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return nil, "", err
 	}
-	search, _ := approval.BareAddress(filter.Search)
-	search, err = optionalText("search", search, maxEmail)
+	page, err := filter.page(p.db.Query(ctx))
 	if err != nil {
 		return nil, "", err
 	}
-	var after *uuid.UUID
-	if filter.Cursor != "" {
-		parsed, err := uuid.Parse(filter.Cursor)
-		if err != nil {
-			return nil, "", problem.New(problem.Invalid, "The cursor is not one that this list gave.")
-		}
-		after = &parsed
-	}
 	// The page is chosen first, so that roles are worked out for it alone.
-	rows, _ := d.db.Pool().Query(ctx, `SELECT `+personColumns+` FROM `+standingTables+` WHERE p.id IN (
-			SELECT id FROM people
-			WHERE ($1::uuid IS NULL OR (`+personOrder+`) > (SELECT `+personOrder+` FROM people WHERE id = $1))
-				AND (strpos(lower(name), lower($5)) > 0 OR strpos(lower(email), lower($5)) > 0
-					OR id IN (SELECT person_id FROM people_at($5)))
-				AND (issuer <> '' OR scim_user_id IS NOT NULL) AND (NOT $6 OR suspended_at IS NOT NULL OR deactivated_at IS NOT NULL)
-			ORDER BY `+personOrder+` LIMIT $7)
-		ORDER BY `+personOrder, after, d.maxAge, d.adminEmails, d.adminGroups, search, filter.Suspended, PeoplePageSize+1)
-	people, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (Person, error) { return scanPerson(row) })
-	if err != nil {
+	var found []standing
+	if err := p.standings(ctx).Where("id IN (?)", page).Order(byName).Scan(&found).Error; err != nil {
 		return nil, "", fmt.Errorf("list people: %w", err)
+	}
+	for _, one := range found {
+		people = append(people, one.person())
 	}
 	if len(people) > PeoplePageSize {
 		return people[:PeoplePageSize], people[PeoplePageSize-1].PersonID, nil
@@ -109,25 +91,96 @@ func (d *Directory) People(ctx context.Context, caller Caller, filter PeopleFilt
 	return people, "", nil
 }
 
+// page selects the IDs of one page of people, and one more if there is a next page.
+func (f PeopleFilter) page(db *gorm.DB) (*gorm.DB, error) {
+	search, _ := approval.BareAddress(f.Search)
+	search, err := input.OptionalText("search", search, input.MaxEmail)
+	if err != nil {
+		return nil, err
+	}
+	// This leaves out a stand-in that a signed-in account has replaced.
+	page := db.Model(&Account{}).Select("id").Where("issuer <> '' OR scim_user_id IS NOT NULL").Order(byName).Limit(PeoplePageSize + 1)
+	if search != "" {
+		page = page.Where("strpos(lower(name), lower(?)) > 0 OR strpos(lower(email), lower(?)) > 0 OR id IN (SELECT person_id FROM people_at(?))",
+			search, search, search)
+	}
+	if f.Suspended {
+		page = page.Where("NOT (" + isActive + ")")
+	}
+	if f.Cursor != "" {
+		after, err := uuid.Parse(f.Cursor)
+		if err != nil {
+			return nil, problem.New(problem.Invalid, "The cursor is not one that this list gave.")
+		}
+		page = page.Where("("+byName+") > (?)", db.Model(&Account{}).Select(byName).Where("id = ?", after))
+	}
+	return page, nil
+}
+
 // Profile returns a person's, to that person or an admin. The caller's own groups are first read again if they are
 // stale; where that fails, the roles that rest on them are marked as unverified.
-func (d *Directory) Profile(ctx context.Context, caller Caller, personID string) (p Profile, err error) {
+func (p *People) Profile(ctx context.Context, caller Caller, personID string) (Profile, error) {
 	id, err := caller.SelfOrAdmin(personID)
 	if err != nil {
 		return Profile{}, err
 	}
 	if self := caller.Person; self != nil && self.PersonID == id && self.GroupsStale {
-		if err := d.Refresh(ctx, id); err != nil && !problem.Is(err, problem.AuthorityUnverified) {
+		if err := p.Refresh(ctx, id); err != nil && !problem.Is(err, problem.AuthorityUnverified) {
 			return Profile{}, err
 		}
 	}
-	row := d.db.Pool().QueryRow(ctx, `SELECT `+personColumns+`, issuer, subject, ARRAY(SELECT g.name FROM groups_of(p) g ORDER BY 1),
-			groups_read_at, refresh_token IS NOT NULL, scim_user_id IS NOT NULL, claims
-		FROM `+standingTables+` WHERE id = $1`, id, d.maxAge, d.adminEmails, d.adminGroups)
-	person, err := scanPerson(row, &p.Issuer, &p.Subject, &p.Groups, &p.GroupsReadAt, &p.Refreshable, &p.InDirectory, &p.Claims)
+	now, err := p.standingOf(ctx, id)
 	if err != nil {
-		return Profile{}, missingAs(notFound("person"), err)
+		return Profile{}, err
 	}
-	p.Person = person
-	return p, nil
+	account, err := ReadAccount(p.db.Query(ctx), id)
+	if err != nil {
+		return Profile{}, err
+	}
+	profile := Profile{
+		Person: now.person(), Issuer: account.Issuer, Subject: account.Subject, Groups: []string{}, GroupsReadAt: account.GroupsReadAt,
+		Refreshable: account.RefreshToken != nil, InDirectory: account.UserID != nil, Claims: account.Claims,
+	}
+	err = p.db.Query(ctx).Table("people p, groups_of(p) g").Where("p.id = ?", id).Order("g.name").Pluck("g.name", &profile.Groups).Error
+	return profile, err
+}
+
+// AdminAddresses lists where to write to the admins, including those named by address who have yet to sign in.
+func (p *People) AdminAddresses(ctx context.Context) ([]string, error) {
+	addresses := slices.Clone(p.adminEmails)
+	for filter := (PeopleFilter{}); ; {
+		people, next, err := p.List(ctx, CommandLine, filter)
+		if err != nil {
+			return nil, err
+		}
+		for _, person := range people {
+			address := approval.FoldEmail(person.Email)
+			if person.Suspended {
+				addresses = slices.DeleteFunc(addresses, func(listed string) bool { return listed == address })
+			} else if person.Admin && address != "" && !slices.Contains(addresses, address) {
+				addresses = append(addresses, address)
+			}
+		}
+		if filter.Cursor = next; next == "" {
+			return addresses, nil
+		}
+	}
+}
+
+// Census counts the people who have signed in.
+type Census struct {
+	SignedIn int
+	// SessionBound people have neither a refresh token nor a directory to report a change in their groups.
+	SessionBound int
+}
+
+// Census leaves out whoever is suspended or deactivated. Only an admin may.
+func (p *People) Census(ctx context.Context, caller Caller) (census Census, err error) {
+	if err := caller.RequireAdmin(); err != nil {
+		return census, err
+	}
+	err = p.db.Query(ctx).Model(&Account{}).Where("signed_in_at IS NOT NULL").Where(isActive).
+		Select("count(*) AS signed_in", "count(*) FILTER (WHERE groups_stand_until IS NOT NULL AND scim_user_id IS NULL) AS session_bound").
+		Scan(&census).Error
+	return census, err
 }

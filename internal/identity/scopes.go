@@ -18,7 +18,7 @@ var knownScopes = []Scope{MetricsScope}
 // Scopes are the scopes of one key.
 type Scopes []Scope
 
-// ScopesNamed takes scopes as they are typed. CreateKey refuses those that do not exist.
+// ScopesNamed takes scopes as they are typed. Check refuses those that do not exist.
 func ScopesNamed(names []string) (scopes Scopes) {
 	for _, name := range names {
 		scopes = append(scopes, Scope(strings.ToLower(strings.TrimSpace(name))))
@@ -37,14 +37,12 @@ func (s Scopes) Names() (names []string) {
 
 func (s Scopes) String() string { return strings.Join(s.Names(), ", ") }
 
-func (k NewKey) checkScopes() error {
-	for _, scope := range k.Scopes {
+// Check refuses a scope that does not exist.
+func (s Scopes) Check() error {
+	for _, scope := range s {
 		if !slices.Contains(knownScopes, scope) {
 			return problem.New(problem.Invalid, "There is no scope %.50q. The scopes are: %s.", scope, Scopes(knownScopes))
 		}
-	}
-	if len(k.Scopes) > 0 && (k.Admin || k.OnBehalfOf != "") {
-		return problem.New(problem.Invalid, "A key with a scope can do nothing else, so it can be neither an admin key nor fixed to a person.")
 	}
 	return nil
 }

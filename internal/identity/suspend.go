@@ -2,81 +2,67 @@ package identity
 
 import (
 	"context"
-	"fmt"
 
-	"github.com/jackc/pgx/v5"
+	"gorm.io/gorm"
 
-	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
-// HoldPerson refuses someone who has been suspended or deactivated since they were authenticated, and keeps a suspension waiting
-// until tx ends. Whatever gives a person a credential calls it, so that none can slip past an offboarding.
-func HoldPerson(tx *database.Tx, personID string) error {
-	held, err := collect(tx, pgx.RowToStructByPos[struct{ Deactivated, Suspended, Offboarded bool }],
-		`SELECT deactivated_at IS NOT NULL, suspended_at IS NOT NULL, offboarded_at IS NOT NULL FROM people WHERE id = $1 FOR SHARE`, personID)
-	switch {
-	case err != nil:
+// SetSuspended takes away, or gives back, all of a person's authority. Suspending ends their sessions. Their tokens
+// are refused until they are reinstated. Only an admin may.
+func (p *People) SetSuspended(ctx context.Context, caller Caller, personID string, suspended bool) error {
+	if err := caller.RequireAdmin(); err != nil {
 		return err
-	case len(held) > 0 && held[0].Offboarded:
-		return errOffboarded
-	case len(held) == 0 || held[0].Suspended:
-		return errSuspended
-	case held[0].Deactivated:
-		return errDeactivated
-	default:
-		return nil
 	}
-}
-
-// SetSuspended takes away, or gives back, all of a person's authority. Suspending ends their sessions; their tokens
-// only lie dormant. Only an admin may.
-func (d *Directory) SetSuspended(ctx context.Context, caller Caller, personID string, suspended bool) error {
-	return d.administer(ctx, caller, "person", personID, func(tx *database.Tx, id string) error {
-		suspend := func(account string) error {
-			_, err := d.setSuspended(tx, caller, account, suspended)
-			return err
+	if !suspended {
+		return p.Change(ctx, func(c *Change) error { return c.reinstate(caller, personID) })
+	}
+	return p.TakeAway(ctx, func(c *Change) error {
+		accounts, err := AccountsOf(c.Query(), personID)
+		for i := 0; err == nil && i < len(accounts); i++ {
+			err = c.suspend(caller, accounts[i])
 		}
-		if !suspended {
-			// Another account may only have claimed the address, so each is reinstated by name.
-			return suspend(id)
-		}
-		return eachAccount(tx, id, suspend)
+		return err
 	})
 }
 
-// eachAccount visits the other accounts that the directory takes for the same person, and then the named one.
-func eachAccount(tx *database.Tx, id string, visit func(id string) error) error {
-	others, err := collect(tx, pgx.RowTo[string], `SELECT id::text FROM people
-		WHERE id <> $1 AND scim_user_id = (SELECT scim_user_id FROM people WHERE id = $1) ORDER BY 1`, id)
-	if err != nil {
+// MarkOffboarded suspends an account and records that it was offboarded. Call it under TakeAway.
+func (c *Change) MarkOffboarded(caller Caller, account Account) error {
+	if err := c.suspend(caller, account); err != nil {
 		return err
 	}
-	for _, account := range append(others, id) {
-		if err := visit(account); err != nil {
-			return err
-		}
-	}
-	return nil
+	return c.Query().Model(&account).Where("offboarded_at IS NULL").Update("offboarded_at", gorm.Expr("portal_now()")).Error
 }
 
-// setSuspended returns the person as they were before.
-func (d *Directory) setSuspended(tx *database.Tx, caller Caller, id string, suspended bool) (Leaver, error) {
-	if suspended && caller.Person != nil && caller.Person.PersonID == id {
-		return Leaver{}, problem.New(problem.Conflict, "You cannot suspend or offboard yourself. Ask another admin.")
+func (c *Change) suspend(caller Caller, account Account) error {
+	if caller.Person != nil && caller.Person.PersonID == account.ID {
+		return problem.New(problem.Conflict, "You cannot suspend or offboard yourself. Ask another admin.")
 	}
-	if err := tx.Query().Exec(`SELECT FROM people WHERE id = ? FOR NO KEY UPDATE`, id).Error; err != nil {
-		return Leaver{}, fmt.Errorf("lock a person: %w", err)
+	if account.SuspendedAt != nil {
+		return nil
 	}
-	person, err := readLeaver(tx, id)
-	if err != nil || person.Suspended == suspended {
-		return person, err
+	if err := c.Query().Model(&account).Update("suspended_at", gorm.Expr("portal_now()")).Error; err != nil {
+		return err
 	}
-	tx.Defer(`UPDATE people SET suspended_at = CASE WHEN $2 THEN portal_now() END, offboarded_at = NULL WHERE id = $1`, id, suspended)
-	kind := PersonReinstated
-	if suspended {
-		kind = PersonSuspended
-		tx.Defer(`DELETE FROM sessions WHERE person_id = $1`, id)
+	if _, err := EndSessions(c.Tx, "person_id = ?", account.ID); err != nil {
+		return err
 	}
-	return person, d.emit(tx, kind, caller.Actor(), map[string]string{"person_id": id, "email": person.Email})
+	return c.Emit(PersonSuspended, caller.Actor(), account.Details())
+}
+
+// reinstate leaves the person's other accounts suspended, because one of them may only have claimed the address.
+func (c *Change) reinstate(caller Caller, personID string) error {
+	account, err := ReadAccount(c.Query(), personID)
+	if err != nil || account.SuspendedAt == nil {
+		return err
+	}
+	if err := c.Query().Model(&account).Select("suspended_at", "offboarded_at").Updates(Account{}).Error; err != nil {
+		return err
+	}
+	return c.Emit(PersonReinstated, caller.Actor(), account.Details())
+}
+
+// Details names the account in an audit event about it.
+func (a Account) Details() map[string]string {
+	return map[string]string{"person_id": a.ID, "email": a.Email}
 }

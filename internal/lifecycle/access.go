@@ -67,5 +67,5 @@ func BindToKey(attempt *approval.Attempt, caller identity.Caller) error {
 // started. Without the allowance, a very short maximum age could run out between the refresh and its use.
 func (s *Service) FreshSince(started time.Time) time.Duration {
 	const allowance = 250 * time.Millisecond
-	return max(s.directory.MaxAge(), time.Since(started)+allowance)
+	return max(s.people.MaxAge(), time.Since(started)+allowance)
 }

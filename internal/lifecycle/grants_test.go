@@ -25,8 +25,8 @@ func TestAuthorityThatIsGivenBackRevivesNoGrant(t *testing.T) {
 			d.MapGroup("lead", "lead")
 		},
 		"suspension": func(d desk.Desk, leeID string) {
-			require.NoError(d.T, d.Directory.SetSuspended(d.T.Context(), identity.CommandLine, leeID, true))
-			require.NoError(d.T, d.Directory.SetSuspended(d.T.Context(), identity.CommandLine, leeID, false))
+			require.NoError(d.T, d.People.SetSuspended(d.T.Context(), identity.CommandLine, leeID, true))
+			require.NoError(d.T, d.People.SetSuspended(d.T.Context(), identity.CommandLine, leeID, false))
 		},
 		"sign-in": func(d desk.Desk, _ string) {
 			d.Person("lee")
@@ -35,7 +35,7 @@ func TestAuthorityThatIsGivenBackRevivesNoGrant(t *testing.T) {
 		"refresh": func(d desk.Desk, leeID string) {
 			d.Provider.SetGroups("lee")
 			d.Advance(desk.PastMaxAge)
-			require.NoError(d.T, d.Directory.Refresh(d.T.Context(), leeID))
+			require.NoError(d.T, d.People.Refresh(d.T.Context(), leeID))
 			d.Person("lee", "lead")
 		},
 	} {

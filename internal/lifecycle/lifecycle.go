@@ -14,6 +14,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/store"
@@ -24,24 +25,25 @@ const Timeout = 10 * time.Second
 
 // Service is safe for concurrent use, and any number of them may share a database.
 type Service struct {
-	db        *database.DB
-	events    *audit.Log
-	directory *identity.Directory
-	log       *slog.Logger
-	waiters   waiters
+	db          *database.DB
+	events      *audit.Log
+	people      *identity.People
+	credentials *credential.Credentials
+	log         *slog.Logger
+	waiters     waiters
 	// lastPolicy caches the most recently compiled version. Each transaction still reads which version is in force.
 	lastPolicy atomic.Pointer[approval.VersionedPolicy]
 	compiling  sync.Mutex
 }
 
 // New returns a service over a migrated database. Start Run before anyone waits on it.
-func New(ctx context.Context, db *database.DB, events *audit.Log, directory *identity.Directory, log *slog.Logger) (*Service, error) {
+func New(ctx context.Context, db *database.DB, events *audit.Log, people *identity.People, credentials *credential.Credentials, log *slog.Logger) (*Service, error) {
 	if err := store.EnsurePolicy(ctx, db, policy.Initial); err != nil {
 		return nil, fmt.Errorf("store the first policy: %w", err)
 	}
-	s := &Service{db: db, events: events, directory: directory, log: log, waiters: newWaiters()}
+	s := &Service{db: db, events: events, people: people, credentials: credentials, log: log, waiters: newWaiters()}
 	s.lastPolicy.Store(&approval.VersionedPolicy{})
-	directory.GuardChanges(s.recountAfter)
+	people.GuardChanges(s.recountAfter)
 	return s, nil
 }
 

@@ -44,7 +44,7 @@ func (s *Service) Lock(out *Writer, selection store.Selection) (Locked, error) {
 // at a time, since each may hold a megabyte.
 func (s *Service) EachOpen(out *Writer, ids []string, visit func(Locked, *approval.Approval) error) (visited []string, err error) {
 	for chunk := range slices.Chunk(ids, chunkSize) {
-		c, err := s.Lock(out, store.Selection{IDs: chunk, GroupsMaxAge: s.directory.MaxAge()})
+		c, err := s.Lock(out, store.Selection{IDs: chunk, GroupsMaxAge: s.people.MaxAge()})
 		if err != nil {
 			return nil, err
 		}
@@ -109,7 +109,7 @@ func (c Locked) SaveProgress(a *approval.Approval) {
 // CatchUp records the deadlines that approvals have passed and puts pending ones under the current policy.
 func (s *Service) CatchUp(ctx context.Context, ids ...string) error {
 	return s.Transact(ctx, func(tx *database.Tx) error {
-		_, err := s.Lock(s.Writer(tx, byPolicy), store.Selection{IDs: ids, GroupsMaxAge: s.directory.MaxAge()})
+		_, err := s.Lock(s.Writer(tx, byPolicy), store.Selection{IDs: ids, GroupsMaxAge: s.people.MaxAge()})
 		return err
 	})
 }

@@ -15,9 +15,9 @@ import (
 
 var byAuthority = audit.System("authority")
 
-// recountAfter is the directory's identity.ChangeGuard. It recounts the votes of everyone whose authority differs after
+// recountAfter is the identity.ChangeGuard. It recounts the votes of everyone whose authority differs after
 // the change, so it need not know whom a change reaches.
-func (s *Service) recountAfter(tx *database.Tx, change func() error) error {
+func (s *Service) recountAfter(tx *database.Tx, takesAway bool, change func() error) error {
 	before, err := store.VoterDigests(tx)
 	if err != nil {
 		return err
@@ -41,7 +41,12 @@ func (s *Service) recountAfter(tx *database.Tx, change func() error) error {
 	if len(changed) == 0 {
 		return nil
 	}
-	ids, err := store.VotedIDs(tx, changed...)
+	voted := store.VotedIDs
+	if !takesAway {
+		// No grant can have broken, and a stuck release may have one locked.
+		voted = store.PendingVotedIDs
+	}
+	ids, err := voted(tx, changed...)
 	if err != nil {
 		return err
 	}

@@ -101,7 +101,7 @@ func (s *Service) AwaitDecision(ctx context.Context, id string, wait time.Durati
 func (s *Service) Reauthenticate(ctx context.Context, caller identity.Caller) (identity.Caller, error) {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
-	return s.directory.Reauthenticate(ctx, caller)
+	return s.credentials.Reauthenticate(ctx, caller)
 }
 
 func (s *Service) stillPending(ctx context.Context, id string) (pending bool, untilDeadline time.Duration, err error) {

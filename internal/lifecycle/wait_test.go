@@ -9,6 +9,7 @@ import (
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/testkit/desk"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
@@ -55,7 +56,7 @@ func TestWaiting(t *testing.T) {
 		replies()[0].Refused(client.CodeDenied)
 	})
 	d.Run("releases nothing to a key revoked meanwhile", func(t *testing.T, d desk.Desk) {
-		key, err := d.Directory.CreateKey(t.Context(), identity.CommandLine, identity.NewKey{Client: "leaked"})
+		key, err := d.Credentials.CreateKey(t.Context(), identity.CommandLine, credential.NewKey{Client: "leaked"})
 		require.NoError(t, err)
 		d.Agent.Bearer = key.Secret
 		id := d.Agent.Open(desk.RefundOf(100))

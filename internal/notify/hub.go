@@ -41,13 +41,13 @@ const maxConnections = 3
 // Config is what a hub is built on.
 type Config struct {
 	// URL is the portal's public address.
-	URL       string
-	DB        *database.DB
-	Events    *audit.Log
-	Keys      *secret.Keyring
-	Reviews   *review.Service
-	Directory *identity.Directory
-	Log       *slog.Logger
+	URL     string
+	DB      *database.DB
+	Events  *audit.Log
+	Keys    *secret.Keyring
+	Reviews *review.Service
+	People  *identity.People
+	Log     *slog.Logger
 }
 
 // Hub works the channels' queues.

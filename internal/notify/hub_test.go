@@ -22,7 +22,7 @@ import (
 // newHub shares the portal's database, and has only the channels that a test gives it.
 func newHub(t *testing.T, p *portaltest.Portal) *notify.Hub {
 	return notify.New(notify.Config{
-		URL: p.URL, DB: p.SQL, Events: &audit.Log{}, Reviews: p.Reviews, Directory: p.Directory, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		URL: p.URL, DB: p.SQL, Events: &audit.Log{}, Reviews: p.Reviews, People: p.People, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	})
 }
 

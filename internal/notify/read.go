@@ -51,7 +51,7 @@ func (h *Hub) Holders(ctx context.Context, roles []string) ([]Recipient, error) 
 // AdminAddresses lists where to write to the admins.
 func (h *Hub) AdminAddresses(ctx context.Context) (addresses []string, err error) {
 	err = h.withConnection(ctx, func() error {
-		addresses, err = h.config.Directory.AdminAddresses(ctx)
+		addresses, err = h.config.People.AdminAddresses(ctx)
 		return err
 	})
 	return addresses, err
@@ -101,7 +101,7 @@ func (r Recipient) grantsNamedBy(a *approval.Approval) []approval.Grant {
 // stay Unverified. Someone unknown or suspended comes back Suspended, wanting nothing.
 func (h *Hub) Person(ctx context.Context, id string) (Recipient, error) {
 	found, err := h.people(ctx, `p.id = $2`, id)
-	if len(found) == 1 && found[0].GroupsStale && !found[0].Suspended && h.config.Directory.Refresh(ctx, id) == nil {
+	if len(found) == 1 && found[0].GroupsStale && !found[0].Suspended && h.config.People.Refresh(ctx, id) == nil {
 		found, err = h.people(ctx, `p.id = $2`, id)
 	}
 	if len(found) == 0 {
@@ -116,7 +116,7 @@ func (h *Hub) people(ctx context.Context, condition string, values ...any) (foun
 			SELECT authority_of(p.id, $1), coalesce(c.email, true), coalesce(c.direct_messages, true)
 			FROM people p LEFT JOIN notification_choices c ON c.person_id = p.id
 			WHERE p.suspended_at IS NULL AND p.deactivated_at IS NULL AND (`+condition+`) ORDER BY p.created_at, p.id`,
-			append([]any{h.config.Directory.MaxAge()}, values...)...)
+			append([]any{h.config.People.MaxAge()}, values...)...)
 		if err != nil {
 			return err
 		}

@@ -82,7 +82,7 @@ func (s *Service) CancelRun(ctx context.Context, caller identity.Caller, run Run
 				return cmp.Or[error](err, errNoRun)
 			}
 		}
-		c, err := s.lifecycle.Lock(s.lifecycle.Writer(tx, caller.Actor()), store.Selection{IDs: open, GroupsMaxAge: s.directory.MaxAge()})
+		c, err := s.lifecycle.Lock(s.lifecycle.Writer(tx, caller.Actor()), store.Selection{IDs: open, GroupsMaxAge: s.people.MaxAge()})
 		if err != nil {
 			return err
 		}
@@ -145,7 +145,7 @@ func (s *Service) clientOfRun(ctx context.Context, caller identity.Caller, run R
 func (s *Service) clientsWithRun(ctx context.Context, caller identity.Caller, filter store.Filter) (map[string]bool, error) {
 	people := approval.Authorities{}
 	if !caller.Admin {
-		current, err := s.directory.CallerOf(ctx, personID(caller))
+		current, err := s.people.CallerOf(ctx, personID(caller))
 		if err != nil {
 			return nil, err
 		}

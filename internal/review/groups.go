@@ -14,13 +14,13 @@ import (
 // The provider is asked only when the answer depends on it, and never inside a transaction.
 func (s *Service) withFreshGroups(ctx context.Context, caller identity.Caller, act func(groupsMaxAge time.Duration) error) error {
 	started := time.Now()
-	err := act(s.directory.MaxAge())
+	err := act(s.people.MaxAge())
 	unverified := problem.Is(err, problem.AuthorityUnverified)
 	mayHaveGainedRole := caller.Person != nil && caller.Person.GroupsStale && problem.Is(err, problem.NotEligible)
 	if !unverified && !mayHaveGainedRole {
 		return err
 	}
-	switch failure := s.directory.Refresh(ctx, personID(caller)); {
+	switch failure := s.people.Refresh(ctx, personID(caller)); {
 	case failure == nil:
 		return act(s.lifecycle.FreshSince(started))
 	case unverified:
@@ -36,14 +36,14 @@ func (s *Service) asReader(ctx context.Context, caller identity.Caller) identity
 	if caller.Person == nil || !caller.Person.GroupsStale || caller.SeesAll() {
 		return caller
 	}
-	if s.directory.Refresh(ctx, caller.Person.PersonID) == nil {
-		if fresh, err := s.directory.CallerOf(ctx, caller.Person.PersonID); err == nil {
+	if s.people.Refresh(ctx, caller.Person.PersonID) == nil {
+		if fresh, err := s.people.CallerOf(ctx, caller.Person.PersonID); err == nil {
 			caller.Person, caller.Admin = fresh.Person, fresh.Admin
 			return caller
 		}
 	}
 	// If the provider refused, the session has ended since this request began.
-	if !caller.Session || !s.directory.SessionLasts(ctx, caller) {
+	if !caller.Session || !s.people.SessionLasts(ctx, caller) {
 		person := *caller.Person
 		person.Grants = slices.DeleteFunc(slices.Clone(person.Grants), func(grant approval.Grant) bool { return grant.Unverified })
 		// Reading the requests made for them also needs the provider's confirmation.

@@ -62,7 +62,7 @@ func (s *Service) Review(ctx context.Context, caller identity.Caller, id string,
 		if err := store.LoadMembers(tx, a); err != nil {
 			return err
 		}
-		around, err := store.ReadSurroundings(tx, a, s.directory.MaxAge())
+		around, err := store.ReadSurroundings(tx, a, s.people.MaxAge())
 		if err != nil {
 			return err
 		}

@@ -18,13 +18,13 @@ import (
 type Service struct {
 	db        *database.DB
 	lifecycle *lifecycle.Service
-	directory *identity.Directory
+	people    *identity.People
 	decided   func(status approval.Status, took time.Duration)
 }
 
 // New returns a service that calls decided whenever a vote has settled a request.
-func New(db *database.DB, approvals *lifecycle.Service, directory *identity.Directory, decided func(status approval.Status, took time.Duration)) *Service {
-	return &Service{db: db, lifecycle: approvals, directory: directory, decided: decided}
+func New(db *database.DB, approvals *lifecycle.Service, people *identity.People, decided func(status approval.Status, took time.Duration)) *Service {
+	return &Service{db: db, lifecycle: approvals, people: people, decided: decided}
 }
 
 // modify applies a caller's change to one approval. If apply refuses, it must not have written anything;

@@ -24,12 +24,21 @@ func liveApprovals(query *gorm.DB) *gorm.DB {
 
 // VotedIDs lists the open approvals that have a vote and whose deadline has not passed, oldest first. With personIDs,
 // the vote must be by one of them.
-func VotedIDs(tx *database.Tx, personIDs ...string) (ids []string, err error) {
+func VotedIDs(tx *database.Tx, personIDs ...string) ([]string, error) {
+	return votedIDs(tx, tx.Query(), personIDs)
+}
+
+// PendingVotedIDs is VotedIDs without the grants.
+func PendingVotedIDs(tx *database.Tx, personIDs ...string) ([]string, error) {
+	return votedIDs(tx, tx.Query().Where("status = 'pending'"), personIDs)
+}
+
+func votedIDs(tx *database.Tx, among *gorm.DB, personIDs []string) (ids []string, err error) {
 	votes := tx.Query().Table("decisions").Select("1").Where("approval_id = approvals.id")
 	if len(personIDs) > 0 {
 		votes = votes.Where("person_id IN ?", personIDs)
 	}
-	err = tx.Query().Scopes(liveApprovals).Where("EXISTS (? OFFSET 0)", votes).Order("number").Pluck("id", &ids).Error
+	err = among.Scopes(liveApprovals).Where("EXISTS (? OFFSET 0)", votes).Order("number").Pluck("id", &ids).Error
 	return ids, err
 }
 

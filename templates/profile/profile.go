@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/templates/person"
 	"github.com/countersign-portal/countersign/templates/settings"
@@ -30,7 +31,7 @@ type View struct {
 	// Channels names those that are set up.
 	Channels []string
 	Choices  notify.Choices
-	Tokens   []identity.Token
+	Tokens   []credential.Token
 }
 
 func (v View) has(channel string) bool { return slices.Contains(v.Channels, channel) }

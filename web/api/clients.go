@@ -6,6 +6,7 @@ import (
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 )
 
 func (s *server) clientRoutes() {
@@ -13,22 +14,22 @@ func (s *server) clientRoutes() {
 	route(s, operation{
 		id: "listClients", method: http.MethodGet, path: "/clients", tag: tag, summary: "List clients and their keys", description: adminsOnly,
 	}, func(r *request, _ nothing) (client.RegisteredClientList, error) {
-		clients, err := s.Directory.Clients(r.ctx, r.caller)
+		clients, err := s.Credentials.Clients(r.ctx, r.caller)
 		return client.RegisteredClientList{Items: convertAll(clients, showClient)}, err
 	})
 	route(s, operation{
 		id: "createKey", method: http.MethodPost, path: "/keys", tag: tag, status: http.StatusCreated,
 		summary: "Add a key to a client, creating the client if it is new", description: adminsOnly + " The key is shown once.",
 	}, func(r *request, in client.NewKey) (client.IssuedKey, error) {
-		key := identity.NewKey{Client: in.Client, Admin: in.Admin, OnBehalfOf: in.OnBehalfOf, Scopes: identity.ScopesNamed(in.Scopes)}
-		issued, err := s.Directory.CreateKey(r.ctx, r.caller, key)
+		key := credential.NewKey{Client: in.Client, Admin: in.Admin, OnBehalfOf: in.OnBehalfOf, Scopes: identity.ScopesNamed(in.Scopes)}
+		issued, err := s.Credentials.CreateKey(r.ctx, r.caller, key)
 		return showIssuedKey(issued), err
 	})
 	route(s, operation{
 		id: "rotateKey", method: http.MethodPost, path: "/keys/{id}/rotate", tag: tag, status: http.StatusCreated, bodyOptional: true,
 		summary: "Replace a key with one that has the same rights", description: adminsOnly + " The new key is shown once. A key can be rotated once.",
 	}, func(r *request, in client.KeyRotation) (client.IssuedKey, error) {
-		issued, err := s.Directory.RotateKey(r.ctx, r.caller, r.path("id"), time.Duration(in.OverlapSeconds)*time.Second)
+		issued, err := s.Credentials.RotateKey(r.ctx, r.caller, r.path("id"), time.Duration(in.OverlapSeconds)*time.Second)
 		return showIssuedKey(issued), err
 	})
 	route(s, operation{
@@ -40,17 +41,17 @@ func (s *server) clientRoutes() {
 	})
 }
 
-func showClient(c identity.Client) client.RegisteredClient {
+func showClient(c credential.Client) client.RegisteredClient {
 	return client.RegisteredClient{ID: c.ID, Name: c.Name, CreatedAt: c.CreatedAt.UTC(), Keys: convertAll(c.Keys, showKey)}
 }
 
-func showKey(k identity.Key) client.Key {
+func showKey(k credential.Key) client.Key {
 	return client.Key{
 		ID: k.ID, Prefix: k.Prefix, Admin: k.Admin, OnBehalfOf: k.OnBehalfOf, Scopes: k.Scopes.Names(), Active: k.Active,
 		CreatedAt: k.CreatedAt.UTC(), LastUsedAt: utc(k.LastUsedAt), ExpiresAt: utc(k.ExpiresAt), RevokedAt: utc(k.RevokedAt),
 	}
 }
 
-func showIssuedKey(k identity.IssuedKey) client.IssuedKey {
+func showIssuedKey(k credential.IssuedKey) client.IssuedKey {
 	return client.IssuedKey{ID: k.ID, ClientID: k.ClientID, Client: k.Client, Key: k.Secret}
 }

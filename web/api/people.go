@@ -9,6 +9,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
@@ -26,7 +27,7 @@ func (s *server) peopleRoutes() {
 		id: "getPerson", method: http.MethodGet, path: "/people/{id}", tag: tag, summary: "Show a person's roles, groups and claims",
 		description: "The ID `me` is the caller. Anyone else's takes an admin.",
 	}, func(r *request, _ nothing) (client.Profile, error) {
-		profile, err := s.Directory.Profile(r.ctx, r.caller, r.path("id"))
+		profile, err := s.People.Profile(r.ctx, r.caller, r.path("id"))
 		return showProfile(profile), err
 	})
 	route(s, operation{
@@ -45,13 +46,13 @@ func (s *server) peopleRoutes() {
 		id: "suspendPerson", method: http.MethodPost, path: "/people/{id}/suspend", tag: tag, status: http.StatusNoContent,
 		summary: "Take a person's roles and sessions away until they are reinstated", description: adminsOnly,
 	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.Directory.SetSuspended(r.ctx, r.caller, r.path("id"), true)
+		return nothing{}, s.People.SetSuspended(r.ctx, r.caller, r.path("id"), true)
 	})
 	route(s, operation{
 		id: "reinstatePerson", method: http.MethodPost, path: "/people/{id}/reinstate", tag: tag, status: http.StatusNoContent,
 		summary: "Let a suspended or offboarded person sign in again", description: adminsOnly + " What offboarding ended stays ended.",
 	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.Directory.SetSuspended(r.ctx, r.caller, r.path("id"), false)
+		return nothing{}, s.People.SetSuspended(r.ctx, r.caller, r.path("id"), false)
 	})
 }
 
@@ -61,7 +62,7 @@ func (s *server) me(r *request, _ nothing) (client.Me, error) {
 		me.Key = &client.CallerKey{ID: key.ID, ClientID: key.ClientID, Client: key.ClientName, OnBehalfOf: key.OnBehalfOf}
 		return me, nil
 	}
-	profile, err := s.Directory.Profile(r.ctx, r.caller, identity.Me)
+	profile, err := s.People.Profile(r.ctx, r.caller, identity.Me)
 	me.Person = new(showProfile(profile))
 	return me, err
 }
@@ -72,7 +73,7 @@ func (s *server) listPeople(r *request, _ nothing) (client.PersonList, error) {
 		return client.PersonList{}, problem.New(problem.Invalid, "suspended must be true or false.")
 	}
 	filter := identity.PeopleFilter{Search: r.QueryParam("q"), Suspended: suspended, Cursor: r.QueryParam("cursor")}
-	people, next, err := s.Directory.People(r.ctx, r.caller, filter)
+	people, next, err := s.People.List(r.ctx, r.caller, filter)
 	return client.PersonList{Items: convertAll(people, showPerson), NextCursor: nextCursor(next)}, err
 }
 
@@ -94,6 +95,6 @@ func showProfile(p identity.Profile) client.Profile {
 func showOffboarding(ended admin.Offboarding, err error) (client.Offboarding, error) {
 	return client.Offboarding{
 		Sessions: ended.Sessions, Tokens: ended.Tokens, Canceled: ended.Canceled, Voided: ended.Voided,
-		KeyIDs: convertAll(ended.Keys, func(key identity.NamedKey) string { return key.ID }),
+		KeyIDs: convertAll(ended.Keys, func(key credential.NamedKey) string { return key.ID }),
 	}, err
 }

@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 )
 
 func (s *server) tokenRoutes() {
@@ -13,24 +13,24 @@ func (s *server) tokenRoutes() {
 		id: "createToken", method: http.MethodPost, path: "/tokens", tag: tag, status: http.StatusCreated,
 		summary: "Create a personal token", description: "From a browser session only. The token is shown once.",
 	}, func(r *request, in client.NewToken) (client.IssuedToken, error) {
-		issued, err := s.Directory.CreateToken(r.ctx, r.caller, identity.NewToken(in))
+		issued, err := s.Credentials.CreateToken(r.ctx, r.caller, credential.NewToken(in))
 		return client.IssuedToken{ID: issued.ID, Name: issued.Name, Token: issued.Secret, Decide: issued.Decide, ExpiresAt: issued.ExpiresAt.UTC()}, err
 	})
 	route(s, operation{
 		id: "listTokens", method: http.MethodGet, path: "/tokens", tag: tag, summary: "List the caller's own tokens",
 	}, func(r *request, _ nothing) (client.TokenList, error) {
-		tokens, err := s.Directory.Tokens(r.ctx, r.caller)
+		tokens, err := s.Credentials.Tokens(r.ctx, r.caller)
 		return client.TokenList{Items: convertAll(tokens, showToken)}, err
 	})
 	route(s, operation{
 		id: "revokeToken", method: http.MethodDelete, path: "/tokens/{id}", tag: tag, status: http.StatusNoContent,
 		summary: "Revoke one of the caller's own tokens",
 	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.Directory.RevokeToken(r.ctx, r.caller, r.path("id"))
+		return nothing{}, s.Credentials.RevokeToken(r.ctx, r.caller, r.path("id"))
 	})
 }
 
-func showToken(t identity.Token) client.Token {
+func showToken(t credential.Token) client.Token {
 	return client.Token{
 		ID: t.ID, Name: t.Name, Prefix: t.Prefix, Decide: t.Decide,
 		CreatedAt: t.CreatedAt.UTC(), ExpiresAt: t.ExpiresAt.UTC(), LastUsedAt: utc(t.LastUsedAt),

@@ -13,6 +13,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
@@ -31,13 +33,16 @@ const (
 
 // Handler serves the sign-in routes. Its errors are for the server's error handler to render.
 type Handler struct {
-	directory *identity.Directory
-	cookies   cookies
+	signIn      *signin.Service
+	people      *identity.People
+	credentials *credential.Credentials
+	cookies     cookies
 }
 
 // New marks cookies Secure if publicURL is https.
-func New(directory *identity.Directory, publicURL string) *Handler {
-	return &Handler{directory: directory, cookies: cookies{secure: strings.HasPrefix(strings.ToLower(publicURL), "https:")}}
+func New(signIn *signin.Service, people *identity.People, credentials *credential.Credentials, publicURL string) *Handler {
+	secure := strings.HasPrefix(strings.ToLower(publicURL), "https:")
+	return &Handler{signIn: signIn, people: people, credentials: credentials, cookies: cookies{secure: secure}}
 }
 
 // SecureCookies reports whether every cookie of the portal must be marked Secure.
@@ -46,7 +51,7 @@ func (h *Handler) SecureCookies() bool { return h.cookies.secure }
 // Register adds the routes. The server must refuse cross-origin writes.
 func (h *Handler) Register(e *echo.Echo) {
 	e.GET(LoginPath, h.login)
-	e.GET(identity.CallbackPath, h.callback)
+	e.GET(signin.CallbackPath, h.callback)
 	e.POST(LogoutPath, h.logout)
 	e.POST(BackChannelLogoutPath, h.backChannelLogout)
 }
@@ -81,13 +86,13 @@ func (h *Handler) authenticate(r *http.Request) (identity.Caller, error) {
 	scheme, token, _ := strings.Cut(r.Header.Get(echo.HeaderAuthorization), " ")
 	if strings.EqualFold(scheme, "Bearer") {
 		// Refused unread, so that the public side cannot even tell whether a key is good.
-		if token = strings.TrimSpace(token); IsPublic(ctx) && identity.IsClientKey(token) {
+		if token = strings.TrimSpace(token); IsPublic(ctx) && credential.IsClientKey(token) {
 			return identity.Caller{}, errKeyInPublic
 		}
-		return h.directory.AuthenticateBearer(ctx, token)
+		return h.credentials.AuthenticateBearer(ctx, token)
 	}
 	if session := h.cookies.read(r, sessionCookie); session != "" {
-		return h.directory.AuthenticateSession(ctx, session)
+		return h.people.AuthenticateSession(ctx, session)
 	}
 	return identity.Caller{}, problem.New(problem.Unauthenticated,
 		"Sign in, or send a client key or personal token as Authorization: Bearer.")
@@ -99,34 +104,34 @@ func LoginURL(next string) string {
 }
 
 func (h *Handler) login(c echo.Context) error {
-	start, err := h.directory.BeginSignIn(c.Request().Context(), Destination(c.Request()))
+	start, err := h.signIn.Begin(c.Request().Context(), Destination(c.Request()))
 	if err != nil {
 		return err
 	}
 	return h.sendToProvider(c, start)
 }
 
-func (h *Handler) sendToProvider(c echo.Context, start identity.SignInStart) error {
+func (h *Handler) sendToProvider(c echo.Context, start signin.Start) error {
 	h.cookies.dropOldSignIns(c)
-	h.cookies.set(c, signInCookie(start.State), start.Verifier, identity.SignInLifetime)
+	h.cookies.set(c, signInCookie(start.State), start.Verifier, signin.Lifetime)
 	h.cookies.rememberDestination(c, start.State, Destination(c.Request()))
 	return c.Redirect(http.StatusFound, start.URL)
 }
 
 func (h *Handler) callback(c echo.Context) error {
-	returned := identity.SignInReturn{
+	returned := signin.Return{
 		State: c.QueryParam("state"), Code: c.QueryParam("code"), Session: h.cookies.read(c.Request(), sessionCookie),
 	}
 	// Checked first, so that a link made by someone else cannot put its words on our page.
 	if returned.Verifier = h.cookies.read(c.Request(), signInCookie(returned.State)); returned.Verifier == "" {
-		return identity.ErrSignInLapsed
+		return signin.ErrLapsed
 	}
 	h.cookies.clear(c, signInCookie(returned.State))
 	if refusal := c.QueryParam("error"); refusal != "" {
 		return problem.New(problem.Forbidden, "The sign-in provider did not let you in. It said: %.300q",
 			strings.TrimSpace(refusal+" "+c.QueryParam("error_description")))
 	}
-	signIn, err := h.directory.FinishSignIn(c.Request().Context(), returned)
+	signIn, err := h.signIn.Finish(c.Request().Context(), returned)
 	if err != nil {
 		return err
 	}
@@ -136,14 +141,14 @@ func (h *Handler) callback(c echo.Context) error {
 	h.cookies.set(c, sessionCookie, signIn.Session, identity.SessionLifetime)
 	if signIn.GroupsWithheld {
 		return problem.New(problem.Forbidden, "You are signed in, but without any role that comes from a group. %s",
-			identity.GroupsWithheldAdvice)
+			signin.GroupsWithheldAdvice)
 	}
 	h.cookies.forgetDestination(c, returned.State)
 	return c.Redirect(http.StatusSeeOther, signIn.Next)
 }
 
 func (h *Handler) logout(c echo.Context) error {
-	if err := h.directory.SignOut(c.Request().Context(), h.cookies.read(c.Request(), sessionCookie)); err != nil {
+	if err := h.signIn.SignOut(c.Request().Context(), h.cookies.read(c.Request(), sessionCookie)); err != nil {
 		return err
 	}
 	h.cookies.clear(c, sessionCookie)

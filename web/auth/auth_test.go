@@ -13,6 +13,8 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/testkit/identitytest"
 	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
@@ -95,10 +97,10 @@ func TestStateWorksOnceInItsOwnBrowser(t *testing.T) {
 	assert.Equal(t, http.StatusBadRequest, status, "used")
 
 	late := toCallback(t, site, browser, "/")
-	pgtest.Advance(t, site.DB, identity.SignInLifetime)
+	pgtest.Advance(t, site.DB, signin.Lifetime)
 	status, _ = get(t, browser, late)
 	assert.Equal(t, http.StatusBadRequest, status, "expired")
-	assert.Equal(t, 1, site.Events(identity.SignedIn))
+	assert.Equal(t, 1, site.Events(signin.SignedIn))
 }
 
 func TestSessionsEnd(t *testing.T) {
@@ -125,7 +127,7 @@ func TestSessionsEnd(t *testing.T) {
 		_, err = site.Auth.Identify(request)
 		identitytest.RequireProblem(t, problem.Unauthenticated, err)
 	}
-	assert.Equal(t, 1, site.Events(identity.SignedOut))
+	assert.Equal(t, 1, site.Events(signin.SignedOut))
 }
 
 func TestABearerNeverFallsBackToTheSession(t *testing.T) {
@@ -135,7 +137,7 @@ func TestABearerNeverFallsBackToTheSession(t *testing.T) {
 	_, err := browser.Caller()
 	identitytest.RequireProblem(t, problem.Unauthenticated, err)
 	require.NoError(t, browser.SignIn("dana"))
-	key, err := site.CreateKey(t.Context(), identity.CommandLine, identity.NewKey{Client: "gateway"})
+	key, err := site.CreateKey(t.Context(), identity.CommandLine, credential.NewKey{Client: "gateway"})
 	require.NoError(t, err)
 
 	request := browser.Request()
@@ -160,14 +162,15 @@ func TestDiscoveryIsRetried(t *testing.T) {
 
 func TestTheProvidersRefusalIsShown(t *testing.T) {
 	t.Parallel()
-	site := identitytest.Start(t, func(config *identity.Config) { config.OIDC.Scopes = []string{"unknown"} })
+	site := identitytest.Start(t, func(config *identitytest.Config) { config.OIDC.Scopes = []string{"unknown"} })
 	require.ErrorContains(t, site.Browser().SignIn("dana"), "invalid_scope")
 }
 
 func TestCookiesUnderHTTPS(t *testing.T) {
 	t.Parallel()
 	e, recorder := echo.New(), httptest.NewRecorder()
-	auth.New(identitytest.Start(t).Directory, "https://portal.example.com").Register(e)
+	site := identitytest.Start(t)
+	auth.New(site.Service, site.People, site.Credentials, "https://portal.example.com").Register(e)
 	e.ServeHTTP(recorder, httptest.NewRequest(http.MethodGet, auth.LoginPath, nil))
 	assert.Regexp(t, `^__Host-\w+=\w+; Path=/; Max-Age=900; HttpOnly; Secure; SameSite=Lax$`, recorder.Header().Get("Set-Cookie"))
 }

@@ -19,7 +19,7 @@ func (h *Handler) backChannelLogout(c echo.Context) error {
 	r.Body = http.MaxBytesReader(c.Response(), r.Body, maxLogoutBytes)
 	ctx, cancel := context.WithTimeout(r.Context(), identifyTimeout)
 	defer cancel()
-	switch err := h.directory.LogOutAtProvider(ctx, r.PostFormValue("logout_token")); {
+	switch err := h.signIn.LogOutAtProvider(ctx, r.PostFormValue("logout_token")); {
 	case problem.Is(err, problem.Malformed):
 		return c.JSON(http.StatusBadRequest, map[string]string{"error": "invalid_request", "error_description": err.Error()})
 	case err != nil:

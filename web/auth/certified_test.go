@@ -14,7 +14,7 @@ import (
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/app"
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/testkit/npm"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 	"github.com/countersign-portal/countersign/internal/testkit/tools"
@@ -37,7 +37,7 @@ func startCertified(t *testing.T, promptConsent bool) certified {
 	c := certified{Portal: p, provider: p.Nobody(), t: t}
 	c.provider.URL = issuer
 	c.administer("register", fmt.Sprintf(`{"client_id":%q,"client_secret":%q,"redirect_uris":[%q],"backchannel_logout_uri":%q}`,
-		p.Settings.OIDC.ClientID, p.Settings.OIDC.ClientSecret, p.URL+identity.CallbackPath, p.URL+auth.BackChannelLogoutPath))
+		p.Settings.OIDC.ClientID, p.Settings.OIDC.ClientSecret, p.URL+signin.CallbackPath, p.URL+auth.BackChannelLogoutPath))
 	c.administer("groups", `["finance"]`)
 	p.MapGroup("finance", "approver")
 	return c

@@ -9,7 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 )
 
 const (
@@ -24,7 +24,7 @@ func Destination(r *http.Request) string {
 	switch {
 	case r.URL.Path == LoginPath:
 		return LocalPath(r.URL.Query().Get("next"))
-	case r.URL.Path == identity.CallbackPath:
+	case r.URL.Path == signin.CallbackPath:
 		cookie, err := r.Cookie(destinationPrefix + tagOf(r.URL.Query().Get("state")))
 		if err != nil {
 			return "/"

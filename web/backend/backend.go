@@ -7,6 +7,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/audit/report"
 	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/internal/notify/slacklink"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
@@ -20,7 +21,8 @@ type Services struct {
 	Gate           *gate.Gate
 	Reviews        *review.Service
 	Administration *admin.Service
-	Directory      *identity.Directory
+	People         *identity.People
+	Credentials    *credential.Credentials
 	Notify         *notify.Hub
 	Webhooks       *webhook.Webhooks
 	SlackLinks     *slacklink.Links

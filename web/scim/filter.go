@@ -9,11 +9,11 @@ import (
 	"github.com/elimity-com/scim"
 	"github.com/scim2/filter-parser/v2"
 
-	"github.com/countersign-portal/countersign/internal/identity"
+	directory "github.com/countersign-portal/countersign/internal/identity/scim"
 )
 
-func searchOf(params scim.ListRequestParams) (search identity.Search, err error) {
-	search = identity.Search{Offset: params.StartIndex - 1, Limit: params.Count}
+func searchOf(params scim.ListRequestParams) (search directory.Search, err error) {
+	search = directory.Search{Offset: params.StartIndex - 1, Limit: params.Count}
 	if params.FilterValidator == nil {
 		return search, nil
 	}
@@ -29,7 +29,7 @@ func searchOf(params scim.ListRequestParams) (search identity.Search, err error)
 }
 
 // equalities flattens comparisons with eq that are all joined in one way. within prefixes their attributes.
-func equalities(expression filter.Expression, joined filter.LogicalOperator, within string) ([]identity.Criterion, error) {
+func equalities(expression filter.Expression, joined filter.LogicalOperator, within string) ([]directory.Criterion, error) {
 	switch e := expression.(type) {
 	case *filter.ValuePath:
 		return equalities(e.ValueFilter, joined, e.AttributePath.AttributeName+".")
@@ -44,8 +44,8 @@ func equalities(expression filter.Expression, joined filter.LogicalOperator, wit
 		// The parser leaves a string's escapes in it.
 		var value string
 		if e.Operator == filter.EQ && json.Unmarshal(fmt.Appendf(nil, `"%v"`, e.CompareValue), &value) == nil {
-			return []identity.Criterion{{Attribute: strings.ToLower(attribute), Value: value}}, nil
+			return []directory.Criterion{{Attribute: strings.ToLower(attribute), Value: value}}, nil
 		}
 	}
-	return nil, identity.ErrUnsearchable
+	return nil, directory.ErrUnsearchable
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/elimity-com/scim"
 	"github.com/scim2/filter-parser/v2"
 
-	"github.com/countersign-portal/countersign/internal/identity"
+	directory "github.com/countersign-portal/countersign/internal/identity/scim"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
@@ -16,8 +16,8 @@ import (
 var errMemberForm = problem.New(problem.Invalid,
 	`Give members as a list such as [{"value":"ID"}], or remove one at the path members[value eq "ID"].`)
 
-var stepKinds = map[string]identity.StepKind{
-	scim.PatchOperationAdd: identity.AddMembers, scim.PatchOperationRemove: identity.RemoveMembers, scim.PatchOperationReplace: identity.ReplaceMembers,
+var stepKinds = map[string]directory.StepKind{
+	scim.PatchOperationAdd: directory.AddMembers, scim.PatchOperationRemove: directory.RemoveMembers, scim.PatchOperationReplace: directory.ReplaceMembers,
 }
 
 type groups struct{ Config }
@@ -35,7 +35,7 @@ func (h groups) Create(r *http.Request, attributes scim.ResourceAttributes) (sci
 }
 
 func (h groups) Get(r *http.Request, id string) (scim.Resource, error) {
-	page, err := h.find(r, identity.Search{Criteria: []identity.Criterion{{Attribute: "id", Value: id}}, Limit: 1})
+	page, err := h.find(r, directory.Search{Criteria: []directory.Criterion{{Attribute: "id", Value: id}}, Limit: 1})
 	if len(page.Resources) == 1 {
 		return page.Resources[0], nil
 	}
@@ -53,7 +53,7 @@ func (h groups) GetAll(r *http.Request, params scim.ListRequestParams) (page sci
 	return page, h.explain(r, err)
 }
 
-func (h groups) find(r *http.Request, search identity.Search) (scim.Page, error) {
+func (h groups) find(r *http.Request, search directory.Search) (scim.Page, error) {
 	only, excluded := strings.ToLower(r.URL.Query().Get("attributes")), strings.ToLower(r.URL.Query().Get("excludedAttributes"))
 	withMembers := !strings.Contains(excluded, "members") && (only == "" || strings.Contains(only, "members"))
 	found, total, err := h.Directory.Groups(r.Context(), search, withMembers)
@@ -85,7 +85,7 @@ func (h groups) Replace(r *http.Request, id string, attributes scim.ResourceAttr
 
 // Patch answers 204, so that adding one member to a large group costs no more than adding one to a small one.
 func (h groups) Patch(r *http.Request, id string, operations []scim.PatchOperation) (scim.Resource, error) {
-	var edit identity.GroupEdit
+	var edit directory.GroupEdit
 	for _, operation := range operations {
 		if err := patchGroup(&edit, operation); err != nil {
 			return scim.Resource{}, h.explain(r, err)
@@ -98,15 +98,15 @@ func (h groups) Delete(r *http.Request, id string) error {
 	return h.explain(r, h.Directory.DeleteGroup(r.Context(), id))
 }
 
-func wholeGroup(attributes object) (identity.GroupEdit, error) {
+func wholeGroup(attributes object) (directory.GroupEdit, error) {
 	ids, err := memberIDs(attributes["members"])
-	return identity.GroupEdit{
+	return directory.GroupEdit{
 		DisplayName: new(textAt(attributes, "displayName")), ExternalID: new(textAt(attributes, "externalId")),
-		Steps: []identity.MemberStep{{Kind: identity.ReplaceMembers, UserIDs: ids}},
+		Steps: []directory.MemberStep{{Kind: directory.ReplaceMembers, UserIDs: ids}},
 	}, err
 }
 
-func patchGroup(edit *identity.GroupEdit, operation scim.PatchOperation) error {
+func patchGroup(edit *directory.GroupEdit, operation scim.PatchOperation) error {
 	if operation.Path == nil {
 		return nil
 	}
@@ -122,7 +122,7 @@ func patchGroup(edit *identity.GroupEdit, operation scim.PatchOperation) error {
 	default:
 		step, err := stepOf(operation)
 		// Entra sends an operation for each member. Run together, they cost one statement.
-		if last := len(edit.Steps) - 1; last >= 0 && edit.Steps[last].Kind == step.Kind && step.Kind != identity.ReplaceMembers {
+		if last := len(edit.Steps) - 1; last >= 0 && edit.Steps[last].Kind == step.Kind && step.Kind != directory.ReplaceMembers {
 			edit.Steps[last].UserIDs = append(edit.Steps[last].UserIDs, step.UserIDs...)
 		} else {
 			edit.Steps = append(edit.Steps, step)
@@ -132,7 +132,7 @@ func patchGroup(edit *identity.GroupEdit, operation scim.PatchOperation) error {
 	return nil
 }
 
-func stepOf(operation scim.PatchOperation) (step identity.MemberStep, err error) {
+func stepOf(operation scim.PatchOperation) (step directory.MemberStep, err error) {
 	path := operation.Path
 	step.Kind = stepKinds[operation.Op]
 	switch {
@@ -140,7 +140,7 @@ func stepOf(operation scim.PatchOperation) (step identity.MemberStep, err error)
 		return step, errMemberForm
 	case path.ValueExpression != nil:
 		named, err := equalities(path.ValueExpression, filter.OR, "")
-		if err != nil || step.Kind != identity.RemoveMembers || slices.ContainsFunc(named, func(c identity.Criterion) bool { return c.Attribute != "value" }) {
+		if err != nil || step.Kind != directory.RemoveMembers || slices.ContainsFunc(named, func(c directory.Criterion) bool { return c.Attribute != "value" }) {
 			return step, errMemberForm
 		}
 		for _, member := range named {
@@ -148,7 +148,7 @@ func stepOf(operation scim.PatchOperation) (step identity.MemberStep, err error)
 		}
 	case operation.Value == nil:
 		// With no value, a removal is of everyone. With Entra's list, it is of those listed.
-		step.Kind = identity.ReplaceMembers
+		step.Kind = directory.ReplaceMembers
 	default:
 		step.UserIDs, err = memberIDs(operation.Value)
 	}

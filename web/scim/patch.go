@@ -11,14 +11,15 @@ import (
 	"github.com/elimity-com/scim/schema"
 	"github.com/scim2/filter-parser/v2"
 
-	"github.com/countersign-portal/countersign/internal/identity"
+	directory "github.com/countersign-portal/countersign/internal/identity/scim"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 // object is a complex attribute, as the library gives it.
 type object = map[string]any
 
-// patchUser applies an operation that the library has checked against the schema.
+// patchUser applies an operation that the library has checked against the schema. It never changes the values of an
+// operation, because a patch may be applied a second time after a rollback.
 func patchUser(attributes scim.ResourceAttributes, operation scim.PatchOperation) error {
 	path, removing := operation.Path, operation.Op == scim.PatchOperationRemove
 	if path == nil {
@@ -78,7 +79,7 @@ func patchUser(attributes scim.ResourceAttributes, operation scim.PatchOperation
 // patchSelected amends the entries that a filter selects. Entra sets emails[type eq "work"].value whether or not there
 // is such an entry, so one is made from the filter where there is none.
 func patchSelected(list []any, selector filter.Expression, amend func(any) any, create bool) (patched []any, err error) {
-	var wanted []identity.Criterion
+	var wanted []directory.Criterion
 	if selector != nil {
 		if wanted, err = equalities(selector, filter.AND, ""); err != nil {
 			return nil, problem.New(problem.Invalid, "A path's filter may use only eq and and.")
@@ -86,7 +87,7 @@ func patchSelected(list []any, selector filter.Expression, amend func(any) any, 
 	}
 	for _, entry := range list {
 		fields, _ := entry.(object)
-		if !slices.ContainsFunc(wanted, func(c identity.Criterion) bool { return !strings.EqualFold(fmt.Sprint(fields[c.Attribute]), c.Value) }) {
+		if !slices.ContainsFunc(wanted, func(c directory.Criterion) bool { return !strings.EqualFold(fmt.Sprint(fields[c.Attribute]), c.Value) }) {
 			entry, create = amend(entry), false
 		}
 		if entry != nil {
@@ -107,7 +108,7 @@ func patchSelected(list []any, selector filter.Expression, amend func(any) any, 
 
 // withoutAny drops the entries that equal one of others, or share its value.
 func withoutAny(list, others []any) []any {
-	return slices.DeleteFunc(list, func(entry any) bool {
+	return slices.DeleteFunc(slices.Clone(list), func(entry any) bool {
 		return slices.ContainsFunc(others, func(other any) bool {
 			return reflect.DeepEqual(entry, other) || textAt(entry, "value") != "" && strings.EqualFold(textAt(entry, "value"), textAt(other, "value"))
 		})
@@ -117,9 +118,13 @@ func withoutAny(list, others []any) []any {
 // demoted makes way for an added entry that is primary.
 func demoted(list, added []any) []any {
 	if slices.ContainsFunc(added, func(entry any) bool { return textAt(entry, "primary") == "true" }) {
-		for _, entry := range list {
-			fields, _ := entry.(object)
-			delete(fields, "primary")
+		list = slices.Clone(list)
+		for i, entry := range list {
+			if fields, ok := entry.(object); ok {
+				fields = maps.Clone(fields)
+				delete(fields, "primary")
+				list[i] = fields
+			}
 		}
 	}
 	return list

@@ -14,6 +14,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/notify/slackapp"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 	"github.com/countersign-portal/countersign/internal/testkit/slacktest"
@@ -54,7 +55,7 @@ func TestAnUnverifiedAddressGainsNothingAndIsStillStopped(t *testing.T) {
 	// Once the provider vouches for the address, the account becomes the user.
 	w.patchUser(omar, reactivate)
 	require.True(t, w.mayApprove(w.Person("omar"), "deploy"))
-	listed, _, err := w.Directory.People(t.Context(), identity.CommandLine, identity.PeopleFilter{Search: "omar"})
+	listed, _, err := w.People.List(t.Context(), identity.CommandLine, identity.PeopleFilter{Search: "omar"})
 	require.NoError(t, err)
 	require.Len(t, listed, 1)
 }
@@ -101,9 +102,9 @@ func TestAMatchFollowsAnAddressChangedOnEitherSide(t *testing.T) {
 func TestTheDirectoryCannotLiftASuspension(t *testing.T) {
 	w := start(t)
 	id := w.user("dana")
-	people, _, err := w.Directory.People(t.Context(), identity.CommandLine, identity.PeopleFilter{})
+	people, _, err := w.People.List(t.Context(), identity.CommandLine, identity.PeopleFilter{})
 	require.NoError(t, err)
-	require.NoError(t, w.Directory.SetSuspended(t.Context(), identity.CommandLine, people[0].PersonID, true))
+	require.NoError(t, w.People.SetSuspended(t.Context(), identity.CommandLine, people[0].PersonID, true))
 	w.patchUser(id, deactivate)
 	w.patchUser(id, reactivate)
 	_, err = w.signIn(w.Enrol("dana"))
@@ -137,7 +138,7 @@ func TestAnOffboardingAndItsPreviewCountEveryAccountOnce(t *testing.T) {
 		_, err := w.signIn(idp.Person{Subject: subject, Email: "dana@example.com", IDTokenClaims: claims})
 		require.NoError(t, err)
 	}
-	w.Key(identity.NewKey{Client: "laptop", OnBehalfOf: "dana@example.com"})
+	w.Key(credential.NewKey{Client: "laptop", OnBehalfOf: "dana@example.com"})
 	hers := w.agent.Open(`{"tool":"pay","on_behalf_of":"dana@example.com"}`)
 	var third string
 	require.NoError(t, w.SQL.Pool().QueryRow(t.Context(), `SELECT id::text FROM people WHERE subject = 'third'`).Scan(&third))

@@ -20,7 +20,7 @@ import (
 	"github.com/elimity-com/scim/schema"
 	"github.com/labstack/echo/v4"
 
-	"github.com/countersign-portal/countersign/internal/identity"
+	directory "github.com/countersign-portal/countersign/internal/identity/scim"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
@@ -39,7 +39,7 @@ const (
 type Config struct {
 	// URL is the portal's public address.
 	URL, Token string
-	Directory  *identity.Directory
+	Directory  *directory.Directory
 	Log        *slog.Logger
 }
 
@@ -106,7 +106,7 @@ func WriteProblem(c echo.Context, shown *problem.Error) error {
 func scimError(shown *problem.Error) scimerrors.ScimError {
 	converted := scimerrors.ScimError{Status: shown.Code.Status(), Detail: shown.Detail}
 	switch {
-	case shown == identity.ErrUnsearchable:
+	case shown == directory.ErrUnsearchable:
 		converted.Status, converted.ScimType = http.StatusBadRequest, scimerrors.ScimTypeInvalidFilter
 	case shown.Code == problem.Invalid:
 		converted.Status, converted.ScimType = http.StatusBadRequest, scimerrors.ScimTypeInvalidValue
@@ -128,7 +128,7 @@ func (config Config) explain(r *http.Request, err error) error {
 	return scimerrors.ScimError{Status: http.StatusInternalServerError, Detail: "The portal could not complete this request. Send it again shortly."}
 }
 
-func resourceOf(pushed identity.Pushed, attributes scim.ResourceAttributes) scim.Resource {
+func resourceOf(pushed directory.Pushed, attributes scim.ResourceAttributes) scim.Resource {
 	resource := scim.Resource{
 		ID: pushed.ID, Attributes: attributes, Meta: scim.Meta{Created: new(pushed.CreatedAt.UTC()), LastModified: new(pushed.ModifiedAt.UTC())},
 	}

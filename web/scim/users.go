@@ -11,7 +11,7 @@ import (
 	"github.com/elimity-com/scim"
 	"github.com/elimity-com/scim/schema"
 
-	"github.com/countersign-portal/countersign/internal/identity"
+	directory "github.com/countersign-portal/countersign/internal/identity/scim"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
@@ -25,7 +25,7 @@ var userSchema = schema.CoreUserSchema()
 type users struct{ Config }
 
 func (h users) Create(r *http.Request, attributes scim.ResourceAttributes) (scim.Resource, error) {
-	user := identity.User{Active: true}
+	user := directory.User{Active: true}
 	err := describe(&user, attributes)
 	if err == nil {
 		user, err = h.Directory.CreateUser(r.Context(), user)
@@ -52,12 +52,12 @@ func (h users) GetAll(r *http.Request, params scim.ListRequestParams) (scim.Page
 }
 
 func (h users) Replace(r *http.Request, id string, attributes scim.ResourceAttributes) (scim.Resource, error) {
-	user, err := h.Directory.ChangeUser(r.Context(), id, func(user *identity.User) error { return describe(user, attributes) })
+	user, err := h.Directory.ChangeUser(r.Context(), id, func(user *directory.User) error { return describe(user, attributes) })
 	return h.answer(r, user, err)
 }
 
 func (h users) Patch(r *http.Request, id string, operations []scim.PatchOperation) (scim.Resource, error) {
-	user, err := h.Directory.ChangeUser(r.Context(), id, func(user *identity.User) error {
+	user, err := h.Directory.ChangeUser(r.Context(), id, func(user *directory.User) error {
 		attributes := attributesOf(*user)
 		for _, operation := range operations {
 			if err := patchUser(attributes, operation); err != nil {
@@ -73,14 +73,14 @@ func (h users) Delete(r *http.Request, id string) error {
 	return h.explain(r, h.Directory.DeleteUser(r.Context(), id))
 }
 
-func (h users) answer(r *http.Request, user identity.User, err error) (scim.Resource, error) {
+func (h users) answer(r *http.Request, user directory.User, err error) (scim.Resource, error) {
 	if err != nil {
 		return scim.Resource{}, h.explain(r, err)
 	}
 	return resourceOf(user.Pushed, attributesOf(user)), nil
 }
 
-func attributesOf(user identity.User) scim.ResourceAttributes {
+func attributesOf(user directory.User) scim.ResourceAttributes {
 	attributes := scim.ResourceAttributes{}
 	_ = json.Unmarshal(user.Attributes, &attributes) // describe stored an object.
 	attributes["active"] = user.Active
@@ -93,7 +93,7 @@ type address struct {
 }
 
 // describe makes a user what the attributes say. Silence about active changes nothing, so it never reactivates anyone.
-func describe(user *identity.User, attributes scim.ResourceAttributes) error {
+func describe(user *directory.User, attributes scim.ResourceAttributes) error {
 	delete(attributes, "password")
 	encoded, err := json.Marshal(attributes)
 	if err != nil {

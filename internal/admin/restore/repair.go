@@ -9,6 +9,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
@@ -75,7 +76,7 @@ func (r *Restore) void(tx *database.Tx) (err error) {
 	if err := tx.Query().Table("chain_head").Select("seq").Scan(&r.LastSeq).Error; err != nil {
 		return err
 	}
-	if r.SessionsEnded, err = identity.EndRestoredSessions(tx); err != nil {
+	if r.SessionsEnded, err = signin.EndRestoredSessions(tx); err != nil {
 		return err
 	}
 	if r.ApprovalsVoided, err = lifecycle.VoidRestored(tx, events, actor); err != nil {

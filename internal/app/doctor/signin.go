@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/countersign-portal/countersign/internal/app"
-	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/provider"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/platform/loopback"
 )
 
 func checkSignIn(ctx context.Context, settings app.Settings) []finding {
-	redirectURL := settings.URL + identity.CallbackPath
+	redirectURL := settings.URL + signin.CallbackPath
 	client := provider.New(provider.Config(settings.OIDC), redirectURL)
 	scopes, err := client.Scopes(ctx)
 	if err != nil {

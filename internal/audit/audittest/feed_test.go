@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
@@ -77,7 +77,7 @@ func TestEachReaderGetsOnlyWhatTheyMaySee(t *testing.T) {
 	p := portaltest.Start(t)
 	p.Publish("default: {require: [{role: finance}]}\nrules: [{name: deploys, tool: deploy, require: [{role: ops}]}]")
 	payments, deploys := p.Client("payments"), p.Client("deploys")
-	forDana := p.Key(identity.NewKey{Client: "payments", OnBehalfOf: "dana@example.com"})
+	forDana := p.Key(credential.NewKey{Client: "payments", OnBehalfOf: "dana@example.com"})
 	danas := payments.Open(`{"tool":"pay","on_behalf_of":"Dana@example.com"}`)
 	nobodys, deploy := payments.Open(`{"tool":"pay"}`), deploys.Open(`{"tool":"deploy"}`)
 	// More events than one read looks at lie between the first three and the last.

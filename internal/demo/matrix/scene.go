@@ -17,6 +17,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/demo/outage"
 	"github.com/countersign-portal/countersign/internal/demo/refunds"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/web/auth"
 )
 
@@ -85,7 +86,7 @@ func (s *scene) cast() error {
 	if s.lead, err = client.New(s.URL, "", client.WithHTTPClient(browser)); err != nil {
 		return err
 	}
-	key, err := s.Directory.CreateKey(s.ctx, identity.CommandLine, identity.NewKey{Client: "operator", Admin: true})
+	key, err := s.Credentials.CreateKey(s.ctx, identity.CommandLine, credential.NewKey{Client: "operator", Admin: true})
 	if err != nil {
 		return err
 	}

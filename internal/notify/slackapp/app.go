@@ -26,11 +26,11 @@ type Config struct {
 
 // Services is what the app calls.
 type Services struct {
-	Hub       *notify.Hub
-	Reviews   *review.Service
-	Directory *identity.Directory
-	Links     *slacklink.Links
-	Log       *slog.Logger
+	Hub     *notify.Hub
+	Reviews *review.Service
+	People  *identity.People
+	Links   *slacklink.Links
+	Log     *slog.Logger
 }
 
 // App is safe for concurrent use, and any number of them may share a database.

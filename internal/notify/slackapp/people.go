@@ -58,7 +58,7 @@ func (s *App) callerOf(ctx context.Context, userID string) (identity.Caller, err
 	if err != nil {
 		return identity.Caller{}, err
 	} else if personID != "" {
-		return s.Directory.CallerOf(ctx, personID)
+		return s.People.CallerOf(ctx, personID)
 	}
 	token, err := s.Links.Offer(ctx, account)
 	if err != nil {

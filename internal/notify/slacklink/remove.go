@@ -5,6 +5,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
@@ -71,7 +72,7 @@ func (l *Links) MatchByEmail(ctx context.Context, caller identity.Caller, person
 }
 
 func (l *Links) unlinkOffboarded(tx *database.Tx, event audit.Event) error {
-	if event.Type != identity.PersonOffboarded {
+	if event.Type != credential.PersonOffboarded {
 		return nil
 	}
 	before, err := stateOf(tx, event.Payload.Details["person_id"])

@@ -15,6 +15,9 @@ import (
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
+	"github.com/countersign-portal/countersign/internal/identity/provider"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
@@ -30,24 +33,32 @@ func Dana() idp.Person {
 	return idp.Person{Subject: "dana", Name: "Dana Reyes", Email: "Dana@Example.com", Groups: []string{"support"}}
 }
 
+// Config is the settings that a test can change.
+type Config struct {
+	OIDC   provider.Config
+	Admins []string
+}
+
 // Site answers the sign-in routes, and any other GET with an empty page.
 type Site struct {
-	*identity.Directory
+	*identity.People
+	*credential.Credentials
+	Service  *signin.Service
 	URL      string
 	DB       *database.DB
 	Provider *idp.Provider
 	Auth     *auth.Handler
 
 	t      *testing.T
-	config identity.Config
+	config Config
 }
 
 // Start runs a site until the test ends.
-func Start(t *testing.T, configure ...func(*identity.Config)) *Site {
+func Start(t *testing.T, configure ...func(*Config)) *Site {
 	t.Helper()
-	provider, err := idp.Start(Dana())
+	fake, err := idp.Start(Dana())
 	require.NoError(t, err)
-	t.Cleanup(provider.Close)
+	t.Cleanup(fake.Close)
 
 	e := echo.New()
 	e.HTTPErrorHandler = func(err error, c echo.Context) {
@@ -56,30 +67,36 @@ func Start(t *testing.T, configure ...func(*identity.Config)) *Site {
 	}
 	e.GET("/*", func(c echo.Context) error { return c.NoContent(http.StatusOK) })
 	server := httptest.NewUnstartedServer(e)
-	s := &Site{URL: "http://" + server.Listener.Addr().String(), DB: pgtest.Open(t), Provider: provider, t: t}
-	s.config = identity.Config{
-		URL: s.URL, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
-		OIDC: identity.OIDCConfig{Issuer: provider.Issuer(), ClientID: idp.ClientID, ClientSecret: idp.ClientSecret},
+	s := &Site{URL: "http://" + server.Listener.Addr().String(), DB: pgtest.Open(t), Provider: fake, t: t}
+	s.config = Config{
+		OIDC: provider.Config{Issuer: fake.Issuer(), ClientID: idp.ClientID, ClientSecret: idp.ClientSecret},
 	}
 	for _, change := range configure {
 		change(&s.config)
 	}
-	provider.AllowRedirect(s.URL + identity.CallbackPath)
-	s.Directory = s.Replica(SecretKey)
-	s.Auth = auth.New(s.Directory, s.URL)
+	fake.AllowRedirect(s.URL + signin.CallbackPath)
+	s.People, s.Service = s.replica(SecretKey)
+	s.Credentials = credential.New(s.DB, &audit.Log{}, s.People)
+	s.Auth = auth.New(s.Service, s.People, s.Credentials, s.URL)
 	s.Auth.Register(e)
 	server.Start()
 	t.Cleanup(server.Close)
 	return s
 }
 
-// Replica is another directory that shares only the database.
-func (s *Site) Replica(secretKey string, old ...string) *identity.Directory {
+// Replica is the people of another portal that shares only the database.
+func (s *Site) Replica(secretKey string, old ...string) *identity.People {
+	people, _ := s.replica(secretKey, old...)
+	return people
+}
+
+func (s *Site) replica(secretKey string, old ...string) (*identity.People, *signin.Service) {
 	keys, err := secret.NewKeyring(secretKey, old...)
 	require.NoError(s.t, err)
-	directory := identity.NewDirectory(s.DB, &audit.Log{}, keys, s.config)
-	s.t.Cleanup(directory.Close)
-	return directory
+	people := identity.NewPeople(s.DB, &audit.Log{}, identity.Config{Admins: s.config.Admins})
+	service := signin.New(s.DB, people, keys, signin.Config{URL: s.URL, OIDC: s.config.OIDC, Log: slog.New(slog.NewTextHandler(s.t.Output(), nil))})
+	s.t.Cleanup(service.Close)
+	return people, service
 }
 
 // Browser keeps cookies, and follows no redirect except while signing in.

@@ -10,6 +10,7 @@ import (
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/web/auth"
 )
 
@@ -20,12 +21,12 @@ func (p *Portal) Nobody() Caller {
 }
 
 // Client has a new key of the client with this name.
-func (p *Portal) Client(name string) Caller { return p.Key(identity.NewKey{Client: name}) }
+func (p *Portal) Client(name string) Caller { return p.Key(credential.NewKey{Client: name}) }
 
 // Key has a new key.
-func (p *Portal) Key(key identity.NewKey) Caller {
+func (p *Portal) Key(key credential.NewKey) Caller {
 	p.t.Helper()
-	issued, err := p.Directory.CreateKey(p.t.Context(), identity.CommandLine, key)
+	issued, err := p.Credentials.CreateKey(p.t.Context(), identity.CommandLine, key)
 	require.NoError(p.t, err)
 	caller := p.Nobody()
 	caller.Bearer = issued.Secret
@@ -63,7 +64,7 @@ func (p *Portal) Approver(subject string, roles ...string) Caller {
 // MapGroup gives a role to a group, and returns the mapping's ID.
 func (p *Portal) MapGroup(group, role string) string {
 	p.t.Helper()
-	mapping, err := p.Directory.AddMapping(p.t.Context(), identity.CommandLine, identity.Mapping{Role: role, Group: group})
+	mapping, err := p.People.AddMapping(p.t.Context(), identity.CommandLine, identity.Mapping{Role: role, Group: group})
 	require.NoError(p.t, err)
 	return mapping.ID
 }

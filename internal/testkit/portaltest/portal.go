@@ -11,7 +11,8 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/demo/idp"
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
 )
@@ -46,7 +47,7 @@ func StartOn(t testing.TB, databaseURL string, configure ...func(*app.Settings))
 	t.Helper()
 	p := prepare(t, databaseURL)
 	p.start(configure)
-	p.Admin = p.Key(identity.NewKey{Client: "operator", Admin: true})
+	p.Admin = p.Key(credential.NewKey{Client: "operator", Admin: true})
 	return p
 }
 
@@ -92,7 +93,7 @@ func (p *Portal) start(configure []func(*app.Settings)) {
 		require.NoError(p.t, running.Stop())
 	})
 	p.App, p.Settings.URL = running, running.URL
-	p.Provider.AllowRedirect(running.URL + identity.CallbackPath)
+	p.Provider.AllowRedirect(running.URL + signin.CallbackPath)
 }
 
 // Advance moves the clock that decides every deadline.

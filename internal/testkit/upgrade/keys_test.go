@@ -12,7 +12,7 @@ import (
 func TestRevokingAKeyVoidsApprovalsThatNameNone(t *testing.T) {
 	t.Parallel()
 	u := upgrade(t)
-	caller, err := u.Directory.AuthenticateBearer(t.Context(), u.agent.Bearer)
+	caller, err := u.Credentials.AuthenticateBearer(t.Context(), u.agent.Bearer)
 	require.NoError(t, err)
 	u.Admin.Do(http.MethodDelete, "/api/v1/keys/"+caller.Key.ID, "").Want(http.StatusNoContent)
 	for _, name := range []string{"pending", "granted", "batch", "scope"} {

@@ -4,7 +4,7 @@ package clients
 import (
 	"time"
 
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
 	"github.com/countersign-portal/countersign/templates/admin"
 	"github.com/countersign-portal/countersign/templates/settings"
@@ -26,7 +26,7 @@ const (
 type ListView struct {
 	Layout   ui.Layout
 	Feedback settings.Feedback
-	Clients  []identity.Client
+	Clients  []credential.Client
 	// Webhooks goes by the client's ID.
 	Webhooks map[string]*webhook.Webhook
 }
@@ -35,13 +35,13 @@ type ListView struct {
 type View struct {
 	Layout   ui.Layout
 	Feedback settings.Feedback
-	Client   identity.Client
+	Client   credential.Client
 	Webhook  *webhook.Webhook
 	// Voids holds, by key, the IDs of the open approvals that revoking it would void.
 	Voids map[string][]string
 }
 
-func pageOf(client identity.Client) string { return string(admin.Clients) + "/" + client.ID }
+func pageOf(client credential.Client) string { return string(admin.Clients) + "/" + client.ID }
 
 func (v View) form(action, target, label, of string) settings.Form {
 	return settings.Form{
@@ -50,7 +50,7 @@ func (v View) form(action, target, label, of string) settings.Form {
 	}
 }
 
-func activeKeys(client identity.Client) (count int, anyAdmin bool) {
+func activeKeys(client credential.Client) (count int, anyAdmin bool) {
 	for _, key := range client.Keys {
 		if key.Active {
 			count, anyAdmin = count+1, anyAdmin || key.Admin
@@ -59,7 +59,7 @@ func activeKeys(client identity.Client) (count int, anyAdmin bool) {
 	return count, anyAdmin
 }
 
-func lastUse(client identity.Client) (last *time.Time) {
+func lastUse(client credential.Client) (last *time.Time) {
 	for _, key := range client.Keys {
 		if key.LastUsedAt != nil && (last == nil || key.LastUsedAt.After(*last)) {
 			last = key.LastUsedAt

@@ -11,6 +11,8 @@ import (
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/audit/report"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
+	"github.com/countersign-portal/countersign/internal/identity/scim"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
 
@@ -77,9 +79,9 @@ func (l Log) dateInput(name string) string {
 var tones = map[audit.Type]ui.Tone{
 	audit.Granted: ui.Good, audit.Consumed: ui.Good, audit.CallDenied: ui.Bad, audit.Denied: ui.Bad,
 	audit.RequireApproval: ui.Info, audit.Decided: ui.Info, audit.PolicyPublished: ui.Info,
-	identity.MappingAdded: ui.Info, identity.MappingRemoved: ui.Info, identity.KeyCreated: ui.Info, identity.KeyRevoked: ui.Info,
+	identity.MappingAdded: ui.Info, identity.MappingRemoved: ui.Info, credential.KeyCreated: ui.Info, credential.KeyRevoked: ui.Info,
 	audit.Overridden: ui.Warn, audit.Stale: ui.Warn, audit.MemberStale: ui.Warn, audit.DenialLifted: ui.Warn, audit.Revealed: ui.Warn,
-	identity.PersonSuspended: ui.Warn, identity.PersonOffboarded: ui.Warn, identity.UserDeactivated: ui.Warn, identity.MembersRemoved: ui.Warn,
+	identity.PersonSuspended: ui.Warn, credential.PersonOffboarded: ui.Warn, scim.UserDeactivated: ui.Warn, scim.MembersRemoved: ui.Warn,
 }
 
 func toneOf(t audit.Type) ui.Tone { return cmp.Or(tones[t], ui.Neutral) }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
@@ -44,7 +45,7 @@ func (p *pages) settingsForAdmins(path string, forms page.Settings) {
 
 func (p *pages) showClients(v *page.Visit, feedback settings.Feedback) (err error) {
 	view := clients.ListView{Layout: v.Layout("Clients", ui.Admin), Feedback: feedback}
-	if view.Clients, err = p.Directory.Clients(v.Ctx, v.Caller); err != nil {
+	if view.Clients, err = p.Credentials.Clients(v.Ctx, v.Caller); err != nil {
 		return err
 	}
 	if view.Webhooks, err = p.webhooksByClient(v); err != nil {
@@ -54,7 +55,7 @@ func (p *pages) showClients(v *page.Visit, feedback settings.Feedback) (err erro
 }
 
 func (p *pages) showClient(v *page.Visit, feedback settings.Feedback) error {
-	client, err := p.Directory.Client(v.Ctx, v.Caller, v.Param("id"))
+	client, err := p.Credentials.Client(v.Ctx, v.Caller, v.Param("id"))
 	if err != nil {
 		return err
 	}
@@ -79,9 +80,9 @@ func (p *pages) webhooksByClient(v *page.Visit) (map[string]*webhook.Webhook, er
 }
 
 func (p *pages) createKey(v *page.Visit) (settings.Feedback, error) {
-	request := identity.NewKey{Client: v.Field("client"), Admin: v.Field("admin") != "", OnBehalfOf: v.Field("on_behalf_of")}
+	request := credential.NewKey{Client: v.Field("client"), Admin: v.Field("admin") != "", OnBehalfOf: v.Field("on_behalf_of")}
 	request.Scopes = identity.ScopesNamed(v.Request().PostForm["scope"])
-	key, err := p.Directory.CreateKey(v.Ctx, v.Caller, request)
+	key, err := p.Credentials.CreateKey(v.Ctx, v.Caller, request)
 	return p.issuedKey(key), err
 }
 
@@ -90,11 +91,11 @@ func (p *pages) rotateKey(v *page.Visit) (settings.Feedback, error) {
 	if err != nil {
 		return settings.Feedback{}, problem.New(problem.Invalid, "Choose when the old key stops working.")
 	}
-	key, err := p.Directory.RotateKey(v.Ctx, v.Caller, v.Field("target"), overlap)
+	key, err := p.Credentials.RotateKey(v.Ctx, v.Caller, v.Field("target"), overlap)
 	return p.issuedKey(key), err
 }
 
-func (p *pages) issuedKey(key identity.IssuedKey) settings.Feedback {
+func (p *pages) issuedKey(key credential.IssuedKey) settings.Feedback {
 	use := "Send it as a bearer token to " + p.URL + "/api/v1/check, or set it as PORTAL_CLIENT_KEY for the MCP proxy or the hook."
 	if slices.Contains(key.Scopes, identity.MetricsScope) {
 		use = "Have your scraper send it as a bearer token to " + p.URL + "/metrics."

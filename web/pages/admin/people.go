@@ -20,10 +20,10 @@ func (p *pages) peopleRoutes() {
 			return err
 		}},
 		people.Suspend: {Done: "Suspended and signed out.", Change: func(v *page.Visit) error {
-			return p.Directory.SetSuspended(v.Ctx, v.Caller, whose(v), true)
+			return p.People.SetSuspended(v.Ctx, v.Caller, whose(v), true)
 		}},
 		people.Reinstate: {Done: "Reinstated.", Change: func(v *page.Visit) error {
-			return p.Directory.SetSuspended(v.Ctx, v.Caller, whose(v), false)
+			return p.People.SetSuspended(v.Ctx, v.Caller, whose(v), false)
 		}},
 	})})
 }
@@ -32,14 +32,14 @@ func (p *pages) showPeople(v *page.Visit) (err error) {
 	view := people.ListView{Layout: v.Layout("People", ui.Admin), Filter: identity.PeopleFilter{
 		Search: v.QueryParam("q"), Suspended: v.QueryParam("suspended") == "true", Cursor: v.QueryParam("cursor"),
 	}}
-	if view.People, view.NextCursor, err = p.Directory.People(v.Ctx, v.Caller, view.Filter); err != nil {
+	if view.People, view.NextCursor, err = p.People.List(v.Ctx, v.Caller, view.Filter); err != nil {
 		return err
 	}
 	return v.Show(people.List(view))
 }
 
 func (p *pages) showPerson(v *page.Visit, feedback settings.Feedback) error {
-	person, err := p.Directory.Profile(v.Ctx, v.Caller, v.Param("id"))
+	person, err := p.People.Profile(v.Ctx, v.Caller, v.Param("id"))
 	if err != nil {
 		return err
 	}

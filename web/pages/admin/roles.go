@@ -13,11 +13,11 @@ import (
 func (p *pages) roleRoutes() {
 	p.settingsForAdmins("/roles", page.Settings{Show: p.showRoles, Actions: map[string]page.Action{
 		roles.Add: {Done: "The mapping is added.", Change: func(v *page.Visit) error {
-			_, err := p.Directory.AddMapping(v.Ctx, v.Caller, identity.Mapping{Role: v.Field("role"), Group: v.Field("group"), Email: v.Field("email")})
+			_, err := p.People.AddMapping(v.Ctx, v.Caller, identity.Mapping{Role: v.Field("role"), Group: v.Field("group"), Email: v.Field("email")})
 			return err
 		}},
 		roles.Remove: {Done: "The mapping is removed.", Change: func(v *page.Visit) error {
-			return p.Directory.RemoveMapping(v.Ctx, v.Caller, v.Field("target"))
+			return p.People.RemoveMapping(v.Ctx, v.Caller, v.Field("target"))
 		}},
 	}})
 	p.forAdmins(http.MethodGet, "/roles/:id/removal", p.showRemoval)
@@ -28,7 +28,7 @@ func (p *pages) showRoles(v *page.Visit, feedback settings.Feedback) (err error)
 	if view.Map, err = p.Administration.Roles(v.Ctx, v.Caller); err != nil {
 		return err
 	}
-	if view.Groups, err = p.Directory.CommonGroups(v.Ctx, v.Caller); err != nil {
+	if view.Groups, err = p.People.CommonGroups(v.Ctx, v.Caller); err != nil {
 		return err
 	}
 	return page.Render(v, feedback.Status(), roles.Page(view))

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/store"
 )
@@ -190,7 +190,7 @@ func TestMasksDoNotMakeAnUntouchedGrantLookBroken(t *testing.T) {
 func TestTryUsesTheClientsKey(t *testing.T) {
 	d := staffedDesk(t)
 	d.Publish(`rules: [{name: sams, when: on_behalf_of == "sam@example.com", effect: allow}]`)
-	own := d.Key(identity.NewKey{Client: "own", OnBehalfOf: "sam@example.com"})
+	own := d.Key(credential.NewKey{Client: "own", OnBehalfOf: "sam@example.com"})
 	try := func(name, onBehalfOf string) client.Treatment {
 		t.Helper()
 		found, err := d.api.TryPolicy(t.Context(), client.Trial{Client: name, Call: client.Call{Tool: "a", OnBehalfOf: onBehalfOf}})
@@ -203,7 +203,7 @@ func TestTryUsesTheClientsKey(t *testing.T) {
 	require.Equal(t, client.CodeForbidden, try("own", "lee@example.com").Code)
 	own.Check(`{"tool":"a","on_behalf_of":"lee@example.com"}`).Problem(http.StatusForbidden, client.CodeForbidden)
 
-	d.Key(identity.NewKey{Client: "own", OnBehalfOf: "lee@example.com"})
+	d.Key(credential.NewKey{Client: "own", OnBehalfOf: "lee@example.com"})
 	_, err := d.api.TryPolicy(t.Context(), client.Trial{Client: "own", Call: client.Call{Tool: "a"}})
 	require.ErrorContains(t, err, "fixed to different people")
 

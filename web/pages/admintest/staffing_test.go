@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 )
 
 // requireCause checks that the review, the roles and the checklist agree on why the default cannot be approved.
@@ -38,7 +38,7 @@ func TestARequesterSeatNeedsCallsThatAreForSomeone(t *testing.T) {
 	require.Equal(t, client.StatusGranted, d.ada.Approve(gateway.Open(`{"tool":"a","on_behalf_of":"ada@example.com"}`)).Status)
 	d.requireCause("")
 
-	own := d.Key(identity.NewKey{Client: "own", OnBehalfOf: "lee@example.com"})
+	own := d.Key(credential.NewKey{Client: "own", OnBehalfOf: "lee@example.com"})
 	d.requireCause("nobody has signed in with that")
 	lee := d.Person("lee")
 	d.requireCause("")
@@ -53,7 +53,7 @@ func TestHoldingTheRoleIsNotEnoughWhereItCannotBeUsed(t *testing.T) {
 
 	d.Publish("default: {require: [{role: lead}]}")
 	d.requireCause("")
-	id := d.Key(identity.NewKey{Client: "own", OnBehalfOf: "sam@example.com"}).Open(refund("2"))
+	id := d.Key(credential.NewKey{Client: "own", OnBehalfOf: "sam@example.com"}).Open(refund("2"))
 	d.requireCause("fixed to sam@example.com, who cannot approve")
 	d.sam.Decide(id, client.Approve, "").Problem(http.StatusForbidden, client.CodeNotEligible)
 	lee := d.Person("lee", "lead")

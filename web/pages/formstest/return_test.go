@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/testkit/browser"
 )
 
@@ -50,7 +50,7 @@ func TestAFailedSignInRemembersWhereItWasGoing(t *testing.T) {
 	b := tab{browser.Open(t), t}
 	b.ExpectStatus(http.StatusBadRequest)
 	b.Visit(page)
-	d.Advance(identity.SignInLifetime)
+	d.Advance(signin.Lifetime)
 	b.signIn()
 	require.Contains(t, b.text("main"), "took too long")
 	b.follow(signInLink)

@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/templates/profile"
 	"github.com/countersign-portal/countersign/templates/settings"
 	"github.com/countersign-portal/countersign/templates/ui"
@@ -24,7 +25,7 @@ func Register(e *echo.Echo, site *page.Site, services backend.Services) {
 		profile.Choose:      {Done: "Your choices are saved.", Change: h.choose},
 		profile.CreateToken: {Answer: h.createToken},
 		profile.RevokeToken: {Done: "The token is revoked.", Change: func(v *page.Visit) error {
-			return h.Directory.RevokeToken(v.Ctx, v.Caller, v.Field("target"))
+			return h.Credentials.RevokeToken(v.Ctx, v.Caller, v.Field("target"))
 		}},
 		profile.SendTest: {Answer: func(v *page.Visit) (settings.Feedback, error) {
 			results, err := h.Notify.SendTest(v.Ctx, v.Caller)
@@ -36,7 +37,7 @@ func Register(e *echo.Echo, site *page.Site, services backend.Services) {
 
 func (h handlers) show(v *page.Visit, feedback settings.Feedback) (err error) {
 	view := profile.View{Layout: v.Layout("Profile", ui.Profile), Feedback: feedback, Channels: h.Notify.Channels()}
-	if view.Profile, err = h.Directory.Profile(v.Ctx, v.Caller, identity.Me); err != nil {
+	if view.Profile, err = h.People.Profile(v.Ctx, v.Caller, identity.Me); err != nil {
 		return err
 	}
 	if view.Slack, err = SlackOf(v, h.Services, identity.Me); err != nil {
@@ -45,7 +46,7 @@ func (h handlers) show(v *page.Visit, feedback settings.Feedback) (err error) {
 	if view.Choices, err = h.Notify.Choices(v.Ctx, v.Caller); err != nil {
 		return err
 	}
-	if view.Tokens, err = h.Directory.Tokens(v.Ctx, v.Caller); err != nil {
+	if view.Tokens, err = h.Credentials.Tokens(v.Ctx, v.Caller); err != nil {
 		return err
 	}
 	return page.Render(v, feedback.Status(), profile.Page(view))
@@ -64,7 +65,7 @@ func (h handlers) choose(v *page.Visit) error {
 }
 
 func (h handlers) createToken(v *page.Visit) (settings.Feedback, error) {
-	token, err := h.Directory.CreateToken(v.Ctx, v.Caller, identity.NewToken{Name: v.Field("name"), Decide: v.Field("decide") != ""})
+	token, err := h.Credentials.CreateToken(v.Ctx, v.Caller, credential.NewToken{Name: v.Field("name"), Decide: v.Field("decide") != ""})
 	return settings.Feedback{Issued: &settings.Issued{
 		Title: "Here is your new token.", Secret: token.Secret,
 		Use: "Set it as PORTAL_TOKEN, with PORTAL_URL=" + h.URL + ", or send it to the API as a bearer token.",

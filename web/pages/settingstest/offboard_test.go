@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
@@ -33,7 +33,7 @@ func withLeaver(t *testing.T) leaver {
 	l := leaver{office: openOffice(t, withSlack(t, "sam"))}
 	l.Publish(recordStands)
 	l.sam, l.agent = l.Approver("sam", "approver"), l.Client("agent")
-	l.id, l.token, l.laptop = l.idOf(l.sam), l.sam.WithToken(), l.Key(identity.NewKey{Client: "laptop", OnBehalfOf: "Sam@Example.com"})
+	l.id, l.token, l.laptop = l.idOf(l.sam), l.sam.WithToken(), l.Key(credential.NewKey{Client: "laptop", OnBehalfOf: "Sam@Example.com"})
 	l.linkSlack(l.sam)
 	l.granted, l.halfWay = l.sam.Approve(l.agent.Open(call("one"))).ApprovalID, l.sam.Approve(l.agent.Open(call("pair"))).ApprovalID
 	l.forSam = l.laptop.Open(call("own"))

@@ -11,6 +11,7 @@ import (
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 )
 
 func TestPeopleAreSearchedAndPagedByName(t *testing.T) {
@@ -53,7 +54,7 @@ func TestSomeoneWhomOnlyTheDirectoryKnowsCanBeOffboarded(t *testing.T) {
 
 func TestMeNamesAKeyOrAPerson(t *testing.T) {
 	o := openOffice(t)
-	key, err := o.api(o.Key(identity.NewKey{Client: "laptop", OnBehalfOf: "lee@example.com"})).Me(t.Context())
+	key, err := o.api(o.Key(credential.NewKey{Client: "laptop", OnBehalfOf: "lee@example.com"})).Me(t.Context())
 	require.NoError(t, err)
 	laptop := o.clientNamed("laptop")
 	require.Equal(t, client.Me{Key: &client.CallerKey{ID: laptop.Keys[0].ID, ClientID: laptop.ID, Client: "laptop", OnBehalfOf: "lee@example.com"}}, key)

@@ -110,7 +110,7 @@ func TestAnOffboardedPersonIsNotCalledSuspended(t *testing.T) {
 		person, err := admin.Person(t.Context(), id)
 		require.NoError(t, err)
 		require.Equal(t, badge == "Offboarded", !person.OffboardedAt.IsZero())
-		_, err = o.Directory.CallerOf(t.Context(), id)
+		_, err = o.People.CallerOf(t.Context(), id)
 		require.ErrorContains(t, err, told)
 		require.ErrorContains(t, o.SQL.Transact(t.Context(), func(tx *database.Tx) error { return identity.HoldPerson(tx, id) }), told)
 	}

@@ -1,0 +1,238 @@
+package credential
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/lib/pq"
+	"gorm.io/gorm"
+
+	"github.com/countersign-portal/countersign/internal/audit"
+	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/internal/input"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
+)
+
+// MaxOverlap is how long a rotated key may work beside its successor.
+const MaxOverlap = 7 * 24 * time.Hour
+
+// NewKey asks for a key to the client of this name, whose case is ignored.
+type NewKey struct {
+	Client     string
+	Admin      bool
+	OnBehalfOf string
+	Scopes     identity.Scopes
+}
+
+// IssuedKey holds the only copy of a key's secret.
+type IssuedKey struct {
+	ID, ClientID, Client, Secret string
+	Scopes                       identity.Scopes
+}
+
+// Key is a client key as it is stored.
+type Key struct {
+	ID         string `gorm:"default:gen_random_uuid()"`
+	ClientID   string
+	Prefix     string
+	SecretHash []byte
+	Admin      bool
+	OnBehalfOf string
+	Scopes     identity.Scopes `gorm:"serializer:json"`
+	// PersonID is whose address OnBehalfOf was when the key was made, or who first had it afterwards.
+	PersonID *string
+	// Creators are the people who may know the secret: those behind the key, the keys that it replaces and the keys that made it.
+	Creators pq.StringArray `gorm:"type:uuid[]"`
+	// Active says that the key works now.
+	Active     bool      `gorm:"->"`
+	CreatedAt  time.Time `gorm:"default:portal_now();autoCreateTime:false"`
+	LastUsedAt *time.Time
+	// ExpiresAt and SuccessorID are set once the key has been rotated.
+	ExpiresAt   *time.Time
+	SuccessorID *string
+	RevokedAt   *time.Time
+}
+
+// TableName tells gorm where keys are kept.
+func (Key) TableName() string { return "client_keys" }
+
+// NamedKey is a key with its client's name.
+type NamedKey struct {
+	Key
+	Client string
+}
+
+const keyColumns = `client_keys.*, ` + keyWorks + ` AS active`
+
+func withClientName(keys *gorm.DB) *gorm.DB {
+	return keys.Select(keyColumns, "(SELECT name FROM clients WHERE id = client_id) AS client")
+}
+
+// CreateKey adds a key to a client, which it creates if new. Only an admin may.
+func (s *Credentials) CreateKey(ctx context.Context, caller identity.Caller, request NewKey) (issued IssuedKey, err error) {
+	if err := caller.RequireAdmin(); err != nil {
+		return IssuedKey{}, err
+	}
+	if err := request.check(); err != nil {
+		return IssuedKey{}, err
+	}
+	// No offboarding can run beside a change, so none misses the new key.
+	err = s.people.Change(ctx, func(c *identity.Change) (err error) {
+		var client Client
+		if err := c.Query().Where("lower(name) = lower(?)", request.Client).Attrs(Client{Name: request.Client}).FirstOrCreate(&client).Error; err != nil {
+			return fmt.Errorf("find or create a client: %w", err)
+		}
+		like := Key{ClientID: client.ID, Admin: request.Admin, OnBehalfOf: request.OnBehalfOf, Scopes: request.Scopes}
+		issued, err = s.issueKey(c, caller, NamedKey{Key: like, Client: client.Name})
+		return err
+	})
+	if err != nil {
+		return IssuedKey{}, err
+	}
+	return issued, nil
+}
+
+func (k *NewKey) check() (err error) {
+	if k.Client, err = input.RequiredText("client's name", k.Client, input.MaxName); err != nil {
+		return err
+	}
+	if k.OnBehalfOf, err = input.OptionalAddress("on_behalf_of", k.OnBehalfOf); err != nil {
+		return err
+	}
+	if err := k.Scopes.Check(); err != nil {
+		return err
+	}
+	if len(k.Scopes) > 0 && (k.Admin || k.OnBehalfOf != "") {
+		return problem.New(problem.Invalid, "A key with a scope can do nothing else, so it can be neither an admin key nor fixed to a person.")
+	}
+	return nil
+}
+
+// issueKey makes a key with the client, rights, person and creators of like. So a rotated key stays with its person,
+// even if its address has passed to someone else.
+func (s *Credentials) issueKey(c *identity.Change, caller identity.Caller, like NamedKey) (IssuedKey, error) {
+	creators, err := peopleBehind(c.Tx, caller)
+	if err != nil {
+		return IssuedKey{}, err
+	}
+	creators = append(creators, like.Creators...)
+	slices.Sort(creators)
+	holder, err := identity.ActiveHolder(c.Tx, like.OnBehalfOf)
+	if err != nil {
+		return IssuedKey{}, err
+	}
+	plain := keyPrefix + secret.Random()
+	key := NamedKey{Client: like.Client, Key: Key{
+		ClientID: like.ClientID, Prefix: plain[:shownLength], SecretHash: secret.Hash(plain), Admin: like.Admin, OnBehalfOf: like.OnBehalfOf,
+		PersonID: cmp.Or(like.PersonID, holder),
+		// A nil slice would be stored as NULL.
+		Scopes: append(identity.Scopes{}, like.Scopes...), Creators: append(pq.StringArray{}, slices.Compact(creators)...),
+	}}
+	if err := c.Query().Create(&key.Key).Error; err != nil {
+		return IssuedKey{}, fmt.Errorf("create a key: %w", err)
+	}
+	issued := IssuedKey{ID: key.ID, ClientID: key.ClientID, Client: key.Client, Secret: plain, Scopes: key.Scopes}
+	return issued, s.events.Emit(c.Tx, key.event(KeyCreated, caller))
+}
+
+// peopleBehind lists the caller, or everyone who may know the caller's key. It refuses a caller whose access has ended
+// since they were authenticated.
+func peopleBehind(tx *database.Tx, caller identity.Caller) ([]string, error) {
+	switch {
+	case caller.Person != nil:
+		return []string{caller.Person.PersonID}, identity.HoldPerson(tx, caller.Person.PersonID)
+	case caller.Key != nil:
+		var key Key
+		err := tx.Query().Where("id = ?", caller.Key.ID).Where(keyWorks).Take(&key).Error
+		if key.PersonID != nil {
+			key.Creators = append(key.Creators, *key.PersonID)
+		}
+		return key.Creators, input.IfMissing(err, ErrBadBearer)
+	default:
+		return nil, nil
+	}
+}
+
+// RotateKey issues a key with the same rights, and ends the old one after overlap. A key is rotated once, so a
+// repeated request cannot prolong it. Only an admin may.
+func (s *Credentials) RotateKey(ctx context.Context, caller identity.Caller, keyID string, overlap time.Duration) (issued IssuedKey, err error) {
+	if err := caller.RequireAdmin(); err != nil {
+		return IssuedKey{}, err
+	}
+	if overlap < 0 || overlap > MaxOverlap {
+		return IssuedKey{}, problem.New(problem.Invalid, "The old key can overlap with the new one for 0 to %.0f seconds.", MaxOverlap.Seconds())
+	}
+	err = s.endKey(ctx, keyID, func(c *identity.Change, old NamedKey) (err error) {
+		if old.RevokedAt != nil || old.ExpiresAt != nil {
+			return problem.New(problem.Conflict, "This key has already been rotated or revoked.")
+		}
+		if issued, err = s.issueKey(c, caller, old); err != nil {
+			return err
+		}
+		err = c.Query().Model(&old.Key).
+			Updates(map[string]any{"expires_at": gorm.Expr("portal_now() + ?::interval", overlap), "successor_id": issued.ID}).Error
+		if err != nil {
+			return err
+		}
+		event := old.event(KeyRotated, caller)
+		event.Payload.Details["successor_id"], event.Payload.Details["overlap"] = issued.ID, overlap.String()
+		return s.events.Emit(c.Tx, event)
+	})
+	if err != nil {
+		return IssuedKey{}, err
+	}
+	return issued, nil
+}
+
+// RevokeKey ends a key at once, on every replica. In the same transaction, while releases are held, endApprovals ends
+// what the key asked for. That is why a key that a rotation has ended can still be revoked. Revoking it again changes
+// nothing. Only an admin may.
+func (s *Credentials) RevokeKey(ctx context.Context, caller identity.Caller, keyID string, endApprovals func(*database.Tx, NamedKey) error) error {
+	if err := caller.RequireAdmin(); err != nil {
+		return err
+	}
+	return s.endKey(ctx, keyID, func(c *identity.Change, key NamedKey) error {
+		if key.RevokedAt != nil {
+			return nil
+		}
+		if err := s.revokeKey(c, caller, key); err != nil {
+			return err
+		}
+		return endApprovals(c.Tx, key)
+	})
+}
+
+// endKey reads a key and runs end on it, while releases are held.
+func (s *Credentials) endKey(ctx context.Context, keyID string, end func(*identity.Change, NamedKey) error) error {
+	return s.people.TakeAway(ctx, func(c *identity.Change) error {
+		var key NamedKey
+		if err := input.Take(c.Query().Scopes(withClientName), "key", keyID, &key); err != nil {
+			return err
+		}
+		return end(c, key)
+	})
+}
+
+func (s *Credentials) revokeKey(c *identity.Change, caller identity.Caller, key NamedKey) error {
+	if err := c.Query().Model(&key.Key).Update("revoked_at", now).Error; err != nil {
+		return err
+	}
+	return s.events.Emit(c.Tx, key.event(KeyRevoked, caller))
+}
+
+func (k NamedKey) event(kind audit.Type, caller identity.Caller) audit.Event {
+	event := audit.Event{Type: kind, Actor: caller.Actor(), Payload: audit.Payload{
+		ClientID: k.ClientID, Client: k.Client, OnBehalfOf: k.OnBehalfOf,
+		Details: map[string]string{"key_id": k.ID, "prefix": k.Prefix, "admin": strconv.FormatBool(k.Admin)},
+	}}
+	if len(k.Scopes) > 0 {
+		event.Payload.Details["scopes"] = k.Scopes.String()
+	}
+	return event
+}

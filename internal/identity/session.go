@@ -1,0 +1,74 @@
+package identity
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm/clause"
+
+	"github.com/countersign-portal/countersign/internal/identity/internal/input"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
+)
+
+// SessionLifetime is how long a browser session lasts, used or not.
+const SessionLifetime = 12 * time.Hour
+
+var errNoSession = problem.New(problem.Unauthenticated, "Your session has ended. Sign in again.")
+
+// Session is a signed-in browser.
+type Session struct {
+	SecretHash []byte
+	PersonID   string
+	// ProviderSession is the provider's name for its own session, if it gave one.
+	ProviderSession string
+	ExpiresAt       time.Time
+}
+
+// OpenSession returns the value of the new session's cookie. The caller has called HoldPerson.
+func OpenSession(tx *database.Tx, personID, providerSession string) (cookie string, err error) {
+	now, err := tx.Now()
+	if err != nil {
+		return "", err
+	}
+	cookie = secret.Random()
+	session := Session{SecretHash: secret.Hash(cookie), PersonID: personID, ProviderSession: providerSession, ExpiresAt: now.Add(SessionLifetime)}
+	return cookie, tx.Query().Create(&session).Error
+}
+
+// EndSessions deletes the sessions that meet a gorm condition, and returns them.
+func EndSessions(tx *database.Tx, condition string, args ...any) (ended []Session, err error) {
+	err = tx.Query().Clauses(clause.Returning{}).Where(condition, args...).Delete(&ended).Error
+	return ended, err
+}
+
+// AuthenticateSession identifies the holder of a session cookie.
+func (p *People) AuthenticateSession(ctx context.Context, cookie string) (Caller, error) {
+	return p.ReauthenticateSession(ctx, Caller{sessionHash: string(secret.Hash(cookie))})
+}
+
+// ReauthenticateSession returns a caller who came with a session as they stand now. It refuses a session that has ended.
+func (p *People) ReauthenticateSession(ctx context.Context, earlier Caller) (Caller, error) {
+	session, err := p.sessionOf(ctx, earlier)
+	if err != nil {
+		return Caller{}, err
+	}
+	caller, err := p.CallerOf(ctx, session.PersonID)
+	if err != nil {
+		return Caller{}, err
+	}
+	caller.Session, caller.sessionHash = true, earlier.sessionHash
+	return caller, nil
+}
+
+// SessionLasts reports whether the session that a caller came with is known to be still open.
+func (p *People) SessionLasts(ctx context.Context, caller Caller) bool {
+	_, err := p.sessionOf(ctx, caller)
+	return err == nil
+}
+
+func (p *People) sessionOf(ctx context.Context, caller Caller) (session Session, err error) {
+	err = p.db.Query(ctx).Where("secret_hash = ? AND expires_at > portal_now()", []byte(caller.sessionHash)).Take(&session).Error
+	return session, input.IfMissing(err, errNoSession)
+}

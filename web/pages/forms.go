@@ -48,6 +48,8 @@ func (p *Pages) liftDenial(v *page.Visit) error {
 
 // reveal answers with the page itself, so that no address shows the secrets without a record.
 func (p *Pages) reveal(v *page.Visit) error {
+	// A stored answer would show them again with no record, and to someone who may since have lost the role.
+	v.ChangedNothing()
 	a, err := p.reviews.Reveal(v.Ctx, v.Caller, v.Param("id"))
 	if err != nil {
 		return p.refuse(v, request.Form{}, err)

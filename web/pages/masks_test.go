@@ -1,6 +1,7 @@
 package pages_test
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
@@ -32,4 +33,19 @@ func TestTextThatImitatesAMaskIsPointedOut(t *testing.T) {
 	page := d.read(d.sam, path(d.agent.Open(`{"tool":"run_script","arguments":{"script":"rm [redacted: token]"}}`)))
 	require.Contains(t, page.text("imitation"), "looks like a mask")
 	require.Empty(t, page.text("masks"))
+}
+
+func TestEachRevealIsCheckedAndRecordedAndNoneIsStored(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	id := d.agent.Open(`{"tool":"run_script","arguments":{"password":"hunter22"}}`)
+	for range 2 {
+		require.Contains(t, d.submit(d.sam, id, "reveal", "form_id", "one").Want(http.StatusOK).Body, "hunter22")
+	}
+	require.Equal(t, 2, d.Count("events WHERE type = 'secrets_revealed'"))
+	require.Zero(t, d.Count("submissions"))
+
+	_, err := d.SQL.Pool().Exec(t.Context(), "DELETE FROM role_mappings")
+	require.NoError(t, err)
+	require.NotContains(t, d.submit(d.sam, id, "reveal", "form_id", "one").Body, "hunter22")
 }

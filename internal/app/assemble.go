@@ -72,7 +72,7 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	}
 	signIn := auth.New(a.signIn, a.People, a.Credentials, a.URL)
 	signIn.Register(e)
-	site := &page.Site{SignIn: signIn, Forms: &submission.Store{DB: db}, Log: a.log}
+	site := &page.Site{SignIn: signIn, Forms: &submission.Store{DB: db}, Keys: keys, Log: a.log}
 	a.every(time.Minute, "delete expired forms", site.Forms.DeleteExpired)
 	a.assembleSlack(settings.Slack, events, e, site)
 	if err := a.assembleSCIM(settings, e); err != nil {

@@ -12,7 +12,7 @@ import (
 const (
 	// DraftLifetime is how long a form waits for its sender to sign in.
 	DraftLifetime = time.Hour
-	// Drafts come from people who are not signed in, so the room for all of them together is limited.
+	// Drafts come from people who are no longer signed in, so the room for all of them together is limited.
 	maxDrafts     = 2000
 	maxDraftBytes = 64 << 20
 )

@@ -1,13 +1,30 @@
 package ui
 
 import (
+	"context"
 	"crypto/rand"
 	"net/url"
 	"strings"
 )
 
-// FormIDField is the field that holds a form's ID.
-const FormIDField = "form_id"
+const (
+	// FormIDField is the field that holds a form's ID.
+	FormIDField = "form_id"
+	// AuthorField is the field that proves to whom the portal showed the form.
+	AuthorField = "form_author"
+)
+
+type authorKey struct{}
+
+// WithAuthor gives the forms that are rendered under ctx their AuthorField.
+func WithAuthor(ctx context.Context, proof string) context.Context {
+	return context.WithValue(ctx, authorKey{}, proof)
+}
+
+func authorProof(ctx context.Context) string {
+	proof, _ := ctx.Value(authorKey{}).(string)
+	return proof
+}
 
 // NewFormID cannot be guessed, since the form's answer is encrypted under it.
 func NewFormID() string { return rand.Text() }

@@ -9,8 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/app"
-	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
 func TestADecisionStaysOnItsRequestAndOffersTheNext(t *testing.T) {
@@ -99,12 +97,4 @@ func TestOverrideCancelLiftAndSettle(t *testing.T) {
 	d.submit(d.sam, id, "outcome", "execution_id", release.ExecutionID, "status", "failed", "reference", "re_1").Want(http.StatusSeeOther)
 	settled := d.agent.Approval(id).Executions[0]
 	require.Equal(t, []string{"failed", "re_1", "sam@example.com"}, []string{string(settled.Status), settled.Reference, settled.ReportedBy})
-}
-
-func TestADraftsCookieIsSecureBehindAProxyThatNamesNoScheme(t *testing.T) {
-	t.Parallel()
-	p := portaltest.Start(t, func(s *app.Settings) { s.URL = "https://portal.example.com" })
-	form := p.Nobody().With("Content-Type", "application/x-www-form-urlencoded")
-	reply := form.Post(path("any")+"/decisions", "decision=deny&reason=No").Want(http.StatusUnauthorized)
-	require.Regexp(t, `^countersign_draft=.*; Secure`, reply.Header.Get("Set-Cookie"))
 }

@@ -145,7 +145,7 @@ func TestADraftOutlastsTheDatabaseAtPublish(t *testing.T) {
 func TestAFormIsStillGivenBackWhenThereIsNoRoomForDrafts(t *testing.T) {
 	d := openDesk(t)
 	d.exec("INSERT INTO drafts (id, fields) SELECT int4send(n), '' FROM generate_series(1, 2000) n")
-	form := url.Values{"do": {"create-token"}, "name": {"Laptop"}}
+	form := d.tokenForm(d.ada)
 	page := post(d.Nobody(), "/profile", form).Want(http.StatusUnauthorized).Body
 	require.Contains(t, page, `name="name" value="Laptop"`)
 	require.Contains(t, page, "Sign in, in a new tab")

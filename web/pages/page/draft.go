@@ -40,15 +40,15 @@ func pathOf(address string) string {
 	return path
 }
 
-// keepDraft carries the sent form across a sign-in, if it has typed text.
-func (s *Site) keepDraft(c echo.Context) {
+// keepDraft carries the sent form across a sign-in, if it has typed text. Only its author gets it back.
+func (s *Site) keepDraft(c echo.Context, author string) {
 	form, random := sentForm(c), secret.Random()
 	if len(ui.TypedIn(form.Fields)) == 0 {
 		return
 	}
 	ctx, cancel := context.WithTimeout(c.Request().Context(), recordTimeout)
 	defer cancel()
-	key, err := submission.NewKey(random, pathOf(form.Page))
+	key, err := submission.NewKey(random, author, pathOf(form.Page))
 	if err == nil {
 		form.Kept, err = s.Forms.KeepDraft(ctx, key, form.Fields)
 	}
@@ -76,7 +76,7 @@ func (v *Visit) TakeDraft() (url.Values, error) {
 		return nil, nil
 	}
 	path := v.Request().URL.EscapedPath()
-	key, err := submission.NewKey(random, path)
+	key, err := submission.NewKey(random, v.Caller.Person.PersonID, path)
 	if err != nil {
 		return nil, err
 	}

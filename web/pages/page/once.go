@@ -140,7 +140,7 @@ func (v *Visit) conclude(given answer, failure error) error {
 	switch {
 	case problem.Is(failure, problem.Unauthenticated), problem.Is(failure, problem.AuthorityUnverified),
 		failure == nil && (given.Status == http.StatusUnauthorized || given.Status == problem.AuthorityUnverified.Status()):
-		v.site.keepDraft(v)
+		v.site.keepDraft(v, v.Caller.Person.PersonID)
 	case failure == nil:
 		v.site.dropDraft(v)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
 	"github.com/countersign-portal/countersign/internal/submission"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/auth"
@@ -31,6 +32,7 @@ const (
 type Site struct {
 	SignIn *auth.Handler
 	Forms  *submission.Store
+	Keys   *secret.Keyring
 	Log    *slog.Logger
 }
 
@@ -69,6 +71,8 @@ func (s *Site) SignedIn(handle func(*Visit) error) echo.HandlerFunc {
 			return problem.New(problem.Forbidden, "Pages need a browser session. Keys and tokens work under /api/v1.")
 		}
 		c.Set(viewerKey, &ui.Viewer{Name: cmp.Or(caller.Person.Name, caller.Person.Email), SeesAll: caller.SeesAll(), Admin: caller.Admin})
+		r = r.WithContext(ui.WithAuthor(r.Context(), s.proveAuthor(caller.Person.PersonID)))
+		c.SetRequest(r)
 		v := &Visit{Context: c, Ctx: r.Context(), Caller: caller, site: s}
 		if r.Method == http.MethodPost {
 			return v.submit(handle)
@@ -86,7 +90,9 @@ func (s *Site) askToSignIn(c echo.Context) error {
 		c.Response().Header().Set("HX-Reswap", "innerHTML")
 		return Render(c, stopPolling, ui.UpdatesStopped(auth.LoginURL(auth.Referrer(r))))
 	case r.Method == http.MethodPost:
-		s.keepDraft(c)
+		if author, proven := s.authorOf(c); proven {
+			s.keepDraft(c, author)
+		}
 		return Problem(c, errSessionEnded)
 	case r.URL.RawQuery != "" && r.Referer() != "":
 		// This may be a filter's form. A refresh is a new page load, which may go on to the provider.

@@ -1,9 +1,12 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -41,22 +44,23 @@ type SentForm struct {
 // TypedText is what someone typed into one field.
 type TypedText struct{ Label, Text string }
 
-// typedFields lists every field, of a form that posts, that takes text.
-var typedFields = []struct{ name, label string }{
-	{"source", "Policy draft"}, {"reason", "Reason"}, {"reference", "Reference"}, {"name", "Name"}, {"url", "Address"},
-	{"role", "Role"}, {"group", "Group"}, {"email", "Email"}, {"client", "Client"}, {"on_behalf_of", "On behalf of"},
-	{"tool", "Tool"}, {"arguments", "Arguments"}, {"preconditions", "Preconditions"}, {"client_profile", "Client profile"},
-	{"tool_version", "Tool version"}, {"run_id", "Run"}, {"reason_code", "Reason code"},
+// untypedFields are hidden, ticked or chosen. Every other field counts as text, so a new one cannot be lost.
+var untypedFields = []string{
+	FormIDField, AuthorField, "do", "form", "return", "target", "operation_hash", "execution_id", "base", "restores", "reviewed",
+	"decision", "preset", "confirmed", "status", "replace", "overlap", "admin", "scope", "decide", "direct_messages", "mine",
 }
+
+// labels is for the fields whose names would not be understood.
+var labels = map[string]string{"source": "Policy draft", "url": "Address", "run_id": "Run"}
 
 // TypedIn picks the typed text out of a form's fields.
 func TypedIn(fields url.Values) (typed []TypedText) {
-	for _, field := range typedFields {
-		text := fields.Get(field.name)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		text := fields.Get(name)
 		// On the profile, this field is a checkbox.
-		ticked := field.name == "email" && text == "yes"
-		if strings.TrimSpace(text) != "" && !ticked {
-			typed = append(typed, TypedText{field.label, text})
+		ticked := name == "email" && text == "yes"
+		if strings.TrimSpace(text) != "" && !ticked && !slices.Contains(untypedFields, name) {
+			typed = append(typed, TypedText{cmp.Or(labels[name], Capital(strings.ReplaceAll(name, "_", " "))), text})
 		}
 	}
 	return typed

@@ -1,10 +1,8 @@
 package formstest
 
 import (
-	"io/fs"
 	"net/http"
 	"net/url"
-	"os"
 	"regexp"
 	"strings"
 	"sync"
@@ -36,18 +34,13 @@ func TestEveryFormThatPostsHasAnID(t *testing.T) {
 	t.Parallel()
 	// Signing out twice is harmless, and the form that is sent again has the ID that it came with.
 	exempt := regexp.MustCompile(`"/auth/logout"|\{ form\.Action \}`)
-	templates, forms := os.DirFS("../../../templates"), 0
-	require.NoError(t, fs.WalkDir(templates, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(name, ".templ") {
-			return err
-		}
-		source, err := fs.ReadFile(templates, name)
-		for _, form := range regexp.MustCompile(`(?s)(<form\s[^>]*method="post"[^>]*>).*?</form>`).FindAllStringSubmatch(string(source), -1) {
+	forms := 0
+	eachTemplate(t, func(name, source string) {
+		for _, form := range regexp.MustCompile(`(?s)(<form\s[^>]*method="post"[^>]*>).*?</form>`).FindAllStringSubmatch(source, -1) {
 			forms++
 			assert.True(t, exempt.MatchString(form[1]) || strings.Contains(form[0], "FormID()"), "%s: %s", name, form[1])
 		}
-		return err
-	}))
+	})
 	require.NotZero(t, forms)
 }
 

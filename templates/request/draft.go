@@ -3,6 +3,7 @@ package request
 import (
 	"net/url"
 
+	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/templates/ui"
 )
 
@@ -17,7 +18,7 @@ func Restored(fields url.Values) Form {
 	}
 	return Form{
 		Sent: sent, Reason: fields.Get("reason"), Presets: fields["preset"],
-		Reference: fields.Get("reference"), ExecutionID: fields.Get("execution_id"),
+		Reference: fields.Get("reference"), ExecutionID: fields.Get("execution_id"), Outcome: approval.Outcome(fields.Get("status")),
 	}
 }
 

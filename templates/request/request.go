@@ -44,6 +44,7 @@ type Form struct {
 	OfferSignIn                    bool
 	Reason, Reference, ExecutionID string
 	Presets                        []string
+	Outcome                        approval.Outcome
 	// Revealed is set in the answer to the form that asks to see behind the masks.
 	Revealed *approval.Approval
 }
@@ -122,7 +123,7 @@ func (v View) settles(e approval.Execution) bool {
 }
 
 func (v View) settleForm(e approval.Execution) outcome.Form {
-	typed := outcome.Typed{ExecutionID: v.Form.ExecutionID, Report: approval.Report{Reference: v.Form.Reference, Detail: v.Form.Reason}}
+	typed := outcome.Typed{ExecutionID: v.Form.ExecutionID, Report: approval.Report{Status: v.Form.Outcome, Reference: v.Form.Reference, Detail: v.Form.Reason}}
 	return outcome.Form{Execution: e, Action: v.url("/outcome"), Return: v.url(""), Open: e.Status == approval.Unknown, Typed: typed}
 }
 

@@ -58,7 +58,10 @@ func (p *Pages) reveal(v *page.Visit) error {
 }
 
 func (p *Pages) settle(v *page.Visit) error {
-	form := request.Form{Sent: request.Settling, Reason: v.Field("reason"), Reference: v.Field("reference"), ExecutionID: v.Field("execution_id")}
+	form := request.Form{
+		Sent: request.Settling, ExecutionID: v.Field("execution_id"),
+		Outcome: approval.Outcome(v.Field("status")), Reference: v.Field("reference"), Reason: v.Field("reason"),
+	}
 	return p.finish(v, form, p.recordOutcome(v))
 }
 

@@ -99,6 +99,9 @@ func TestTextIsBackInItsFormAfterASignIn(t *testing.T) {
 		b.follow(signInLink)
 		b.signIn()
 		require.Equal(t, typed, b.text(form.field))
+		if strings.HasPrefix(form.opener, settleForm) {
+			require.True(t, b.MustElement(form.opener).MustProperty("checked").Bool(), "the chosen outcome")
+		}
 		require.Contains(t, b.text("#restored"), "has not been sent")
 		require.Zero(t, d.Count("drafts"))
 	}

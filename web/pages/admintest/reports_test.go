@@ -171,3 +171,15 @@ func TestTheReportsAreAccessibleAndPagedByKeyboard(t *testing.T) {
 	b.follow("#stale a")
 	require.Contains(t, b.text("#events"), "Approval went stale")
 }
+
+func TestAnEventLeadsAnAuditorToItsPolicyVersion(t *testing.T) {
+	d := staffedDesk(t)
+	d.sam.Approve(d.agent.Open(refund("1")))
+	d.Publish(edited("get_order", "get_invoice"))
+	d.seal()
+	auditor := d.Approver("aud", "auditor")
+	log := auditor.Get("/admin/audit?tool=issue_refund").Want(http.StatusOK).Body
+	require.Contains(t, log, `href="/admin/policy/versions/2"`)
+	require.NotContains(t, log, `href="/admin/policy/versions/3"`)
+	require.Contains(t, auditor.Get("/admin/policy/versions/2").Want(http.StatusOK).Body, "Policy version 2")
+}

@@ -37,7 +37,7 @@ func main() {
 	)
 	command, err := parser.Parse(os.Args[1:])
 	if err != nil {
-		parser.Errorf("%s", err)
+		parser.Errorf("%s", withOtherBadSettings(err))
 		// A mistyped hook command must block too, and a line that does not parse cannot say whether it is one.
 		parser.Exit(hook.Block)
 	}

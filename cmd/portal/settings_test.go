@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/alecthomas/kong"
@@ -21,4 +22,20 @@ func TestTheManualListsEverySettingAndMarksTheSecrets(t *testing.T) {
 		actual[flag.Envs[0]] = flag.Tag.Has("secret")
 	}
 	require.Equal(t, actual, documented)
+}
+
+func TestEverySettingThatCannotBeReadIsNamedOnce(t *testing.T) {
+	bad := map[string]string{
+		"PORTAL_MAX_PENDING": "lots", "PORTAL_AUTHORITY_MAX_AGE": "5", "PORTAL_LOG_LEVEL": "loud", "PORTAL_SECRET_KEY_FILE": "missing",
+	}
+	for variable, value := range bad {
+		t.Setenv(variable, value)
+	}
+	_, err := kong.Must(&commands{}, kong.Vars{"version": ""}).Parse([]string{"serve"})
+	require.Error(t, err)
+	report := withOtherBadSettings(err).Error()
+	require.Len(t, strings.Split(report, "\n"), len(bad), report)
+	for variable := range bad {
+		require.Contains(t, report, variable)
+	}
 }

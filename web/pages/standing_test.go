@@ -102,3 +102,15 @@ func TestAnAuditorReadsThePolicyVersionThatADecisionNames(t *testing.T) {
 	require.Contains(t, b.text("#text"), "APPROVAL_THRESHOLD_EXCEEDED")
 	require.NotContains(t, b.text("main"), "Roll back")
 }
+
+func TestAPageStopsSayingThatOthersAreNeededOnceTheyApprove(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	id := d.sam.Approve(d.agent.Open(payout)).ApprovalID
+	b := d.browse(path(id) + "?decided=" + id)
+	require.Contains(t, b.text("main"), "still needs others")
+	b.Inspect("others-needed")
+	d.Approver("fay", "finance").Approve(id)
+	b.MustElementR("#review header .badge", "Approved")
+	require.NotContains(t, b.text("main"), "still needs")
+}

@@ -15,7 +15,6 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/review"
-	"github.com/countersign-portal/countersign/internal/submission"
 	"github.com/countersign-portal/countersign/web"
 	"github.com/countersign-portal/countersign/web/api"
 	"github.com/countersign-portal/countersign/web/auth"
@@ -24,6 +23,7 @@ import (
 	adminpages "github.com/countersign-portal/countersign/web/pages/admin"
 	"github.com/countersign-portal/countersign/web/pages/page"
 	"github.com/countersign-portal/countersign/web/pages/profile"
+	"github.com/countersign-portal/countersign/web/pages/submission"
 )
 
 // assemble makes the services, lists their background work and returns their routes.

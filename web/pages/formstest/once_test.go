@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/countersign-portal/countersign/internal/submission"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
+	"github.com/countersign-portal/countersign/web/pages/submission"
 )
 
 var secretShown = regexp.MustCompile(`id="secret"[^>]*>([^<]+)`)

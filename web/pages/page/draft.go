@@ -10,9 +10,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/countersign-portal/countersign/internal/platform/secret"
-	"github.com/countersign-portal/countersign/internal/submission"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/auth"
+	"github.com/countersign-portal/countersign/web/pages/submission"
 )
 
 const (

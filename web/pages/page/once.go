@@ -11,8 +11,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/countersign-portal/countersign/internal/platform/problem"
-	"github.com/countersign-portal/countersign/internal/submission"
 	"github.com/countersign-portal/countersign/templates/ui"
+	"github.com/countersign-portal/countersign/web/pages/submission"
 )
 
 // A database that has stopped answering must not hold up an answer that is ready.

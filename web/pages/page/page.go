@@ -15,9 +15,9 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
-	"github.com/countersign-portal/countersign/internal/submission"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/auth"
+	"github.com/countersign-portal/countersign/web/pages/submission"
 )
 
 const (

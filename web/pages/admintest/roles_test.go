@@ -53,7 +53,8 @@ func TestRemovingAMappingVoidsJustTheGrantsThatItsWarningNamed(t *testing.T) {
 	d.agent.Consume(refund("1")).Refused(client.CodeAuthorityRevoked)
 	d.agent.Consume(refund("2")).Released()
 	d.agent.Consume(`{"tool":"archive"}`).Released()
-	d.submit(rolesPage, asking.form(), http.StatusNotFound)
+	d.submit(rolesPage, asking.form(), http.StatusSeeOther) // The same submission gets the same answer.
+	d.submit(rolesPage, asking.form("form_id", ""), http.StatusNotFound)
 	require.Contains(t, d.read(rolesPage+"/"+d.MapGroup("night-shift", "lead")+"/removal").text("understaffed"), "refunds lacks 1 lead")
 }
 

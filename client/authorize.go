@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
 )
@@ -80,7 +79,7 @@ func (c *Client) awaitDecision(ctx context.Context, action Action, pending Verdi
 			return &Refusal{progress.Verdict}
 		case err == nil:
 			progress.Decisions, progress.ExpiresAt, heard = approval.Decisions, approval.ExpiresAt, time.Now()
-		case !errors.Is(err, ErrUnavailable), time.Now().After(progress.ExpiresAt) && time.Since(heard) > c.retryFor:
+		case !temporary(err), time.Now().After(progress.ExpiresAt) && time.Since(heard) > c.retryFor:
 			return err
 		}
 		progress.Waited = time.Since(started)

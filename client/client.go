@@ -33,8 +33,8 @@ type Option func(*Client)
 // followed, and its Timeout is not used: it would cut a wait short.
 func WithHTTPClient(base *http.Client) Option { return func(c *Client) { c.http = *base } }
 
-// WithRetryFor sets how long an attempt or a report is sent again while the portal is unavailable: 30 s by default,
-// 50 s at most, and 0 for a single try.
+// WithRetryFor sets how long an attempt or a report is sent again while the portal is unavailable or answers
+// [CodeRateLimited]: 30 s by default, 50 s at most, and 0 for a single try.
 func WithRetryFor(d time.Duration) Option {
 	return func(c *Client) { c.retryFor = min(d, maxRetryFor) }
 }

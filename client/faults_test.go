@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -137,4 +138,25 @@ func TestOnlyA200ThatAllowsWithAnExecutionIsARelease(t *testing.T) {
 		require.Equal(t, c.want == nil, ran)
 		require.False(t, followed.Load())
 	}
+}
+
+func TestEachStepIsSentAgainAfterRateLimited(t *testing.T) {
+	w := newWorld(t)
+	limited := map[string]time.Time{}
+	agent := w.meddled(func(r *http.Request, pass roundTrip) (*http.Response, error) {
+		if at, found := limited[r.URL.Path]; found {
+			require.GreaterOrEqual(t, time.Since(at), 900*time.Millisecond, "Retry-After is respected")
+			return pass(r)
+		}
+		limited[r.URL.Path] = time.Now()
+		return &http.Response{
+			StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"1"}},
+			Body: io.NopCloser(strings.NewReader(`{"status":429,"code":"rate_limited"}`)),
+		}, nil
+	})
+	_, err := agent.Do(t.Context(), w.approvedDeploy(), w.effect)
+	require.NoError(t, err)
+	require.Len(t, limited, 4, "check, wait, consume and report")
+	require.EqualValues(t, 1, w.runs.Load())
+	require.Equal(t, client.Succeeded, w.execution().Status)
 }

@@ -1,5 +1,7 @@
 package client
 
+import "time"
+
 // Code is the stable name of a refusal or an error.
 type Code string
 
@@ -55,7 +57,9 @@ type Problem struct {
 	Detail    string        `json:"detail"`
 	Retryable bool          `json:"retryable" doc:"The same request may succeed later."`
 	RequestID string        `json:"request_id,omitzero" doc:"Finds the request in the portal's log."`
-	Errors    []PolicyError `json:"errors,omitzero" doc:"Each mistake in a policy that was refused."`
+	Errors    []PolicyError `json:"errors,omitzero" doc:"The mistakes in a policy that was refused, up to the first 100."`
+	// RetryAfter is the reply's Retry-After header, or 0.
+	RetryAfter time.Duration `json:"-"`
 }
 
 func (p *Problem) Error() string { return errorLine(p.Code, p.Detail) }

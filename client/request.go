@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"strconv"
 	"time"
 )
 
@@ -128,6 +129,8 @@ func (r reply) failure() error {
 	}
 	var problem Problem
 	if json.Unmarshal(r.body, &problem) == nil && problem.Code != "" && problem.Status == r.status {
+		seconds, _ := strconv.ParseUint(r.header.Get("Retry-After"), 10, 16)
+		problem.RetryAfter = time.Duration(seconds) * time.Second
 		return &problem
 	}
 	return r.unexpected()
@@ -140,12 +143,20 @@ func (r reply) unexpected() error {
 	return fmt.Errorf("%w (status %d); check the portal's URL", ErrUnexpectedReply, r.status)
 }
 
-// persist repeats try while the portal is unavailable, and starts no try after giveUp.
+// temporary reports whether the portal is unavailable, or has asked the caller to slow down.
+func temporary(err error) bool {
+	return errors.Is(err, ErrUnavailable) || CodeOf(err) == CodeRateLimited
+}
+
+// persist repeats try while its error is temporary, and starts no try after giveUp.
 func persist(ctx context.Context, giveUp time.Time, try func() error) error {
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		err := try()
 		jittered := pause/2 + rand.N(pause/2)
-		if !errors.Is(err, ErrUnavailable) || time.Until(giveUp) < jittered {
+		if problem, ok := errors.AsType[*Problem](err); ok {
+			jittered += problem.RetryAfter
+		}
+		if !temporary(err) || time.Until(giveUp) < jittered {
 			return err
 		}
 		if ended := sleep(ctx, jittered); ended != nil {

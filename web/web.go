@@ -101,6 +101,9 @@ func (config Config) handleError(err error, c echo.Context) {
 		// The detail is left out, since it may quote an argument.
 		config.Log.InfoContext(ctx, "request refused", "method", c.Request().Method, "route", c.Path(), "code", shown.Code)
 	}
+	if header := c.Response().Header(); shown.Code == problem.RateLimited && header.Get(echo.HeaderRetryAfter) == "" {
+		header.Set(echo.HeaderRetryAfter, "1")
+	}
 	// A failure to answer means that the caller has gone.
 	switch {
 	case c.Response().Committed:

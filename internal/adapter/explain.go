@@ -16,6 +16,9 @@ func explain(err error) string {
 	if refusal, ok := errors.AsType[*client.Refusal](err); ok {
 		return explainRefusal(refusal.Verdict)
 	}
+	if client.CodeOf(err) == client.CodeRateLimited {
+		return fmt.Sprintf("%s\nThe call has not run. Wait a few seconds, and then retry it unchanged.", err)
+	}
 	if problem, ok := errors.AsType[*client.Problem](err); ok {
 		return fmt.Sprintf("%s: %s\nThe call has not run, because the approval portal could not check it.", problem.Code, indented(problem.Detail))
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity/provider"
 	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
+	"github.com/countersign-portal/countersign/internal/platform/share"
 	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/web"
 	"github.com/countersign-portal/countersign/web/api"
@@ -72,7 +73,8 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	}
 	signIn := auth.New(a.signIn, a.People, a.Credentials, a.URL)
 	signIn.Register(e)
-	site := &page.Site{SignIn: signIn, Forms: &submission.Store{DB: db}, Keys: keys, Log: a.log}
+	a.Shares = share.New(db.PoolSize())
+	site := &page.Site{SignIn: signIn, Shares: a.Shares, Forms: &submission.Store{DB: db}, Keys: keys, Log: a.log}
 	a.every(time.Minute, "delete expired forms", site.Forms.DeleteExpired)
 	a.assembleSlack(settings.Slack, events, e, site)
 	if err := a.assembleSCIM(settings, e); err != nil {

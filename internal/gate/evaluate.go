@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/share"
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
@@ -147,11 +149,16 @@ func (e *evaluation) result() *Answer {
 // refresh reads people's groups again, and returns the error to give if that turns out not to have been enough.
 // The attempt is judged again even if one read fails, because the other approvers may fill the seats.
 func (g *Gate) refresh(ctx context.Context, personIDs []string) error {
-	var group errgroup.Group
-	for _, id := range personIDs {
-		group.Go(func() error { return g.people.Refresh(ctx, id) })
-	}
-	if err := group.Wait(); err != nil {
+	var failure error
+	// The client's other calls go on while a slow provider answers.
+	err := share.Sleep(ctx, func() {
+		var group errgroup.Group
+		for _, id := range personIDs {
+			group.Go(func() error { return g.people.Refresh(ctx, id) })
+		}
+		failure = group.Wait()
+	})
+	if err = cmp.Or(err, failure); err != nil {
 		return err
 	}
 	return problem.New(problem.AuthorityUnverified, "An approver's roles could not be confirmed. Nothing was spent; try again.")

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/platform/share"
 )
 
 // MaxWait is the longest that one request may wait for a decision.
@@ -86,13 +88,18 @@ func (s *Service) AwaitDecision(ctx context.Context, id string, wait time.Durati
 		if wait = time.Until(over); err != nil || !pending || wait <= 0 {
 			return !pending, err
 		}
-		select {
-		case <-woken:
-		case <-time.After(min(left, wait)):
-		case <-s.waiters.closing:
-			return false, nil
-		case <-ctx.Done():
-			return false, ctx.Err()
+		var closing bool
+		err = share.Sleep(ctx, func() {
+			select {
+			case <-woken:
+			case <-time.After(min(left, wait)):
+			case <-s.waiters.closing:
+				closing = true
+			case <-ctx.Done():
+			}
+		})
+		if err = cmp.Or(ctx.Err(), err); err != nil || closing {
+			return false, err
 		}
 	}
 }

@@ -100,8 +100,7 @@ func (s *server) getApproval(r *request, _ nothing) (client.Approval, error) {
 	if err != nil {
 		return client.Approval{}, err
 	}
-	await := func() (*approval.Approval, error) { return s.Reviews.Await(r.ctx, r.caller, r.path("id"), wait) }
-	return afterWaiting(r, await, s.show)
+	return s.showing(s.Reviews.Await(r.ctx, r.caller, r.path("id"), wait))
 }
 
 func (s *server) decide(r *request, in client.Vote) (client.Approval, error) {

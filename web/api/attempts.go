@@ -44,14 +44,15 @@ func (s *server) attempt(intent approval.Intent, attemptHeader string) func(*req
 		}
 		attempt.Intent, attempt.AttemptID = intent, r.Request().Header.Get(attemptHeader)
 		attempt.ApprovalID, attempt.ActionID, attempt.RequireApproval = in.ApprovalID, in.ActionID, in.RequireApproval
-		judge := func() (*gate.Answer, error) { return s.Gate.Attempt(r.ctx, r.caller, attempt, wait) }
-		return afterWaiting(r, judge, func(answer *gate.Answer) client.Verdict {
-			if answer.Release != nil {
-				return release(answer, attempt)
-			}
-			r.status = http.StatusForbidden
-			return s.refusal(answer)
-		})
+		answer, err := s.Gate.Attempt(r.ctx, r.caller, attempt, wait)
+		if err != nil {
+			return client.Verdict{}, err
+		}
+		if answer.Release != nil {
+			return release(answer, attempt), nil
+		}
+		r.status = http.StatusForbidden
+		return s.refusal(answer), nil
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/share"
 	"github.com/countersign-portal/countersign/internal/platform/visible"
 )
 
@@ -24,6 +25,7 @@ const maxBodyBytes = 1 << 20
 
 var (
 	errTooLarge  = problem.New(problem.TooLarge, "The body is larger than the limit of 1 MiB.")
+	errCutShort  = problem.New(problem.Malformed, "The body did not arrive whole.")
 	errWrongKind = errors.New("wrong kind of value")
 )
 
@@ -85,15 +87,32 @@ func decode[In any](c echo.Context, optional bool) (in In, err error) {
 	return in, nil
 }
 
-func readBody(c echo.Context) ([]byte, error) {
-	if c.Request().ContentLength > maxBodyBytes {
-		return nil, errTooLarge
+// bodySize is the most that a body can hold. One that is sent without a length counts as the largest, unless a look
+// at its start shows that it is small.
+func bodySize(r *http.Request) (int64, error) {
+	if r.ContentLength > maxBodyBytes {
+		return 0, errTooLarge
 	}
+	if r.ContentLength >= 0 {
+		return r.ContentLength, nil
+	}
+	start, err := io.ReadAll(io.LimitReader(r.Body, share.MinBytes))
+	if err != nil {
+		return 0, errCutShort
+	}
+	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(start), r.Body))
+	if len(start) < share.MinBytes {
+		return int64(len(start)), nil
+	}
+	return maxBodyBytes, nil
+}
+
+func readBody(c echo.Context) ([]byte, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxBodyBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, errTooLarge
 	} else if err != nil {
-		return nil, problem.New(problem.Malformed, "The body did not arrive whole.")
+		return nil, errCutShort
 	}
 	return body, nil
 }

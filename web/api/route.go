@@ -53,52 +53,45 @@ type request struct {
 	ctx    context.Context
 	caller identity.Caller
 	// status starts as the operation's, and a handler may change it.
-	status   int
-	lastStep func() (reply func() error, err error)
+	status int
 }
 
 // route adds an operation. Every one needs a caller; what that caller may do is for the use case to say.
 func route[In, Out any](s *server, op operation, handle func(*request, In) (Out, error)) {
 	op.status = cmp.Or(op.status, http.StatusOK)
 	s.describe(op, reflect.TypeFor[In](), reflect.TypeFor[Out]())
-	serve := func(r *request) (reply func() error, err error) {
-		if r.caller, err = s.Auth.Identify(r.Request()); err != nil {
-			return nil, err
-		}
-		in, err := decode[In](r.Context, op.bodyOptional)
-		if err != nil {
-			return nil, err
-		}
-		out, err := handle(r, in)
-		if err != nil || r.lastStep != nil {
-			return nil, err
-		}
-		return func() error { return respond(r.Context, r.status, out) }, nil
-	}
 	s.echo.Add(op.method, prefix+strings.NewReplacer("{", ":", "}", "").Replace(op.path), func(c echo.Context) error {
-		r := &request{Context: c, ctx: c.Request().Context(), status: op.status}
-		reply, err := serve(r)
-		if err == nil && r.lastStep != nil {
-			reply, err = r.lastStep()
-		}
+		r, leave, err := s.admit(c)
 		if err != nil {
 			return err
 		}
-		return reply()
+		defer leave()
+		in, err := decode[In](c, op.bodyOptional)
+		if err != nil {
+			return err
+		}
+		r.status = op.status
+		out, err := handle(r, in)
+		if err != nil {
+			return err
+		}
+		return respond(c, r.status, out)
 	})
 }
 
-// afterWaiting is the result of a handler whose use case may sleep. The route runs it once the handler has returned:
-// without the frames that hold the bodies, the runtime halves each sleeper's stack.
-func afterWaiting[Result, Out any](r *request, useCase func() (Result, error), show func(Result) Out) (unsent Out, _ error) {
-	r.lastStep = func() (func() error, error) {
-		result, err := useCase()
-		return func() error {
-			out := show(result) // Which may change the status.
-			return respond(r.Context, r.status, out)
-		}, err
+// admit identifies the caller, and takes room in their fair share before the body is read. All of a client's
+// keys have one share, and so do a person's sessions and tokens.
+func (s *server) admit(c echo.Context) (r *request, leave func(), err error) {
+	r = &request{Context: c}
+	if r.caller, err = s.Auth.Identify(c.Request()); err != nil {
+		return nil, nil, err
 	}
-	return unsent, nil
+	size, err := bodySize(c.Request())
+	if err != nil {
+		return nil, nil, err
+	}
+	r.ctx, leave, err = s.Shares.Enter(c.Request().Context(), r.caller.Actor().ID, size)
+	return r, leave, err
 }
 
 // path returns a path parameter. Echo leaves it escaped when the path holds something like %2F.

@@ -11,6 +11,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/internal/notify/slacklink"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
+	"github.com/countersign-portal/countersign/internal/platform/share"
 	"github.com/countersign-portal/countersign/internal/review"
 )
 
@@ -18,6 +19,7 @@ import (
 type Services struct {
 	// URL is the portal's public address.
 	URL            string
+	Shares         *share.Shares
 	Gate           *gate.Gate
 	Reviews        *review.Service
 	Administration *admin.Service

@@ -18,6 +18,7 @@ import (
 	"gorm.io/gorm/logger"
 
 	"github.com/countersign-portal/countersign/internal/platform/secret"
+	"github.com/countersign-portal/countersign/internal/platform/share"
 )
 
 const (
@@ -105,7 +106,14 @@ func (db *DB) Close() {
 }
 
 // Query starts a gorm statement outside any transaction.
-func (db *DB) Query(ctx context.Context) *gorm.DB { return db.orm.WithContext(ctx) }
+func (db *DB) Query(ctx context.Context) *gorm.DB {
+	query := db.orm.WithContext(ctx)
+	_ = query.AddError(share.TakeConnection(ctx)) // The statement returns it.
+	return query
+}
+
+// PoolSize is the most connections that the pool opens.
+func (db *DB) PoolSize() int { return int(db.pool.Stat().MaxConns()) }
 
 // Build starts a gorm statement that does not run, so that its SQL can be sent in a batch.
 func (db *DB) Build() *gorm.DB { return db.orm.Session(&gorm.Session{DryRun: true}) }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"gorm.io/gorm"
+
+	"github.com/countersign-portal/countersign/internal/platform/share"
 )
 
 // Tx is a read-committed transaction. No network call may happen while one is open.
@@ -24,6 +26,9 @@ type Tx struct {
 // Transact runs work and commits if it returns nil. Work must not use db itself: with the pool drained by other
 // transactions, it would wait for ever.
 func (db *DB) Transact(ctx context.Context, work func(*Tx) error) error {
+	if err := share.TakeConnection(ctx); err != nil {
+		return err
+	}
 	conn, err := db.transactions.Conn(ctx)
 	if err != nil {
 		return fmt.Errorf("begin: %w", err)

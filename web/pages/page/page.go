@@ -15,6 +15,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
+	"github.com/countersign-portal/countersign/internal/platform/share"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/auth"
 	"github.com/countersign-portal/countersign/web/pages/submission"
@@ -31,6 +32,7 @@ const (
 // Site is what all pages share.
 type Site struct {
 	SignIn *auth.Handler
+	Shares *share.Shares
 	Forms  *submission.Store
 	Keys   *secret.Keyring
 	Log    *slog.Logger
@@ -70,8 +72,13 @@ func (s *Site) SignedIn(handle func(*Visit) error) echo.HandlerFunc {
 			// A token that could use the forms would get past a rule that allows only the web channel.
 			return problem.New(problem.Forbidden, "Pages need a browser session. Keys and tokens work under /api/v1.")
 		}
+		ctx, leave, err := s.Shares.Enter(r.Context(), caller.Actor().ID, r.ContentLength)
+		if err != nil {
+			return err
+		}
+		defer leave()
 		c.Set(viewerKey, &ui.Viewer{Name: cmp.Or(caller.Person.Name, caller.Person.Email), SeesAll: caller.SeesAll(), Admin: caller.Admin})
-		r = r.WithContext(ui.WithAuthor(r.Context(), s.proveAuthor(caller.Person.PersonID)))
+		r = r.WithContext(ui.WithAuthor(ctx, s.proveAuthor(caller.Person.PersonID)))
 		c.SetRequest(r)
 		v := &Visit{Context: c, Ctx: r.Context(), Caller: caller, site: s}
 		if r.Method == http.MethodPost {

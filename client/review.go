@@ -52,11 +52,12 @@ type SeatHolder struct {
 
 // Replaced is the earlier approval of the same call.
 type Replaced struct {
-	ApprovalID string         `json:"approval_id,omitzero" doc:"Absent if the caller may not see it."`
-	Status     Status         `json:"status"`
-	Summary    string         `json:"summary,omitzero"`
-	Changes    []ReviewChange `json:"changes"`
-	Erased     bool           `json:"erased,omitzero" doc:"Retention has left nothing to compare, so no changes are listed."`
+	ApprovalID  string         `json:"approval_id,omitzero" doc:"Absent if the caller may not see it."`
+	Status      Status         `json:"status"`
+	Summary     string         `json:"summary,omitzero"`
+	Changes     []ReviewChange `json:"changes"`
+	MoreChanges bool           `json:"more_changes,omitzero" doc:"More preconditions changed than are listed. The list holds 100 at most."`
+	Erased      bool           `json:"erased,omitzero" doc:"Retention has left nothing to compare, so no changes are listed."`
 }
 
 // ReviewChange is one difference from the earlier approval. Equal sides mean that a masked value changed.

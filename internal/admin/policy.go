@@ -83,6 +83,9 @@ func (s *Service) publish(ctx context.Context, caller identity.Caller, source []
 	if err != nil {
 		return 0, err
 	}
+	// Requests must meet the outgoing policy first. Doing that now keeps the work out of the transaction, which holds
+	// up every release. The transaction does whatever is left, and reports any failure.
+	_ = s.lifecycle.ReroutePending(ctx)
 	// This has no time limit of its own, so that a policy can be published however many grants there are.
 	err = s.db.Transact(ctx, func(tx *database.Tx) error {
 		if err := tx.HoldReleases(); err != nil {

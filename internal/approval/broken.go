@@ -21,17 +21,18 @@ func (a *Approval) EndIfBroken(versioned VersionedPolicy, people Authorities, no
 // is nil. The code is PolicyDenied, PolicyChanged or AuthorityRevoked. Groups that are due to be read again are taken
 // at their word. A batch's members must be loaded.
 func (a *Approval) Obstacle(versioned VersionedPolicy, people Authorities, now time.Time) (obstacle *Refusal) {
+	budget := new(policy.Budget)
 	switch a.Kind {
 	case Scoped:
 		obstacle = a.scopeObstacle(versioned, people)
 	case Batch:
 		for _, member := range a.Members {
 			if obstacle == nil && member.Status == MemberOpen {
-				obstacle = a.callObstacle(Request{Origin: a.Origin, Call: member.Call, Kind: Single}, versioned, people, now, member)
+				obstacle = a.callObstacle(Request{Origin: a.Origin, Call: member.Call, Kind: Single}, versioned, budget, people, now, member)
 			}
 		}
 	default:
-		obstacle = a.callObstacle(a.Request, versioned, people, now)
+		obstacle = a.callObstacle(a.Request, versioned, budget, people, now)
 	}
 	if obstacle != nil && obstacle.Code != PolicyDenied && obstacle.Code != AuthorityRevoked {
 		obstacle.Code = PolicyChanged
@@ -40,12 +41,13 @@ func (a *Approval) Obstacle(versioned VersionedPolicy, people Authorities, now t
 }
 
 // callObstacle asks the judge about one call. Of a batch, the judge is given only that call's member.
-func (a *Approval) callObstacle(call Request, versioned VersionedPolicy, people Authorities, now time.Time, members ...Member) *Refusal {
+func (a *Approval) callObstacle(call Request, versioned VersionedPolicy, budget *policy.Budget, people Authorities, now time.Time, members ...Member) *Refusal {
 	trial, attempt := *a, &Attempt{Request: call, Intent: Consume, ApprovalID: a.ID}
 	if trial.Members = members; len(members) > 0 {
 		attempt.ActionID = members[0].ActionID
 	}
-	refusal := Judge(attempt, Facts{Now: now, Policy: versioned, Match: versioned.Match(&call, call.Call), Approval: &trial, People: people}).Refusal
+	match := versioned.matchWithin(budget, &call, call.Call)
+	refusal := Judge(attempt, Facts{Now: now, Policy: versioned, Match: match, Approval: &trial, People: people}).Refusal
 	// A cap refuses the call under any policy, so it does not break the grant.
 	if refusal != nil && refusal.Code == LimitExceeded {
 		return nil

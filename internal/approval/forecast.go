@@ -79,8 +79,9 @@ func (v VersionedPolicy) askingRules(request *Request, matched *policy.Rule) (ru
 	case matched != nil:
 		rules = append(rules, matched)
 	case request.Kind == Batch:
+		budget := new(policy.Budget)
 		for _, member := range request.Members {
-			rules = append(rules, v.Match(request, member.Call).Rule)
+			rules = append(rules, v.matchWithin(budget, request, member.Call).Rule)
 		}
 	case request.Kind == Scoped:
 		for _, tool := range request.Scope.Tools {

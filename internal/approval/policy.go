@@ -32,9 +32,14 @@ func (r RuleMatch) Allows() bool {
 	return r.Refusal == nil && r.Rule != nil && r.Rule.Effect == policy.Allow
 }
 
-// Match finds the rule for one call of a request.
+// Match finds the rule for a request's only call.
 func (v VersionedPolicy) Match(request *Request, call Call) RuleMatch {
-	rule, err := v.Policy.Match(request.policyCall(call))
+	return v.matchWithin(new(policy.Budget), request, call)
+}
+
+// matchWithin finds the rule for one call of a request. All the calls of a request must share one budget.
+func (v VersionedPolicy) matchWithin(budget *policy.Budget, request *Request, call Call) RuleMatch {
+	rule, err := v.Policy.Match(request.policyCall(call, budget))
 	if failed, ok := errors.AsType[*policy.EvalError](err); ok {
 		return RuleMatch{Refusal: refuse(PolicyError, "Rule %q of policy version %d could not be applied: %s", failed.Rule, v.Version, sentence(failed.Cause))}
 	} else if err != nil {
@@ -49,8 +54,9 @@ func (v VersionedPolicy) Match(request *Request, call Call) RuleMatch {
 // RequirementFor works out who must approve a request. A batch's members must be loaded.
 func (v VersionedPolicy) RequirementFor(request *Request) (Requirement, *Refusal) {
 	requirement := Requirement{PolicyVersion: v.Version, ReasonCode: request.ReasonCode}
+	budget := new(policy.Budget)
 	include := func(call Call) (*policy.Rule, *Refusal) {
-		match := v.Match(request, call)
+		match := v.matchWithin(budget, request, call)
 		if match.Refusal != nil {
 			return nil, match.Refusal
 		}
@@ -83,7 +89,7 @@ func (v VersionedPolicy) RequirementFor(request *Request) (Requirement, *Refusal
 		if refusal != nil {
 			return Requirement{}, refusal
 		}
-		requirement.Title = v.Policy.Asking(rule).Title(request.policyCall(request.Call))
+		requirement.Title = v.Policy.Asking(rule).Title(request.policyCall(request.Call, budget))
 	}
 	requirement.Title = visible.Line(requirement.Title)
 	requirement.ReasonCode = cmp.Or(requirement.ReasonCode, defaultReasonCode)
@@ -112,8 +118,9 @@ func (a *Approval) Reroute(versioned VersionedPolicy, people Authorities, now ti
 	if redact := union(a.Requirement.Redact, requirement.Redact); len(redact) > len(requirement.Redact) {
 		requirement.Redact = redact
 		if a.Kind == Single {
-			rule := versioned.Policy.Asking(versioned.Match(&a.Request, a.Call).Rule)
-			requirement.Title = visible.Line(rule.Title(a.policyCall(a.withoutListed(redact))))
+			budget := new(policy.Budget)
+			rule := versioned.Policy.Asking(versioned.matchWithin(budget, &a.Request, a.Call).Rule)
+			requirement.Title = visible.Line(rule.Title(a.policyCall(a.withoutListed(redact), budget)))
 		}
 	}
 	a.Requirement = requirement

@@ -149,10 +149,11 @@ func (r *Request) deadline(byRule time.Duration) time.Duration {
 	}
 }
 
-func (r *Request) policyCall(call Call) policy.Call {
+func (r *Request) policyCall(call Call, budget *policy.Budget) policy.Call {
 	return policy.Call{
 		Client: r.Client, ClientProfile: r.ClientProfile, OnBehalfOf: r.OnBehalfOf, RunID: r.RunID, ReasonCode: r.ReasonCode,
 		Tool: call.Tool, ToolVersion: call.ToolVersion, Arguments: call.Arguments, Preconditions: call.Preconditions,
+		Budget: budget,
 	}
 }
 

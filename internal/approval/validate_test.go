@@ -27,9 +27,9 @@ func TestPrepareNamesWhatIsWrong(t *testing.T) {
 		func() approval.Request { return scope(upTo("10"), map[string][]action.JSON{"/id": {"1"}}) }
 	long := strings.Repeat("x", approval.MaxNameBytes+1)
 	for i, tc := range []struct {
-		valid func() approval.Request
+		valid     func() approval.Request
 		makeStale func(*attempt)
-		want  string
+		want      string
 	}{
 		{call, func(a *attempt) { a.Tool = " " }, "tool is required"},
 		{call, func(a *attempt) { a.Tool = long }, "tool is 513 bytes"},

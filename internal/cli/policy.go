@@ -126,9 +126,13 @@ func parseFile[Parsed any](out io.Writer, format Format, name string, parse func
 
 // reject prints mistakes in the form that editors and CI logs link to their lines.
 func reject(out io.Writer, format Format, name string, mistakes []client.PolicyError) error {
+	total := count(len(mistakes), "mistake")
+	if len(mistakes) == policy.MaxMistakes {
+		total += " or more; only the first are listed"
+	}
 	return cmp.Or(write(out, format, checked{File: name, Errors: mistakes}, func(p *page, _ checked) {
 		for _, mistake := range mistakes {
 			p.line("%s:%d: %s", name, mistake.Line, mistake.Message)
 		}
-	}), refused("%s has %s", name, count(len(mistakes), "mistake")))
+	}), refused("%s has %s", name, total))
 }

@@ -1,8 +1,10 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/platform/database"
@@ -13,6 +15,8 @@ const (
 	sweepInterval = time.Second
 	// Rows are brought up to date this many to a transaction, so that none holds its locks for long.
 	chunkSize = 100
+	// A chunk that takes longer than this holds an approval that is costly, or locked by someone else.
+	chunkTimeout = time.Second
 )
 
 type finder func(ctx context.Context, db *database.DB, limit int) (ids []string, err error)
@@ -30,8 +34,11 @@ func (s *Service) ReroutePending(ctx context.Context) error {
 
 // ExpireSome records the deadlines of one chunk of overdue approvals. The sweep does the rest.
 func (s *Service) ExpireSome(ctx context.Context) error {
-	_, err := s.catchUpOn(ctx, store.Overdue)
-	return err
+	ids, err := s.find(ctx, store.Overdue, chunkSize)
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	return s.CatchUp(ctx, ids...)
 }
 
 func (s *Service) sweepUntilDone(ctx context.Context) {
@@ -49,29 +56,51 @@ func (s *Service) sweepUntilDone(ctx context.Context) {
 	}
 }
 
-func (s *Service) catchUpOn(ctx context.Context, find finder) (more bool, err error) {
+func (s *Service) find(ctx context.Context, find finder, limit int) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
-	ids, err := find(ctx, s.db, chunkSize)
-	if err != nil || len(ids) == 0 {
-		return false, err
-	}
-	return len(ids) == chunkSize, s.CatchUp(ctx, ids...)
+	return find(ctx, s.db, limit)
 }
 
+// catchUpOnAll leaves approvals that fail or are slow until last, so that they hold up no others.
 func (s *Service) catchUpOnAll(ctx context.Context, find finder) error {
-	for {
-		if more, err := s.catchUpOn(ctx, find); err != nil || !more {
+	var postponed []string
+	for more := true; more; {
+		limit := chunkSize + len(postponed)
+		ids, err := s.find(ctx, find, limit)
+		if err != nil {
 			return err
 		}
+		more = len(ids) == limit
+		ids = slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(postponed, id) })
+		postponed = append(postponed, s.catchUpQuickly(ctx, ids)...)
 	}
+	var failure error
+	for _, id := range postponed {
+		failure = cmp.Or(s.CatchUp(ctx, id), failure)
+	}
+	return failure
+}
+
+// catchUpQuickly tries approvals together, and if that fails, one at a time. It returns those that it could not do.
+func (s *Service) catchUpQuickly(ctx context.Context, ids []string) (failed []string) {
+	limited, cancel := context.WithTimeout(ctx, chunkTimeout)
+	defer cancel()
+	if len(ids) == 0 || s.CatchUp(limited, ids...) == nil {
+		return nil
+	}
+	if len(ids) == 1 {
+		return ids
+	}
+	for one := range slices.Chunk(ids, 1) {
+		failed = append(failed, s.catchUpQuickly(ctx, one)...)
+	}
+	return failed
 }
 
 // LapseExecutions records as unknown the outcomes that were not reported in time.
 func (s *Service) LapseExecutions(ctx context.Context) error {
-	finding, cancel := context.WithTimeout(ctx, Timeout)
-	defer cancel()
-	ids, err := store.OverdueExecutions(finding, s.db, 10*chunkSize)
+	ids, err := s.find(ctx, store.OverdueExecutions, 10*chunkSize)
 	for i := 0; i < len(ids) && err == nil; i++ {
 		err = s.lapseExecution(ctx, ids[i])
 	}

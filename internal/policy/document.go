@@ -19,11 +19,13 @@ import (
 // MaxSourceBytes is the largest policy that Parse reads.
 const MaxSourceBytes = 1 << 20
 
+// MaxMistakes is how many mistakes in one file are reported.
+const MaxMistakes = 100
+
 const (
 	maxExpandedBytes = 2 * MaxSourceBytes
 	maxYAMLDepth     = 16
 	maxMessageLength = 400
-	maxMistakes      = 100
 )
 
 // LineError is one mistake in a policy. Lines count from 1.
@@ -34,7 +36,7 @@ type LineError struct {
 
 func (e LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
-// Errors is the first 100 mistakes in a policy, in order of line.
+// Errors is the mistakes in a policy, in order of line, up to MaxMistakes.
 type Errors []LineError
 
 func (e Errors) Error() string {
@@ -61,17 +63,17 @@ type reader struct {
 	mistakes    Errors
 }
 
-// fail notes a mistake. Only the first maxMistakes, by line, are kept.
+// fail notes a mistake. Only the first MaxMistakes, by line, are kept.
 func (r *reader) fail(line int, format string, args ...any) {
 	line = max(line, 1)
 	at := sort.Search(len(r.mistakes), func(i int) bool { return r.mistakes[i].Line > line })
-	if at == maxMistakes {
+	if at == MaxMistakes {
 		return
 	}
 	mistake := LineError{line, visible.Line(shorten(fmt.Sprintf(format, args...), maxMessageLength))}
 	if !slices.Contains(r.mistakes, mistake) {
 		r.mistakes = slices.Insert(r.mistakes, at, mistake)
-		r.mistakes = r.mistakes[:min(len(r.mistakes), maxMistakes)]
+		r.mistakes = r.mistakes[:min(len(r.mistakes), MaxMistakes)]
 	}
 }
 

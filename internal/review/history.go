@@ -15,6 +15,12 @@ import (
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
+// A request can have a megabyte of preconditions, so the list of those that changed stops at one of these limits.
+const (
+	maxChanges      = 100
+	maxPointerBytes = 64 << 10
+)
+
 // Replaced is the earlier approval of the same call.
 type Replaced struct {
 	// ID and Summary are empty if the caller may not see that approval itself.
@@ -22,6 +28,8 @@ type Replaced struct {
 	Status      approval.Status
 	// Changes points into the approval as the API shows it.
 	Changes []action.Change
+	// MoreChanges says that more preconditions changed than are listed.
+	MoreChanges bool
 	// Erased says that retention has left nothing to compare.
 	Erased bool
 	// MayHaveRun says that a restore voided it. Summary then says so to every caller.
@@ -60,7 +68,7 @@ func (h history) replaced() (*Replaced, error) {
 	}
 	replaced := &Replaced{Status: earlier.Status, Erased: earlier.ErasedAt != nil || h.of.ErasedAt != nil}
 	if !replaced.Erased {
-		replaced.Changes = changesBetween(*earlier, *h.of)
+		replaced.Changes, replaced.MoreChanges = changesBetween(*earlier, *h.of)
 	}
 	if earlier.MayHaveRun() {
 		replaced.MayHaveRun, replaced.Summary = true, earlier.Summary()
@@ -114,19 +122,25 @@ func (h history) releases(found []approval.Execution) (releases []approval.Execu
 }
 
 // changesBetween compares two requests for the same call, each masked by the rules of both.
-func changesBetween(earlier, later approval.Approval) (changes []action.Change) {
+func changesBetween(earlier, later approval.Approval) (changes []action.Change, more bool) {
 	redact := slices.Concat(earlier.Requirement.Redact, later.Requirement.Redact)
 	earlier.Requirement.Redact, later.Requirement.Redact = redact, redact
 	was, is := earlier.Masked(), later.Masked()
-	compare := func(pointer string, before, after action.JSON) {
-		for _, change := range action.Diff(before, after) {
-			change.Pointer = pointer + change.Pointer
-			changes = append(changes, change)
-		}
-	}
+	var pointerBytes int
 	compareTargets := func(pointer string, before, after action.JSON, differ bool) {
-		if compare(pointer, before, after); differ && before == after {
-			changes = append(changes, action.Change{Pointer: pointer, Before: before, After: after})
+		if more {
+			return
+		}
+		found := action.Diff(before, after)
+		if differ && before == after {
+			found = []action.Change{{Before: before, After: after}}
+		}
+		for _, change := range found {
+			if more = len(changes) == maxChanges || pointerBytes > maxPointerBytes; more {
+				return
+			}
+			change.Pointer = pointer + change.Pointer
+			changes, pointerBytes = append(changes, change), pointerBytes+len(change.Pointer)
 		}
 	}
 	compareTargets("/preconditions", was.Preconditions, is.Preconditions, earlier.Preconditions != later.Preconditions)
@@ -140,8 +154,7 @@ func changesBetween(earlier, later approval.Approval) (changes []action.Change) 
 				earlier.Members[at].Preconditions != later.Members[i].Preconditions)
 		}
 	}
-	compare("", describeContext(was), describeContext(is))
-	return changes
+	return append(changes, action.Diff(describeContext(was), describeContext(is))...), more
 }
 
 func describeContext(a *approval.Approval) action.JSON {

@@ -55,7 +55,7 @@ func showReplaced(earlier *review.Replaced) *client.Replaced {
 		return nil
 	}
 	return &client.Replaced{
-		ApprovalID: earlier.ID, Status: client.Status(earlier.Status), Summary: earlier.Summary, Erased: earlier.Erased,
+		ApprovalID: earlier.ID, Status: client.Status(earlier.Status), Summary: earlier.Summary, Erased: earlier.Erased, MoreChanges: earlier.MoreChanges,
 		Changes: convertAll(earlier.Changes, func(c action.Change) client.ReviewChange {
 			return client.ReviewChange{Pointer: c.Pointer, Before: raw(c.Before), After: raw(c.After)}
 		}),

@@ -100,14 +100,20 @@ type mistake struct {
 }
 
 func (e Editor) mistakes() []mistake {
-	const maxShown = 50
-	lines, shown := linesOf(e.Source), make([]mistake, min(len(e.Mistakes), maxShown))
+	lines, shown := linesOf(e.Source), make([]mistake, len(e.Mistakes))
 	for i := range shown {
 		shown[i].LineError = e.Mistakes[i]
 		shown[i].Line = max(1, min(shown[i].Line, len(lines)))
 		shown[i].text = fmt.Sprintf("%.200s", strings.TrimSpace(lines[shown[i].Line-1]))
 	}
 	return shown
+}
+
+func (e Editor) mistakesTitle() string {
+	if len(e.Mistakes) == policy.MaxMistakes {
+		return fmt.Sprintf("The first %d mistakes to mend", policy.MaxMistakes)
+	}
+	return ui.Count(len(e.Mistakes), "mistake") + " to mend"
 }
 
 func (e Editor) faultyLines() map[int]bool {

@@ -9,7 +9,7 @@ import (
 
 // NotificationChannelList names the channels that are set up.
 type NotificationChannelList struct {
-	Items []string `json:"items" doc:"Of email, slack and webhook."`
+	Items []string `json:"items" doc:"Their names, such as email, slack and webhook."`
 }
 
 // NotificationChoices is how a person wants to be told about requests.

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/countersign-portal/countersign/internal/notify/slackapp"
+	"github.com/countersign-portal/countersign/internal/notify/slack"
 )
 
 type slackCommand struct {
@@ -25,6 +25,6 @@ func (c *manifestCommand) Run() error {
 	} else if address, err := url.Parse(portalURL); err != nil || address.Host == "" || !strings.EqualFold(portalURL, "https://"+address.Host) {
 		return errors.New("PORTAL_URL: give a public address with no path, such as https://approvals.example.com, or use --socket-mode; Slack posts only to https")
 	}
-	_, err := fmt.Print(slackapp.Manifest(portalURL))
+	_, err := fmt.Print(slack.Manifest(portalURL))
 	return err
 }

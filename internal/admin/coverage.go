@@ -36,8 +36,8 @@ func understaffed(rules []Coverage) []Coverage {
 type approvers struct {
 	holders []approval.Authority
 	// keys are those that agents have.
-	keys     []store.CallingKey
-	hasSlack bool
+	keys        []store.CallingKey
+	channelsOff map[policy.Channel]string
 }
 
 func (s *Service) readApprovers(ctx context.Context, roles []string) (approvers, error) {
@@ -46,7 +46,7 @@ func (s *Service) readApprovers(ctx context.Context, roles []string) (approvers,
 		return approvers{}, err
 	}
 	keys, err := store.CallingKeys(s.db.Query(ctx))
-	return approvers{holders, keep(keys, func(key store.CallingKey) bool { return !key.Admin }), s.config.HasSlack}, err
+	return approvers{holders, keep(keys, func(key store.CallingKey) bool { return !key.Admin }), s.config.ChannelsOff}, err
 }
 
 // coverage lists the rules that ask for approval, in the policy's order.
@@ -70,8 +70,10 @@ func (s approvers) coverage(p *policy.Policy) (rules []Coverage) {
 }
 
 func (s approvers) unfilled(rule *policy.Rule) (seats []policy.Seat, cause string) {
-	if !s.hasSlack && slices.Equal(rule.Channels, []policy.Channel{policy.Slack}) {
-		return rule.Require, "It can be approved only in Slack, and Slack is not set up."
+	for channel, label := range s.channelsOff {
+		if slices.Equal(rule.Channels, []policy.Channel{channel}) {
+			return rule.Require, fmt.Sprintf("It can be approved only in %[1]s, and %[1]s is not set up.", label)
+		}
 	}
 	keys := keep(s.keys, func(key store.CallingKey) bool { return rule.CoversClient(key.Client) })
 	seats, cause = s.unfilledRoles(rule.Require, keys)

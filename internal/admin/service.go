@@ -10,13 +10,14 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/policy"
 )
 
 // Config is the service's settings.
 type Config struct {
 	Log *slog.Logger
-	// HasSlack says that people can decide in Slack.
-	HasSlack bool
+	// ChannelsOff has the name on pages of each channel that a rule may list, but that is not set up.
+	ChannelsOff map[policy.Channel]string
 }
 
 // Service is safe for concurrent use.

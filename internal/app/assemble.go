@@ -54,7 +54,7 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	if err := a.assembleNotifications(settings, events, keys); err != nil {
 		return nil, err
 	}
-	a.Administration = admin.New(db, a.Lifecycle, a.People, a.Credentials, admin.Config{Log: a.log, HasSlack: settings.Slack.BotToken != ""})
+	a.Administration = admin.New(db, a.Lifecycle, a.People, a.Credentials, admin.Config{Log: a.log, ChannelsOff: settings.channelsOff()})
 	a.assembleAudit(settings, events, keys)
 	a.Reports = &report.Reports{DB: db}
 	a.every(5*time.Second, "summarize the audit log", a.Reports.Summarize)

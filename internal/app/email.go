@@ -32,12 +32,12 @@ func (s SMTP) parse() (server email.Server, from *mail.Address, err error) {
 	return server, from, nil
 }
 
-func (s SMTP) join(hub *notify.Hub) error {
+func (s SMTP) addTo(hub *notify.Hub) error {
 	server, from, err := s.parse()
 	if from != nil {
-		email.Join(hub, server, from)
+		hub.Add(email.Description, email.Channel{Server: server, From: from, Links: hub.Links})
 	} else {
-		hub.Off("email", "Email is off. Set PORTAL_SMTP_URL and PORTAL_SMTP_FROM, restart the portal, then retry.")
+		hub.AddOff(email.Description)
 	}
 	return err
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
 
-// assembleNotifications makes the hub, which other channels may join until the app serves.
+// assembleNotifications makes the hub and its channels. Slack has routes too, so assembleSlack adds it later.
 func (a *App) assembleNotifications(settings Settings, events *audit.Log, keys *secret.Keyring) error {
 	a.Notify = notify.New(notify.Config{
 		URL: a.URL, DB: a.DB.DB, Events: events, Keys: keys, Reviews: a.Reviews, People: a.People, Log: a.log,
 	})
 	a.workers = append(a.workers, a.Notify.Run)
-	a.Webhooks = webhook.Join(a.Notify, keys)
-	return settings.SMTP.join(a.Notify)
+	a.Webhooks = webhook.New(a.Notify, keys)
+	return settings.SMTP.addTo(a.Notify)
 }

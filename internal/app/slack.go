@@ -8,10 +8,12 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/countersign-portal/countersign/internal/audit"
-	"github.com/countersign-portal/countersign/internal/notify/slackapp"
-	"github.com/countersign-portal/countersign/internal/notify/slacklink"
+	"github.com/countersign-portal/countersign/internal/notify/chat"
+	"github.com/countersign-portal/countersign/internal/notify/slack"
+	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/web/pages/page"
-	"github.com/countersign-portal/countersign/web/slack"
+	"github.com/countersign-portal/countersign/web/pages/profile"
+	slackweb "github.com/countersign-portal/countersign/web/slack"
 )
 
 const slackAPI = "https://slack.com/api/"
@@ -26,9 +28,9 @@ type Slack struct {
 }
 
 // Config is the settings, once they have been checked, as the app takes them.
-func (s Slack) Config() slackapp.Config {
+func (s Slack) Config() slack.Config {
 	s.APIURL = cmp.Or(s.APIURL, slackAPI)
-	return slackapp.Config(s)
+	return slack.Config(s)
 }
 
 func (s *Slack) check() error {
@@ -54,17 +56,27 @@ func (s *Slack) check() error {
 	)
 }
 
-// assembleSlack makes the links whether or not there is an app, so that they can always be read and removed.
+// channelsOff lists the channels for deciding that are not set up.
+func (s *Settings) channelsOff() map[policy.Channel]string {
+	if s.Slack.BotToken != "" {
+		return nil
+	}
+	return map[policy.Channel]string{policy.Slack: slack.Description.Label}
+}
+
+// assembleSlack makes the accounts whether or not there is an app, so that links can always be read and removed.
 func (a *App) assembleSlack(settings Slack, events *audit.Log, e *echo.Echo, site *page.Site) {
-	a.SlackLinks = slacklink.New(a.DB.DB, events)
+	accounts := chat.NewAccounts(a.DB.DB, events, slack.Service)
+	a.ChatAccounts = append(a.ChatAccounts, accounts)
 	if settings.BotToken == "" {
-		a.Notify.Off("slack", "Slack is off. Set PORTAL_SLACK_BOT_TOKEN, restart the portal, then retry.")
+		a.Notify.AddOff(slack.Description)
 		return
 	}
-	bot := slackapp.New(settings.Config(), slackapp.Services{Hub: a.Notify, Reviews: a.Reviews, People: a.People, Links: a.SlackLinks, Log: a.log})
+	bot := slack.New(settings.Config(), slack.Services{Hub: a.Notify, Reviews: a.Reviews, People: a.People, Accounts: accounts, Log: a.log})
+	a.Notify.Add(slack.Description, bot)
 	a.workers = append(a.workers, bot.Run)
-	slack.RegisterLinking(e, site, a.SlackLinks)
+	profile.RegisterLinking(e, site, accounts)
 	if settings.SigningSecret != "" {
-		slack.RegisterInteractions(e, bot, settings.SigningSecret)
+		slackweb.RegisterInteractions(e, bot, settings.SigningSecret)
 	}
 }

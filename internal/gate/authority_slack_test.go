@@ -9,7 +9,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/notify/slackapp"
+	slackapp "github.com/countersign-portal/countersign/internal/notify/slack"
 	"github.com/countersign-portal/countersign/internal/testkit/desk"
 	"github.com/countersign-portal/countersign/internal/testkit/slacktest"
 )

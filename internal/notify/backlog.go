@@ -1,26 +1,26 @@
 package notify
 
-import (
-	"context"
+import "context"
 
-	"github.com/jackc/pgx/v5"
-)
-
-// Backlog counts, for each channel, the jobs that are due, running or to be retried. A reminder whose time has not
-// come is none of these.
+// Backlog counts, for each channel, the jobs that are due, running, postponed or to be retried. It leaves out
+// reminders whose time has not come. River has no call that counts jobs, so this reads its table.
 func (h *Hub) Backlog(ctx context.Context) (map[string]int, error) {
-	counts := map[string]int{}
-	for _, queue := range h.queues {
-		counts[queue.channel.Name] = 0
+	var rows []struct {
+		Queue string
+		Count int
 	}
-	rows, _ := h.config.DB.Pool().Query(ctx, `SELECT queue, count(*) FROM river_job
-		WHERE state IN ('available', 'running', 'retryable', 'scheduled') AND (scheduled_at <= now() OR `+hasFailed+`) GROUP BY queue`)
-	var (
-		channel string
-		count   int
-	)
-	if _, err := pgx.ForEachRow(rows, []any{&channel, &count}, func() error { counts[channel] = count; return nil }); err != nil {
+	err := h.config.DB.Query(ctx).Table("river_job").Select("queue, count(*)").Group("queue").
+		Where("state IN ('available', 'running', 'retryable', 'scheduled')").
+		Where("scheduled_at <= now() OR attempted_at IS NOT NULL").Find(&rows).Error
+	if err != nil {
 		return nil, err
+	}
+	counts := map[string]int{}
+	for name := range h.queues {
+		counts[name] = 0
+	}
+	for _, row := range rows {
+		counts[row.Queue] = row.Count
 	}
 	return counts, nil
 }

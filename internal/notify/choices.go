@@ -4,6 +4,8 @@ import (
 	"context"
 	"strconv"
 
+	"gorm.io/gorm/clause"
+
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/platform/database"
@@ -15,75 +17,65 @@ const ChoicesChanged audit.Type = "notification_choices_changed"
 
 var errPeopleOnly = problem.New(problem.Forbidden, "Only a person has notifications; a client key has none.")
 
+// Choice names one of a person's Choices, as the API and the profile's form do.
+type Choice string
+
+// The choices.
+const (
+	EmailChoice          Choice = "email"
+	DirectMessagesChoice Choice = "direct_messages"
+)
+
 // Choices is how a person wants to be told. Both start on.
 type Choices struct{ Email, DirectMessages bool }
 
+var defaultChoices = Choices{Email: true, DirectMessages: true}
+
+// Has reports whether a choice is on.
+func (c Choices) Has(choice Choice) bool {
+	return choice == EmailChoice && c.Email || choice == DirectMessagesChoice && c.DirectMessages
+}
+
+// choicesRow exists only for a person who has changed their choices.
+type choicesRow struct {
+	PersonID string `gorm:"primaryKey"`
+	Choices
+}
+
+func (choicesRow) TableName() string { return "notification_choices" }
+
 // Choices returns the caller's own choices.
-func (h *Hub) Choices(ctx context.Context, caller identity.Caller) (chosen Choices, err error) {
+func (h *Hub) Choices(ctx context.Context, caller identity.Caller) (Choices, error) {
 	if caller.Person == nil {
-		return chosen, errPeopleOnly
+		return Choices{}, errPeopleOnly
 	}
-	chosen = Choices{Email: true, DirectMessages: true}
-	err = h.config.DB.Query(ctx).Raw(`SELECT email, direct_messages FROM notification_choices WHERE person_id = ?`,
-		caller.Person.PersonID).Scan(&chosen).Error
-	return chosen, err
+	var rows []choicesRow
+	if err := h.config.DB.Query(ctx).Find(&rows, "person_id = ?", caller.Person.PersonID).Error; err != nil || len(rows) == 0 {
+		return defaultChoices, err
+	}
+	return rows[0].Choices, nil
 }
 
 // Choose changes the caller's own choices, for messages already queued too. A nil one stays as it is.
-func (h *Hub) Choose(ctx context.Context, caller identity.Caller, email, directMessages *bool) (chosen Choices, err error) {
+func (h *Hub) Choose(ctx context.Context, caller identity.Caller, email, directMessages *bool) (Choices, error) {
 	if caller.Person == nil {
-		return chosen, errPeopleOnly
+		return Choices{}, errPeopleOnly
 	}
-	err = h.config.DB.Transact(ctx, func(tx *database.Tx) error {
-		err := tx.Query().Raw(`INSERT INTO notification_choices AS c VALUES (?, coalesce(?, true), coalesce(?, true))
-			ON CONFLICT (person_id) DO UPDATE SET email = coalesce(?, c.email), direct_messages = coalesce(?, c.direct_messages)
-			RETURNING email, direct_messages`, caller.Person.PersonID, email, directMessages, email, directMessages).Scan(&chosen).Error
-		if err != nil {
+	row, changed := choicesRow{PersonID: caller.Person.PersonID, Choices: defaultChoices}, []string{"person_id"}
+	if email != nil {
+		row.Email, changed = *email, append(changed, "email")
+	}
+	if directMessages != nil {
+		row.DirectMessages, changed = *directMessages, append(changed, "direct_messages")
+	}
+	err := h.config.DB.Transact(ctx, func(tx *database.Tx) error {
+		upsert := clause.OnConflict{Columns: []clause.Column{{Name: "person_id"}}, DoUpdates: clause.AssignmentColumns(changed)}
+		if err := tx.Query().Clauses(upsert, clause.Returning{}).Create(&row).Error; err != nil {
 			return err
 		}
 		return h.Emit(tx, audit.Event{Type: ChoicesChanged, Actor: caller.Actor(), Payload: audit.Payload{Details: map[string]string{
-			"email": strconv.FormatBool(chosen.Email), "direct_messages": strconv.FormatBool(chosen.DirectMessages),
+			"email": strconv.FormatBool(row.Email), "direct_messages": strconv.FormatBool(row.DirectMessages),
 		}}})
 	})
-	return chosen, err
-}
-
-// Channels names the channels that are set up. Any caller may know.
-func (h *Hub) Channels() (names []string) {
-	for _, queue := range h.queues {
-		names = append(names, queue.channel.Name)
-	}
-	return names
-}
-
-// TestResult is what became of one channel's test message.
-type TestResult struct {
-	Channel string
-	Sent    bool
-	// Detail says why it was not sent.
-	Detail string
-}
-
-// SendTest sends the caller a message through each channel that reaches people, whatever they have turned off.
-func (h *Hub) SendTest(ctx context.Context, caller identity.Caller) (results []TestResult, err error) {
-	chosen, err := h.Choices(ctx, caller)
-	if err != nil {
-		return nil, err
-	}
-	for _, queue := range h.queues {
-		if queue.channel.Test == nil {
-			continue
-		}
-		sending, cancel := context.WithTimeout(ctx, JobTimeout)
-		err := queue.channel.Test(sending, Recipient{Authority: *caller.Person, Wants: chosen})
-		cancel()
-		result := TestResult{Channel: queue.channel.Name, Sent: err == nil}
-		if _, known := problem.From(err); known || err != nil && caller.Admin {
-			result.Detail = ErrorText(err)
-		} else if err != nil {
-			result.Detail = "It could not be sent. An admin who sends a test is told why."
-		}
-		results = append(results, result)
-	}
-	return results, h.recordTests(ctx, caller, results)
+	return row.Choices, err
 }

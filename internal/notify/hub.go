@@ -1,32 +1,29 @@
-// Package notify tells people and programs about approvals, through jobs that commit with the change itself.
+// Package notify tells people and programs about requests, through jobs that commit with the change itself.
 //
-// A channel plugs in while the app is assembled, before Run:
+// An event queues a planning job for each channel. The planner (plan.go) reads the request as it stands, decides who
+// is to be told what, and records each message in one table. Each message then gets a job of its own (send.go), which
+// checks that the message is still due and hands it to the [Channel]. Jobs hold IDs, never a call's arguments. They
+// run at least once, in no fixed order and on any replica.
 //
-//	queue := hub.Join(notify.Channel{Name: "chat", Workers: 4, Test: c.sendTest})
-//	post := notify.Define(queue, "post", c.post) // c.post is a func(context.Context, notify.Job[Args]) error
-//	hub.Subscribe(func(tx *database.Tx, event audit.Event) error {
-//		if event.Type != audit.RequireApproval {
-//			return nil
-//		}
-//		return post.Queue(tx, notify.Job[Args]{ApprovalID: event.Payload.ApprovalID})
-//	})
+// # How to add a channel
 //
-// A subscriber runs on the gate's hot path, so it only queues; Task.QueueIf makes that depend on the database
-// without a round trip. A job holds IDs, never arguments. It runs at least once, in no fixed order and on any
-// replica, so it reads how things stand now with Hub.Approval, Hub.Eligible and Hub.Person. It reaches its own
-// tables through Hub.Transact, and makes its network calls outside that.
+//  1. Make a folder in this one, with a [Description] and a type that implements [Channel]. Implement [Updater] too if
+//     the service can edit a message. The channel words and sends messages; it does not choose who gets them.
+//  2. Wrap an error in [Permanent] if trying again will not help, and in [RetryAfter] if the service named a wait.
+//     Any other error is retried. Admins read these errors, so keep secrets and secret URLs out of them.
+//  3. In internal/app, add the channel's settings to Settings. In assembleNotifications, call [Hub.Add] if they are
+//     given and [Hub.AddOff] if not. Add the settings to docs/settings.md.
 //
-// A job's error is retried with backoff unless it is Permanent; RetryAfter names the wait. Admins read these
-// errors, so they hold no secret.
+// The queue, retries, reminders, the test message and the admin's pages then work for the new channel. If people
+// decide in the service, it also needs an inbound route under web/ and accounts from package chat.
 package notify
 
 import (
 	"context"
 	"log/slog"
+	"sync"
 
 	"golang.org/x/sync/semaphore"
-	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/identity"
@@ -50,40 +47,27 @@ type Config struct {
 	Log     *slog.Logger
 }
 
-// Hub works the channels' queues.
+// Hub holds the channels and runs their jobs. Add every channel and queue before the portal serves.
 type Hub struct {
 	Links Links
 
 	config      Config
-	queues      []*Queue
+	channels    []*planner
+	described   []ChannelState
+	queues      map[string]*Queue
 	connections *semaphore.Weighted
-	// whyBlocked is the SQL of every call to Block.
-	whyBlocked clause.Expr
+	// river is made on first use, because River needs to know every queue by then.
+	river func() (*riverClient, error)
 }
 
 // New returns a hub with no channel.
 func New(config Config) *Hub {
-	return &Hub{
+	h := &Hub{
 		Links: Links{URL: config.URL, Keys: config.Keys}, config: config,
-		connections: semaphore.NewWeighted(maxConnections), whyBlocked: gorm.Expr("NULL::text"),
+		queues: map[string]*Queue{}, connections: semaphore.NewWeighted(maxConnections),
 	}
-}
-
-// Channel is one way of telling people or programs.
-type Channel struct {
-	// Name, in lower case, also names the channel's queue.
-	Name string
-	// Workers is how many of its jobs one replica runs at once.
-	Workers int
-	// Test, if set, sends a person a test message at once. Only a *problem.Error is shown to people other than admins.
-	Test func(context.Context, Recipient) error
-}
-
-// Join gives a channel a queue of its own, so that it holds up no other when it stalls.
-func (h *Hub) Join(channel Channel) *Queue {
-	queue := &Queue{channel: channel, tasks: map[string]work{}}
-	h.queues = append(h.queues, queue)
-	return queue
+	h.river = sync.OnceValues(h.newRiverClient)
+	return h
 }
 
 // Subscribe calls subscriber with each audit event, inside the event's transaction.

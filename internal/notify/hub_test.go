@@ -15,6 +15,7 @@ import (
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/notify"
+	"github.com/countersign-portal/countersign/internal/notify/email"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
@@ -50,25 +51,21 @@ func failures(t *testing.T, p *portaltest.Portal) []client.FailedNotification {
 	return list.Items
 }
 
-func TestAJobRunsOnlyIfItsChangeCommitsAndItsConditionHolds(t *testing.T) {
+func TestAJobRunsOnlyIfItsChangeCommits(t *testing.T) {
 	t.Parallel()
 	p := portaltest.Start(t)
 	hub, ran := newHub(t, p), make(chan string, 10)
-	task := notify.Define(hub.Join(notify.Channel{Name: "pager", Workers: 1}), "page", func(_ context.Context, job notify.Job[string]) error {
+	task := notify.Define(hub.NewQueue(notify.QueueConfig{Name: "pager", Workers: 1}), "page", func(_ context.Context, job notify.Job[string]) error {
 		ran <- job.Args
 		return nil
 	})
 	run(t, hub)
 
 	require.Error(t, p.SQL.Transact(t.Context(), func(tx *database.Tx) error {
-		return errors.Join(task.Queue(tx, notify.Job[string]{Args: "rolled back"}), tx.Flush(), errors.New("refused"))
+		return errors.Join(task.Queue(tx, notify.Job[string]{Args: "rolled back"}), errors.New("refused"))
 	}))
-	require.NoError(t, p.SQL.Unlocked(t.Context(), func(tx *database.Tx) error {
-		const clientExists = "EXISTS (SELECT FROM clients WHERE name = $1)"
-		return errors.Join(
-			task.QueueIf(tx, notify.Job[string]{Args: "unwanted"}, clientExists, "nobody"),
-			task.QueueIf(tx, notify.Job[string]{Args: "wanted"}, clientExists, "operator"),
-			task.Queue(tx, notify.Job[string]{Args: "later", Delay: time.Hour}))
+	require.NoError(t, p.SQL.Transact(t.Context(), func(tx *database.Tx) error {
+		return task.Queue(tx, notify.Job[string]{Args: "wanted"}, notify.Job[string]{Args: "later", Delay: time.Hour})
 	}))
 	p.AwaitJobs()
 	require.Len(t, ran, 1)
@@ -83,7 +80,7 @@ func TestFailuresAreKeptAndAdminsRetryThem(t *testing.T) {
 	p := portaltest.Start(t)
 	hub := newHub(t, p)
 	var mended atomic.Bool
-	task := notify.Define(hub.Join(notify.Channel{Name: "pager", Workers: 1}), "page", func(_ context.Context, job notify.Job[string]) error {
+	task := notify.Define(hub.NewQueue(notify.QueueConfig{Name: "pager", Workers: 1}), "page", func(_ context.Context, job notify.Job[string]) error {
 		switch {
 		case mended.Load():
 			return nil
@@ -128,12 +125,12 @@ func TestAStalledChannelHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
 	p := portaltest.Start(t)
 	hub, stalled, resume := newHub(t, p), make(chan struct{}), make(chan struct{})
-	slow := notify.Define(hub.Join(notify.Channel{Name: "slow", Workers: 1}), "send", func(context.Context, notify.Job[string]) error {
+	slow := notify.Define(hub.NewQueue(notify.QueueConfig{Name: "slow", Workers: 1}), "send", func(context.Context, notify.Job[string]) error {
 		close(stalled)
 		<-resume
 		return nil
 	})
-	quick := notify.Define(hub.Join(notify.Channel{Name: "quick", Workers: 1}), "send", func(context.Context, notify.Job[string]) error {
+	quick := notify.Define(hub.NewQueue(notify.QueueConfig{Name: "quick", Workers: 1}), "send", func(context.Context, notify.Job[string]) error {
 		close(resume)
 		return nil
 	})
@@ -157,10 +154,10 @@ func TestEligiblePeopleAreThoseWhoseVoteIsAwaited(t *testing.T) {
 	eligible := func() (emails []string) {
 		a, err := p.Notify.Approval(t.Context(), id)
 		require.NoError(t, err)
-		people, err := p.Notify.Eligible(t.Context(), a)
+		messages, err := p.Notify.Plan(t.Context(), email.Channel{}, a)
 		require.NoError(t, err)
-		for _, person := range people {
-			emails = append(emails, person.Email)
+		for _, message := range messages {
+			emails = append(emails, message.Person.Email)
 		}
 		return emails
 	}
@@ -169,6 +166,33 @@ func TestEligiblePeopleAreThoseWhoseVoteIsAwaited(t *testing.T) {
 	require.Equal(t, []string{"bob@example.com"}, eligible())
 	p.Publish("name: p\ndefault:\n  require: [{role: lead, count: 2}]\n  channels: [slack]\n")
 	require.Equal(t, []string{"ann@example.com", "bob@example.com"}, eligible(), "a vote through a channel that no longer counts")
+}
+
+func TestWithNoChannelNothingIsQueued(t *testing.T) {
+	t.Parallel()
+	p := portaltest.Start(t)
+	p.Publish("name: p\ndefault:\n  require: [{role: lead}]\n")
+	agent := p.Client("agent")
+	p.Approver("ann", "lead").Approve(agent.Open(`{"tool":"refund"}`))
+	agent.Check(`{"tool":"refund"}`).Released()
+	require.Zero(t, p.Count("river_job"))
+}
+
+func TestFailuresArePagedAndAllAreRetried(t *testing.T) {
+	t.Parallel()
+	p := portaltest.Start(t)
+	require.NoError(t, p.SQL.Query(t.Context()).Exec(`INSERT INTO river_job (kind, queue, args, state, finalized_at, errors)
+		SELECT 'notification', 'pager', '{}', 'discarded', now(), ARRAY['{"error":"down"}'::jsonb] FROM generate_series(1, 130)`).Error)
+	first, err := admin(t, p).FailedNotifications(t.Context(), "")
+	require.NoError(t, err)
+	second, err := admin(t, p).FailedNotifications(t.Context(), *first.NextCursor)
+	require.NoError(t, err)
+	require.Equal(t, []int{100, 30}, []int{len(first.Items), len(second.Items)})
+	require.Empty(t, second.NextCursor)
+	count, err := admin(t, p).RetryNotifications(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, 130, count)
+	require.Empty(t, failures(t, p))
 }
 
 func TestAChoiceThatIsLeftOutStaysAsItIs(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
+	"gorm.io/gorm/clause"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
@@ -16,6 +16,17 @@ import (
 type Recipient struct {
 	approval.Authority
 	Wants Choices
+}
+
+// confirmed reports whether this person may be sent a request's details. Someone who has left may keep their groups
+// here, and their mailbox or chat account, long after the provider stops answering for them.
+func (r Recipient) confirmed(a *approval.Approval) bool {
+	return a.IsFor(r.Authority) && !r.GroupsStale || slices.ContainsFunc(r.grantsNamedBy(a), func(g approval.Grant) bool { return !g.Unverified })
+}
+
+func (r Recipient) grantsNamedBy(a *approval.Approval) []approval.Grant {
+	named := a.Requirement.Roles()
+	return slices.DeleteFunc(slices.Clone(r.Grants), func(g approval.Grant) bool { return !slices.Contains(named, g.Role) })
 }
 
 // Approval reads an approval as it stands now, masked and with its members.
@@ -43,13 +54,7 @@ func (h *Hub) approval(ctx context.Context, reader identity.Caller, id string) (
 	return a, err
 }
 
-// Holders lists the people who hold one of these roles, as far as is known without asking the provider.
-func (h *Hub) Holders(ctx context.Context, roles []string) ([]Recipient, error) {
-	return h.people(ctx, `p.id IN (SELECT holders_of($2))`, roles)
-}
-
-// AdminAddresses lists where to write to the admins.
-func (h *Hub) AdminAddresses(ctx context.Context) (addresses []string, err error) {
+func (h *Hub) adminAddresses(ctx context.Context) (addresses []string, err error) {
 	err = h.withConnection(ctx, func() error {
 		addresses, err = h.config.People.AdminAddresses(ctx)
 		return err
@@ -57,77 +62,49 @@ func (h *Hub) AdminAddresses(ctx context.Context) (addresses []string, err error
 	return addresses, err
 }
 
-// Beneficiaries lists the person that the request is proven to be for, if there is one. An agent writes on_behalf_of,
-// so nobody else is ever told because of it.
-func (h *Hub) Beneficiaries(ctx context.Context, a *approval.Approval) ([]Recipient, error) {
-	if a.PersonID == "" {
+// peopleConcerned lists the person that a request is proven to be for and, if asked, the holders of its roles, as
+// far as is known without asking the provider.
+func (h *Hub) peopleConcerned(ctx context.Context, a *approval.Approval, withHolders bool) ([]Recipient, error) {
+	var roles []string
+	if withHolders && (a.Status == approval.Pending || a.Override() != nil) {
+		roles = a.Requirement.Roles()
+	} else if a.PersonID == "" {
 		return nil, nil
 	}
-	return h.people(ctx, `p.id = $2`, a.PersonID)
+	return h.people(ctx, "p.id IN (SELECT ? UNION SELECT nullif(?, '')::uuid)",
+		clause.Expr{SQL: "holders_of(ARRAY[?]::text[])", Vars: []any{roles}, WithoutParentheses: true}, a.PersonID)
 }
 
-// Eligible lists the people whose vote a request is waiting for, whatever they have turned off.
-func (h *Hub) Eligible(ctx context.Context, a *approval.Approval) ([]Recipient, error) {
-	if a.Status != approval.Pending {
-		return nil, nil
-	}
-	holders, err := h.Holders(ctx, a.Requirement.Roles())
-	if err != nil {
-		return nil, err
-	}
-	beneficiaries, err := h.Beneficiaries(ctx, a)
-	holders = slices.DeleteFunc(holders, func(person Recipient) bool { return a.IsFor(person.Authority) })
-	return slices.DeleteFunc(append(holders, beneficiaries...), func(person Recipient) bool { return !person.Awaited(a) }), err
-}
-
-// Awaited reports whether a request is waiting for this person's vote.
-func (r Recipient) Awaited(a *approval.Approval) bool { return a.Progress().Awaits(r.Authority) }
-
-// HoldsRoleIn reports whether this person has a role that a request's rules name, verified or not.
-func (r Recipient) HoldsRoleIn(a *approval.Approval) bool { return len(r.grantsNamedBy(a)) > 0 }
-
-// Confirmed reports whether this person may be sent a request's details. Someone who has left may keep their groups
-// here, and their mailbox or Slack account, long after the provider stops answering for them.
-func (r Recipient) Confirmed(a *approval.Approval) bool {
-	return a.IsFor(r.Authority) && !r.GroupsStale || slices.ContainsFunc(r.grantsNamedBy(a), func(g approval.Grant) bool { return !g.Unverified })
-}
-
-func (r Recipient) grantsNamedBy(a *approval.Approval) []approval.Grant {
-	named := a.Requirement.Roles()
-	return slices.DeleteFunc(slices.Clone(r.Grants), func(g approval.Grant) bool { return !slices.Contains(named, g.Role) })
-}
-
-// Person reads one person, first asking the provider if their groups are stale. If it cannot say, their grants
+// person reads one person, first asking the provider if their groups are stale. If it cannot say, their grants
 // stay Unverified. Someone unknown or suspended comes back Suspended, wanting nothing.
-func (h *Hub) Person(ctx context.Context, id string) (Recipient, error) {
-	found, err := h.people(ctx, `p.id = $2`, id)
+func (h *Hub) person(ctx context.Context, id string) (*Recipient, error) {
+	found, err := h.people(ctx, "p.id = ?", id)
 	if len(found) == 1 && found[0].GroupsStale && !found[0].Suspended && h.config.People.Refresh(ctx, id) == nil {
-		found, err = h.people(ctx, `p.id = $2`, id)
+		found, err = h.people(ctx, "p.id = ?", id)
 	}
 	if len(found) == 0 {
-		return Recipient{Authority: approval.Authority{PersonID: id, Suspended: true}}, err
+		return &Recipient{Authority: approval.Authority{PersonID: id, Suspended: true}}, err
 	}
-	return found[0], err
+	return &found[0], err
 }
 
-func (h *Hub) people(ctx context.Context, condition string, values ...any) (found []Recipient, err error) {
-	err = h.withConnection(ctx, func() error {
-		rows, err := h.config.DB.Pool().Query(ctx, `
-			SELECT authority_of(p.id, $1), coalesce(c.email, true), coalesce(c.direct_messages, true)
-			FROM people p LEFT JOIN notification_choices c ON c.person_id = p.id
-			WHERE p.suspended_at IS NULL AND p.deactivated_at IS NULL AND (`+condition+`) ORDER BY p.created_at, p.id`,
-			append([]any{h.config.People.MaxAge()}, values...)...)
-		if err != nil {
-			return err
-		}
-		found, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (person Recipient, err error) {
-			err = row.Scan(&person.Authority, &person.Wants.Email, &person.Wants.DirectMessages)
-			return person, err
-		})
-		return err
+func (h *Hub) people(ctx context.Context, condition string, values ...any) ([]Recipient, error) {
+	var rows []struct {
+		Authority approval.Authority `gorm:"serializer:json"`
+		Wants     Choices            `gorm:"embedded"`
+	}
+	err := h.withConnection(ctx, func() error {
+		return h.config.DB.Query(ctx).Table("people p").Joins("LEFT JOIN notification_choices c ON c.person_id = p.id").
+			Select("authority_of(p.id, ?) AS authority, coalesce(c.email, true) AS email, coalesce(c.direct_messages, true) AS direct_messages",
+				h.config.People.MaxAge()).
+			Where("p.suspended_at IS NULL AND p.deactivated_at IS NULL").Where(condition, values...).Order("p.created_at, p.id").Find(&rows).Error
 	})
 	if err != nil {
 		return nil, fmt.Errorf("find who to tell: %w", err)
+	}
+	found := make([]Recipient, len(rows))
+	for i, row := range rows {
+		found[i] = Recipient{Authority: row.Authority, Wants: row.Wants}
 	}
 	return found, nil
 }

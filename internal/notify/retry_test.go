@@ -5,23 +5,28 @@ import (
 	"testing"
 	"time"
 
+	"github.com/riverqueue/river/rivertype"
 	"github.com/stretchr/testify/require"
 )
 
-func TestBackoffStaysShortThroughALongOutageAndEndsAfterThreeDays(t *testing.T) {
+func TestBackoffStaysShortForAnHourAndEndsAfterThreeDays(t *testing.T) {
 	t.Parallel()
 	var (
-		failed  setback
+		earlier []rivertype.AttemptError
 		elapsed time.Duration
 		waits   []time.Duration
 	)
-	for again := true; again; {
-		var wait time.Duration
-		wait, again = failed.record(errors.New("down"), time.Unix(0, 0).Add(elapsed))
-		require.LessOrEqual(t, wait, 30*time.Second)
+	for began := time.Unix(0, 0); !givesUp(earlier, errors.New("down"), began.Add(elapsed)); {
+		earlier = append(earlier, rivertype.AttemptError{At: began.Add(elapsed)})
+		wait := channelBackoff.Wait(len(earlier))
+		require.LessOrEqual(t, wait, 5*time.Minute)
+		if elapsed < 55*time.Minute {
+			require.LessOrEqual(t, wait, 30*time.Second)
+		}
 		elapsed, waits = elapsed+wait, append(waits, wait)
 	}
 	require.LessOrEqual(t, waits[0], time.Second)
 	require.Greater(t, waits[100], 20*time.Second)
-	require.InDelta(t, 72, elapsed.Hours(), 0.01)
+	require.InDelta(t, 72, elapsed.Hours(), 0.1)
+	require.Less(t, len(earlier), maxAttempts)
 }

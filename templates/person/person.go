@@ -4,23 +4,20 @@ package person
 import (
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/notify/slacklink"
+	"github.com/countersign-portal/countersign/internal/notify/chat"
 )
 
-// What the Slack card's forms ask for.
-const (
-	UnlinkSlack  = "unlink-slack"
-	MatchByEmail = "match-by-email"
-)
-
-// Slack is where a person stands with the portal's Slack app.
-type Slack struct {
-	// SetUp says that the portal has an app.
-	SetUp bool
-	Link  *slacklink.Link
-	// Removed says that they were unlinked, and so are not looked for by their address.
-	Removed bool
+// Chat is a person's account, or lack of one, on a chat service.
+type Chat struct {
+	chat.Service
+	Link chat.Link
 }
+
+// Unlink is the action of the form that unlinks an account on a service.
+func Unlink(service chat.Service) string { return "unlink-" + service.Name }
+
+// MatchByEmail is the action of the form that lets a person be found by their address again.
+func MatchByEmail(service chat.Service) string { return "match-by-email-" + service.Name }
 
 // claimsOf is empty where the claims are not an object that can be shown field by field.
 func claimsOf(p identity.Profile) action.JSON {

@@ -2,7 +2,7 @@
 package profile
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
@@ -27,11 +27,31 @@ type View struct {
 	Layout   ui.Layout
 	Feedback settings.Feedback
 	Profile  identity.Profile
-	Slack    person.Slack
-	// Channels names those that are set up.
-	Channels []string
+	Chats    []person.Chat
+	// Channels lists those that are set up and can send this person messages of their own.
+	Channels []notify.ChannelState
 	Choices  notify.Choices
 	Tokens   []credential.Token
 }
 
-func (v View) has(channel string) bool { return slices.Contains(v.Channels, channel) }
+// choice is a tick box of the form.
+type choice struct {
+	Name  notify.Choice
+	Label string
+}
+
+// choices has one box for each choice that some channel follows.
+func (v View) choices() (boxes []choice) {
+	var chats []string
+	for _, channel := range v.Channels {
+		if channel.Choice == notify.DirectMessagesChoice {
+			chats = append(chats, channel.Label)
+		} else {
+			boxes = append(boxes, choice{channel.Choice, channel.Label})
+		}
+	}
+	if len(chats) > 0 {
+		boxes = append(boxes, choice{notify.DirectMessagesChoice, "Direct messages in " + strings.Join(chats, " and ")})
+	}
+	return boxes
+}

@@ -46,13 +46,3 @@ type Form struct {
 }
 
 func (f Form) id() string { return f.Action + "-" + f.Target }
-
-var channelNames = map[string]string{"email": "Email", "slack": "Slack", "webhook": "Webhook"}
-
-// ChannelName is a channel's name as it is written.
-func ChannelName(channel string) string {
-	if name, known := channelNames[channel]; known {
-		return name
-	}
-	return channel
-}

@@ -15,7 +15,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/notify/slacklink"
+	"github.com/countersign-portal/countersign/internal/notify/chat"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 	"github.com/countersign-portal/countersign/internal/testkit/slacktest"
 	"github.com/countersign-portal/countersign/static"
@@ -116,12 +116,12 @@ func (w *world) make(name, run string, k kind, get func(string) string) string {
 		require.NoError(w.t, err)
 		return strings.TrimPrefix(w.Notify.Links.Action(a, approval.Approve), w.URL)
 	case "slack_offer":
-		token, err := w.SlackLinks.Offer(w.t.Context(), slacklink.Account{UserID: "U" + run, Email: w.callers[k].Email})
+		token, err := w.ChatAccounts.Named("slack").Offer(w.t.Context(), chat.Account{UserID: "U" + run, Email: w.callers[k].Email})
 		require.NoError(w.t, err)
 		return token
 	case "person":
 		return w.selectID(`WITH added AS (INSERT INTO people (issuer, subject) VALUES ('elsewhere', $1) RETURNING id)
-			INSERT INTO slack_links SELECT id, 'confirmed', $1, '', '' FROM added RETURNING person_id`, run)
+			INSERT INTO chat_accounts SELECT 'slack', id, 'confirmed', $1, '', '' FROM added RETURNING person_id`, run)
 	case "approver_token":
 		return w.created(w.callers[approver], "/tokens", `{"name":"laptop"}`)
 	case "mapping":
@@ -136,8 +136,8 @@ func (w *world) make(name, run string, k kind, get func(string) string) string {
 		return w.hookURL
 	case "failure":
 		// No worker serves this queue, so the job stays as a retry leaves it.
-		return w.selectID(`INSERT INTO river_job (kind, queue, args, state, max_attempts, finalized_at, metadata)
-			VALUES ('idle', 'idle', '{"task":"idle"}', 'discarded', 1, now(), '{"setback":{"error":"down"}}') RETURNING id::text`)
+		return w.selectID(`INSERT INTO river_job (kind, queue, args, state, max_attempts, finalized_at, errors)
+			VALUES ('idle', 'idle', '{"task":"idle"}', 'discarded', 1, now(), ARRAY['{"error":"down"}'::jsonb]) RETURNING id::text`)
 	case "sealed":
 		// It adds no text, but the feed would be empty without it.
 		require.NoError(w.t, w.Chain.Seal(w.t.Context()))

@@ -12,7 +12,7 @@ func (s *server) notificationRoutes() {
 	route(s, operation{
 		id: "listNotificationChannels", method: http.MethodGet, path: "/notifications/channels", tag: tag, summary: "List the channels that are set up",
 	}, func(*request, nothing) (client.NotificationChannelList, error) {
-		return client.NotificationChannelList{Items: s.Notify.Channels()}, nil
+		return client.NotificationChannelList{Items: s.Notify.QueueNames()}, nil
 	})
 	route(s, operation{
 		id: "getNotificationChoices", method: http.MethodGet, path: "/notifications/choices", tag: tag, summary: "Read the caller's own choices",
@@ -58,7 +58,7 @@ func (s *server) notificationRoutes() {
 }
 
 func showTestResult(result notify.TestResult) client.TestNotification {
-	return client.TestNotification(result)
+	return client.TestNotification{Channel: result.Channel, Sent: result.Sent, Detail: result.Detail}
 }
 
 func showFailure(f notify.Failure) client.FailedNotification {

@@ -38,7 +38,7 @@ func (s *server) peopleRoutes() {
 	})
 	route(s, operation{
 		id: "offboardPerson", method: http.MethodPost, path: "/people/{id}/offboard", tag: tag, summary: "Offboard a person",
-		description: adminsOnly + " In one transaction it suspends them and ends their sessions, tokens, keys, Slack link and open approvals.",
+		description: adminsOnly + " In one transaction it suspends them and ends their sessions, tokens, keys, chat accounts and open approvals.",
 	}, func(r *request, _ nothing) (client.Offboarding, error) {
 		return showOffboarding(s.Administration.Offboard(r.ctx, r.caller, r.path("id")))
 	})

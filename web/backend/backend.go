@@ -9,7 +9,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/notify"
-	"github.com/countersign-portal/countersign/internal/notify/slacklink"
+	"github.com/countersign-portal/countersign/internal/notify/chat"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
 	"github.com/countersign-portal/countersign/internal/platform/share"
 	"github.com/countersign-portal/countersign/internal/review"
@@ -27,7 +27,7 @@ type Services struct {
 	Credentials    *credential.Credentials
 	Notify         *notify.Hub
 	Webhooks       *webhook.Webhooks
-	SlackLinks     *slacklink.Links
+	ChatAccounts   chat.Services
 	Reports        *report.Reports
 	Restores       *restore.Restores
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/demo/idp"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
-	"github.com/countersign-portal/countersign/internal/notify/slackapp"
+	slackapp "github.com/countersign-portal/countersign/internal/notify/slack"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 	"github.com/countersign-portal/countersign/internal/testkit/slacktest"
 )

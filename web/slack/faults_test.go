@@ -9,7 +9,7 @@ import (
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/notify/slackapp"
+	slackapp "github.com/countersign-portal/countersign/internal/notify/slack"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 	"github.com/countersign-portal/countersign/internal/testkit/slacktest"
 )
@@ -63,12 +63,39 @@ func TestAnOldButtonWorksAcrossKills(t *testing.T) {
 	w.gateway.Consume(refund).Refused(client.CodeAlreadyConsumed)
 }
 
-func TestRetryAfterIsKeptAndAPermanentErrorIsShownToAdmins(t *testing.T) {
+func TestRetryAfterHoldsThatMethodForEveryJobAndNoOtherMethod(t *testing.T) {
 	w := start(t)
+	lee := w.member("lee", "approver")
+	id, _ := w.ask(refund)
 	w.slack.Fail("chat.postMessage", slacktest.Fault{RetryAfter: 20 * time.Minute})
-	w.gateway.Open(refund)
-	w.awaitJobs(`args ->> 'task' = 'show' AND scheduled_at > now() + interval '15 minutes'`, 1)
+	const waiting = `args ->> 'task' = 'send' AND scheduled_at > now() + interval '15 minutes'`
+	w.gateway.Open(`{"tool":"first"}`)
+	w.awaitJobs(waiting, 1)
+	for i := range 39 {
+		w.gateway.Open(fmt.Sprintf(`{"tool":"tool_%d"}`, i))
+	}
+	w.awaitJobs(waiting, 40)
+	require.Equal(t, 2, w.slack.Calls("chat.postMessage"))
+	failures, _, err := w.Notify.Failures(t.Context(), identity.CommandLine, "")
+	require.NoError(t, err)
+	require.Len(t, failures, 1, "the jobs that were never tried have not failed")
 
+	lee.Approve(id)
+	w.message(channel, "*Approved*")
+}
+
+func TestCardsArePostedOnceTheWaitThatSlackAskedForIsOver(t *testing.T) {
+	w := start(t)
+	w.slack.Fail("chat.postMessage", slacktest.Fault{RetryAfter: 2 * time.Second})
+	for i := range 3 {
+		w.gateway.Open(fmt.Sprintf(`{"tool":"tool_%d"}`, i))
+	}
+	w.drain()
+	require.Len(t, w.slack.Messages(channel), 3)
+}
+
+func TestAPermanentErrorIsShownToAdmins(t *testing.T) {
+	w := start(t)
 	w.slack.PutChannel(slacktest.Channel{ID: channel, WithoutApp: true})
 	w.gateway.Open(`{"tool":"second"}`)
 	w.awaitJobs("state = 'cancelled'", 1) //nolint:misspell // River's spelling.
@@ -79,7 +106,6 @@ func TestRetryAfterIsKeptAndAPermanentErrorIsShownToAdmins(t *testing.T) {
 	w.slack.PutChannel(slacktest.Channel{ID: channel})
 	_, err = w.Notify.RetryAll(t.Context(), identity.CommandLine)
 	require.NoError(t, err)
-	w.message(channel, "issue_refund")
 	w.message(channel, "second")
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/internal/app"
-	"github.com/countersign-portal/countersign/internal/notify/slackapp"
+	slackapp "github.com/countersign-portal/countersign/internal/notify/slack"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 	"github.com/countersign-portal/countersign/internal/testkit/slacktest"
 )

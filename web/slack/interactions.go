@@ -1,4 +1,4 @@
-// Package slack takes Slack's signed requests, and serves the page on which a person links their account.
+// Package slack takes Slack's signed requests.
 package slack
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/slack-go/slack"
 
-	"github.com/countersign-portal/countersign/internal/notify/slackapp"
+	slackapp "github.com/countersign-portal/countersign/internal/notify/slack"
 )
 
 // A click carries the whole of its message, percent-encoded.

@@ -8,7 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/notify/slacklink"
+	"github.com/countersign-portal/countersign/internal/notify/chat"
+	slackapp "github.com/countersign-portal/countersign/internal/notify/slack"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 	"github.com/countersign-portal/countersign/internal/testkit/slacktest"
 )
@@ -37,7 +38,7 @@ func TestAMemberWithAnotherAddressLinksAfterAWarning(t *testing.T) {
 	require.Contains(t, page, "it would give them your authority")
 	confirm(lee, offer, "").Want(http.StatusUnprocessableEntity)
 	confirm(lee.WithToken(), offer, "mine=yes").Want(http.StatusForbidden)
-	require.Zero(t, w.Count("slack_links"))
+	require.Zero(t, w.Count("chat_accounts"))
 
 	confirm(lee, offer, "mine=yes").Want(http.StatusOK)
 	confirm(lee, offer, "mine=yes").Want(http.StatusNotFound)
@@ -54,9 +55,9 @@ func TestAnOfferThatIsPassedOnOrOldLinksNobody(t *testing.T) {
 	colleagues := w.offerTo(slacktest.User{Name: "kim", Email: kim.Email}, card)
 	confirm(lee, colleagues, "mine=yes").Want(http.StatusForbidden)
 	confirm(lee, w.offerTo(slacktest.User{Name: "guest", Email: "guest@elsewhere.test", Guest: true}, card), "mine=yes").Want(http.StatusForbidden)
-	w.Advance(slacklink.OfferLifetime)
+	w.Advance(chat.OfferLifetime)
 	confirm(kim, colleagues, "mine=yes").Want(http.StatusNotFound)
-	require.Zero(t, w.Count("slack_links WHERE user_id IS NOT NULL"))
+	require.Zero(t, w.Count("chat_accounts WHERE user_id IS NOT NULL"))
 }
 
 func TestALinkByEmailCannotBeTakenOverAndStaysRemoved(t *testing.T) {
@@ -75,12 +76,12 @@ func TestALinkByEmailCannotBeTakenOverAndStaysRemoved(t *testing.T) {
 	require.Equal(t, client.SlackLink{UserID: userID("lee"), Name: "lee", Email: lee.Email, Method: "email", LinkedAt: link.LinkedAt}, link)
 
 	var id string
-	require.NoError(t, w.SQL.Pool().QueryRow(t.Context(), "SELECT person_id FROM slack_links").Scan(&id))
+	require.NoError(t, w.SQL.Pool().QueryRow(t.Context(), "SELECT person_id FROM chat_accounts").Scan(&id))
 	path := "/api/v1/people/" + id + "/slack-link"
 	w.Person("kim").Do(http.MethodDelete, path, "").Want(http.StatusForbidden)
 	w.Admin.Do(http.MethodDelete, path, "").Want(http.StatusNoContent)
 	require.NoError(t, api.RemoveSlackLink(t.Context(), "me"))
-	require.Equal(t, 1, w.Count("events WHERE type = $1", string(slacklink.Unlinked)))
+	require.Equal(t, 1, w.Count("events WHERE type = $1", string(slackapp.Unlinked)))
 
 	offer := w.offerTo(slacktest.User{Name: "lee", Email: lee.Email}, card)
 	lee.Get(path).Want(http.StatusNotFound)
@@ -93,7 +94,7 @@ func TestALookAlikeAddressInSlackLinksNobody(t *testing.T) {
 	w.Approver("kim", "approver")
 	_, card := w.ask(refund)
 	w.offerTo(slacktest.User{Name: "kelvin", Email: "\u212Aim@example.com"}, card)
-	require.Zero(t, w.Count("slack_links"))
+	require.Zero(t, w.Count("chat_accounts"))
 }
 
 func TestALinkThatMovesIsRemovedFromItsLastOwner(t *testing.T) {
@@ -107,5 +108,5 @@ func TestALinkThatMovesIsRemovedFromItsLastOwner(t *testing.T) {
 	w.gateway.Open(`{"tool":"later"}`)
 	w.drain()
 	require.Len(t, w.slack.Messages(""), 1)
-	require.Equal(t, 1, w.Count("events WHERE type = $1", string(slacklink.Unlinked)))
+	require.Equal(t, 1, w.Count("events WHERE type = $1", string(slackapp.Unlinked)))
 }

@@ -29,7 +29,7 @@ func TestThePagesThatMessagesLeadToWorkAndAreAccessible(t *testing.T) {
 	b.Click(b.MustElement("[name=mine]"))
 	follow("main button")
 	b.Inspect("slack-linked")
-	require.Equal(t, 1, w.Count("slack_links WHERE method = 'confirmed'"))
+	require.Equal(t, 1, w.Count("chat_accounts WHERE method = 'confirmed'"))
 
 	b.Visit(link)
 	follow("#approve")

@@ -6,7 +6,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/notify/email"
-	"github.com/countersign-portal/countersign/internal/notify/slackapp"
+	"github.com/countersign-portal/countersign/internal/notify/slack"
 )
 
 func checkSlack(ctx context.Context, settings app.Settings) []finding {
@@ -14,7 +14,7 @@ func checkSlack(ctx context.Context, settings app.Settings) []finding {
 	if settings.Slack.BotToken == "" {
 		return []finding{{fine, subject, "not set up", ""}}
 	}
-	workspace, err := slackapp.Check(ctx, settings.Slack.Config())
+	workspace, err := slack.Check(ctx, settings.Slack.Config())
 	if err != nil {
 		return []finding{{broken, subject, err.Error(), "Check PORTAL_SLACK_BOT_TOKEN, and that the app matches `portal slack manifest`."}}
 	}

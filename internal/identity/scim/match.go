@@ -124,7 +124,7 @@ func detach(c *identity.Change, personID string) (err error) {
 
 // retireStandIn keeps the row, unlisted and with no authority, because it may have voted.
 func retireStandIn(c *identity.Change, standIn identity.Account) error {
-	if err := c.Query().Table("slack_links").Where("person_id = ?", standIn.ID).Delete(nil).Error; err != nil {
+	if err := c.Query().Table("chat_accounts").Where("person_id = ?", standIn.ID).Delete(nil).Error; err != nil {
 		return err
 	}
 	return c.Query().Model(&standIn).Updates(map[string]any{"deactivated_at": now, "verified_email": nil, "scim_user_id": nil}).Error

@@ -47,6 +47,34 @@ func TestARerouteAsksOnlyThoseNotYetAsked(t *testing.T) {
 	require.Equal(t, map[string][]string{"ann": {needed, waiting}, "bob": {needed, waiting}, "fay": {needed, waiting}}, d.labels())
 }
 
+func TestWhenAVoteIsLostWhoeverIsAwaitedAgainIsTold(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	d.Publish(strings.Replace(deskPolicy, "{role: lead, count: 2}", "{role: lead}, {role: finance}", 1))
+	d.Approver("fay", "finance")
+	id := d.agent.Open(refund)
+	d.AwaitJobs()
+	d.ann.Approve(id)
+	require.Equal(t, map[string][]string{"ann": {needed}, "bob": {needed}, "fay": {needed}}, d.labels())
+
+	var ann string
+	require.NoError(t, d.SQL.Query(t.Context()).Table("decisions").Select("person_id").Scan(&ann).Error)
+	d.Admin.Post("/api/v1/people/"+ann+"/suspend", "").Want(http.StatusNoContent)
+	require.Equal(t, map[string][]string{"ann": {needed}, "bob": {needed, needed}, "fay": {needed}}, d.labels())
+	require.Contains(t, d.latest("bob").Text, "1 lead")
+}
+
+func TestAVoterWhomANewRuleAwaitsAgainIsTold(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	fay := d.Approver("fay", "lead", "finance")
+	id := d.agent.Open(refund)
+	d.AwaitJobs()
+	fay.Approve(id)
+	d.Publish(strings.Replace(deskPolicy, "{role: lead, count: 2}", "{role: finance}", 1))
+	require.Equal(t, map[string][]string{"ann": {needed}, "bob": {needed}, "fay": {needed, needed}}, d.labels())
+}
+
 func TestOnlyAKnownPersonHearsADenialOrAnExpiry(t *testing.T) {
 	t.Parallel()
 	d := openDesk(t)

@@ -35,15 +35,30 @@ type heading struct {
 	Tone  tone
 }
 
-var headings = map[occasion]heading{
-	asked:                       {"Approval needed", info},
-	reminded:                    {"Still waiting", warn},
-	overridden:                  {"Overridden", warn},
-	resultOf(approval.Granted):  {"Approved", good},
-	resultOf(approval.Denied):   {"Denied", bad},
-	resultOf(approval.Expired):  {"Expired", warn},
-	resultOf(approval.Canceled): {"Canceled", warn},
-	resultOf(approval.Stale):    {"No longer valid", warn},
+var (
+	overridden      = heading{"Overridden", warn}
+	purposeHeadings = map[notify.Purpose]heading{
+		notify.Ask: {"Approval needed", info}, notify.Reminder: {"Still waiting", warn}, notify.Override: overridden,
+	}
+	resultHeadings = map[approval.Status]heading{
+		approval.Granted:  {"Approved", good},
+		approval.Consumed: {"Approved", good},
+		approval.Denied:   {"Denied", bad},
+		approval.Expired:  {"Expired", warn},
+		approval.Canceled: {"Canceled", warn},
+		approval.Stale:    {"No longer valid", warn},
+	}
+)
+
+func headingOf(m notify.Message) heading {
+	switch a := m.Approval; {
+	case m.Purpose != notify.Result:
+		return purposeHeadings[m.Purpose]
+	case a.Override() != nil && (a.Status == approval.Granted || a.Status == approval.Consumed):
+		return overridden
+	default:
+		return resultHeadings[a.Status]
+	}
 }
 
 // letter is a message's content, for both templates. Every text from outside has been through line, so none can
@@ -66,15 +81,13 @@ type section struct {
 
 type row struct{ Name, Value string }
 
-func compose(links notify.Links, a *approval.Approval, why occasion) letter {
-	l := letter{heading: headings[why], PageURL: links.Page(a.ID)}
-	if why == resultOf(approval.Granted) && a.Override() != nil {
-		l.heading = headings[overridden]
-	}
+func compose(links notify.Links, m notify.Message) letter {
+	a := m.Approval
+	l := letter{heading: headingOf(m), PageURL: links.Page(a.ID)}
 	l.Title = l.line(a.Requirement.Title)
 	l.Subject = l.Label + ": " + visible.Line(cut(a.Requirement.Title, maxSubjectRunes))
-	switch why {
-	case asked, reminded:
+	switch m.Purpose {
+	case notify.Ask, notify.Reminder:
 		l.Lead = fmt.Sprintf("%s is waiting for a decision until %s.", l.line(a.Client), a.ExpiresAt.UTC().Format(deadlineFormat))
 		l.Footer = "You are getting this because you may decide this request."
 		l.DenyURL = links.Action(a, approval.Deny)
@@ -83,7 +96,10 @@ func compose(links notify.Links, a *approval.Approval, why occasion) letter {
 		} else {
 			l.Lead += " The policy does not allow it to be approved in a browser."
 		}
-	case overridden:
+		if m.Earlier != nil && m.Earlier.MayHaveRun() {
+			l.Tone, l.Lead = warn, m.Earlier.Summary()+" Check at the target before you approve. "+l.Lead
+		}
+	case notify.Override:
 		l.Lead, l.Footer = l.override(a), "You are getting this because the rule names one of your roles."
 	default:
 		l.Lead, l.Footer = l.result(a), "You are getting this because the request was made on your behalf."
@@ -92,11 +108,11 @@ func compose(links notify.Links, a *approval.Approval, why occasion) letter {
 	return l
 }
 
-func withheldLetter(links notify.Links, a *approval.Approval, why occasion) letter {
+func withheldLetter(links notify.Links, m notify.Message) letter {
 	return letter{
-		heading: headings[why], Subject: headings[why].Label + ": sign in to see the request", Title: "Sign in to see this request",
+		heading: headingOf(m), Subject: headingOf(m).Label + ": sign in to see the request", Title: "Sign in to see this request",
 		Lead:   "Your groups could not be confirmed with your sign-in provider, so the details are left out of this email.",
-		Footer: "You are getting this because the rule names a role that you held when you last signed in.", PageURL: links.Page(a.ID),
+		Footer: "You are getting this because the rule names a role that you held when you last signed in.", PageURL: links.Page(m.Approval.ID),
 	}
 }
 

@@ -3,6 +3,7 @@ package email
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"net/textproto"
 	"net/url"
@@ -32,30 +33,39 @@ type Server struct {
 	options []mail.Option
 }
 
-// ParseServer reads an smtp:// or smtps:// URL. smtp:// insists on STARTTLS, except on loopback or with ?tls=off.
+// ParseServer reads an smtp:// or smtps:// URL. smtp:// insists on STARTTLS, except that on loopback it is used only if
+// the server offers it, and with ?tls=off never.
 func ParseServer(text string) (Server, error) {
 	address, err := url.Parse(strings.TrimSpace(text))
 	if err != nil || address.Hostname() == "" || strings.Trim(address.Path, "/")+address.Fragment != "" {
 		return Server{}, errBadURL
 	}
 	host, query := strings.ToLower(address.Hostname()), strings.ToLower(address.RawQuery)
-	security, auth, usualPort := mail.WithTLSPolicy(mail.TLSMandatory), mail.SMTPAuthAutoDiscover, "587"
+	usualPort, auth := "587", mail.WithSMTPAuth(mail.SMTPAuthAutoDiscover)
+	authWithoutTLS := mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlainNoEnc, mail.SMTPAuthLoginNoEnc)
+	options := []mail.Option{mail.WithTimeout(stepTimeout)}
 	switch {
 	case address.Scheme == "smtps" && query == "":
-		security, usualPort = mail.WithSSL(), "465"
+		options, usualPort = append(options, mail.WithSSL()), "465"
 	case address.Scheme != "smtp" || query != "" && query != "tls=off":
 		return Server{}, errBadURL
-	case query != "" || loopback.Is(host):
-		security, auth = mail.WithTLSPolicy(mail.NoTLS), mail.SMTPAuthPlainNoEnc
+	case query == "tls=off":
+		options, auth = append(options, mail.WithTLSPolicy(mail.NoTLS)), authWithoutTLS
+	case loopback.Is(host):
+		// A local relay's certificate is seldom for a loopback address. It is not checked, since plain text is accepted here too.
+		unchecked := mail.WithTLSConfig(&tls.Config{InsecureSkipVerify: true})
+		options, auth = append(options, mail.WithTLSPolicy(mail.TLSOpportunistic), unchecked), authWithoutTLS
+	default:
+		options = append(options, mail.WithTLSPolicy(mail.TLSMandatory))
 	}
 	port, err := strconv.ParseUint(cmp.Or(address.Port(), usualPort), 10, 16)
 	if err != nil || port == 0 {
 		return Server{}, errBadURL
 	}
-	server := Server{host: host, options: []mail.Option{security, mail.WithPort(int(port)), mail.WithTimeout(stepTimeout)}}
+	server := Server{host: host, options: append(options, mail.WithPort(int(port)))}
 	if address.User != nil {
 		password, _ := address.User.Password()
-		server.options = append(server.options, mail.WithSMTPAuth(auth), mail.WithUsername(address.User.Username()), mail.WithPassword(password))
+		server.options = append(server.options, auth, mail.WithUsername(address.User.Username()), mail.WithPassword(password))
 	}
 	return server, nil
 }
@@ -78,7 +88,7 @@ func (s Server) send(ctx context.Context, message *mail.Msg) error {
 		return notify.Permanent(err)
 	}
 	err = client.DialAndSendWithContext(ctx, message)
-	// Once the server has taken the message, a failure to say goodbye must not send it again.
+	// Once the server has taken the message, a failed QUIT must not send it again.
 	if message.IsDelivered() {
 		return nil
 	}

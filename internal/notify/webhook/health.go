@@ -1,7 +1,6 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
 
 	"gorm.io/gorm"
@@ -10,26 +9,32 @@ import (
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
-var whyBlocked = gorm.Expr(`SELECT CASE
-		WHEN w.id IS NULL THEN 'The client’s webhook has been removed. Set one, then retry.'
-		WHEN w.disabled_at IS NOT NULL THEN 'The client’s webhook is disabled. Enable it, then retry.' END
-	FROM clients c LEFT JOIN webhooks w ON w.client_id = c.id WHERE c.id = (j.args #>> '{args,client_id}')::uuid`)
-
-// postAndRecord is post, and keeps with the webhook whether its latest call got through.
-func (w *Webhooks) postAndRecord(ctx context.Context, to target, messageID string, body []byte) error {
-	failure := w.post(ctx, to, messageID, body)
-	return cmp.Or(failure, w.record(ctx, to.Webhook, failure))
+func (w *Webhooks) whyBlocked(ctx context.Context, job notify.Job[message]) (string, error) {
+	switch hooks, err := w.find(ctx, &Webhook{ClientID: job.Args.ClientID}); {
+	case err != nil:
+		return "", err
+	case len(hooks) == 0:
+		return "The client’s webhook has been removed. Set one, then retry.", nil
+	case hooks[0].DisabledAt != nil:
+		return "The client’s webhook is disabled. Enable it, then retry.", nil
+	default:
+		return "", nil
+	}
 }
 
-func (w *Webhooks) record(ctx context.Context, hook Webhook, failure error) error {
+// recordCall stores with a webhook whether its latest call got through. failure is nil if it did.
+func (w *Webhooks) recordCall(ctx context.Context, hook Webhook, failure error) error {
 	if failure == nil && hook.FailingSince == nil {
 		return nil
 	}
-	return w.hub.Transact(ctx, func(tx *database.Tx) error {
-		if failure == nil {
-			return tx.Query().Exec(`UPDATE webhooks SET failing_since = NULL, last_error = '' WHERE id = ?`, hook.ID).Error
-		}
-		return tx.Query().Exec(`UPDATE webhooks SET failing_since = coalesce(failing_since, portal_now()), last_error = ? WHERE id = ?`,
-			notify.ErrorText(failure), hook.ID).Error
-	})
+	changes := map[string]any{"failing_since": nil, "last_error": ""}
+	if failure != nil {
+		changes["failing_since"], changes["last_error"] = gorm.Expr("coalesce(failing_since, portal_now())"), notify.ErrorText(failure)
+	}
+	return w.hub.Transact(ctx, func(tx *database.Tx) error { return tx.Query().Model(&hook).Updates(changes).Error })
+}
+
+// retryWaiting sends a client's waiting calls now. Their backoff may have grown to hours.
+func (w *Webhooks) retryWaiting(tx *database.Tx, clientID string) error {
+	return w.call.RetryWaiting(tx, "client_id", clientID)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strconv"
 	"time"
 
@@ -20,8 +19,8 @@ const callTimeout = 15 * time.Second
 var errGone = errors.New("the target answered 410 Gone")
 
 // post signs a body and sends it. Its errors hold neither the URL, which may have a token in it, nor the reply.
-func (w *Webhooks) post(ctx context.Context, to target, messageID string, body []byte) error {
-	key, err := w.keys.Decrypt(secretPurpose, to.Secret, to.ID)
+func (w *Webhooks) post(ctx context.Context, to Webhook, messageID string, body []byte) error {
+	key, err := w.keys.Decrypt(secretPurpose, to.EncryptedSecret, to.ID)
 	if err != nil {
 		return notify.Permanent(fmt.Errorf("read the webhook's secret: %w; set the webhook again", err))
 	}
@@ -36,7 +35,7 @@ func (w *Webhooks) post(ctx context.Context, to target, messageID string, body [
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, to.URL, bytes.NewReader(body))
 	if err != nil {
-		return notify.Permanent(withoutURL(err))
+		return notify.Permanent(notify.WithoutURL(err))
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "Countersign")
@@ -45,7 +44,7 @@ func (w *Webhooks) post(ctx context.Context, to target, messageID string, body [
 	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
 	response, err := w.http.Do(request)
 	if err != nil {
-		return withoutURL(err)
+		return notify.WithoutURL(err)
 	}
 	_ = response.Body.Close() // Only the status matters.
 	switch status := response.StatusCode; {
@@ -56,22 +55,6 @@ func (w *Webhooks) post(ctx context.Context, to target, messageID string, body [
 	case status/100 == 3:
 		return fmt.Errorf("the target answered %d, and redirects are not followed", status)
 	default:
-		return notify.RetryAfter(askedWait(response.Header.Get("Retry-After")), fmt.Errorf("the target answered %d %s", status, http.StatusText(status)))
+		return notify.RetryAfter(notify.RetryAfterHeader(response.Header), fmt.Errorf("the target answered %d %s", status, http.StatusText(status)))
 	}
-}
-
-func withoutURL(err error) error {
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		return wrapped.Err
-	}
-	return err
-}
-
-// askedWait reads Retry-After, in seconds or as a date. It is not above zero if there is none.
-func askedWait(header string) time.Duration {
-	if at, err := http.ParseTime(header); err == nil {
-		return time.Until(at)
-	}
-	seconds, _ := strconv.ParseUint(header, 10, 31) // Anything else counts as none.
-	return time.Duration(seconds) * time.Second
 }

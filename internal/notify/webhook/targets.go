@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/approval"
@@ -47,8 +49,12 @@ var errNoWebhook = problem.New(problem.NotFound, "No webhook has this ID.")
 
 // Webhook is where one client is called.
 type Webhook struct {
-	ID, ClientID, Client, URL string
-	CreatedAt                 time.Time
+	ID, ClientID, URL string
+	// Client is the client's name.
+	Client string `gorm:"->"`
+	// EncryptedSecret is bound to ID.
+	EncryptedSecret []byte `gorm:"column:secret"`
+	CreatedAt       time.Time
 	// DisabledAt is when the target answered 410.
 	DisabledAt *time.Time
 	// FailingSince and LastError are set while the latest call, or test, has failed.
@@ -56,13 +62,8 @@ type Webhook struct {
 	LastError    string
 }
 
-type target struct {
-	Webhook
-	Secret []byte
-}
-
 // Set gives a client a target and a new secret, which is not shown again, in place of any that it had. Calls that
-// are still waiting go to the new target. Admins only.
+// are still waiting go to the new target at once. Admins only.
 func (w *Webhooks) Set(ctx context.Context, caller identity.Caller, clientName, address string) (hook Webhook, signingSecret string, err error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return hook, "", err
@@ -74,23 +75,33 @@ func (w *Webhooks) Set(ctx context.Context, caller identity.Caller, clientName, 
 	id, key := uuid.NewString(), make([]byte, secretBytes)
 	rand.Read(key)
 	err = w.hub.Transact(ctx, func(tx *database.Tx) error {
-		stored := tx.Query().Raw(`INSERT INTO webhooks AS w (id, client_id, url, secret)
-			SELECT ?, id, ?, ? FROM clients WHERE lower(name) = lower(?)
-			ON CONFLICT (client_id) DO UPDATE SET id = excluded.id, url = excluded.url, secret = excluded.secret,
-				created_at = excluded.created_at, disabled_at = NULL, failing_since = NULL, last_error = ''
-			RETURNING id, client_id, url, created_at, (SELECT name FROM clients WHERE id = w.client_id) AS client`,
-			id, address, w.keys.Encrypt(secretPurpose, key, id), clientName).Scan(&hook)
-		if stored.Error != nil {
-			return fmt.Errorf("store the webhook: %w", stored.Error)
-		}
-		if stored.RowsAffected == 0 {
+		var named struct{ ID, Name string }
+		if err := tx.Query().Table("clients").Select("id, name").Where("lower(name) = lower(?)", clientName).Find(&named).Error; err != nil {
+			return err
+		} else if named.ID == "" {
 			return problem.New(problem.Invalid, "No client is named %q. Create a key for it first.", visible.Line(clientName))
+		}
+		now, err := tx.Now()
+		if err != nil {
+			return err
+		}
+		hook = Webhook{ID: id, ClientID: named.ID, Client: named.Name, URL: address, EncryptedSecret: w.keys.Encrypt(secretPurpose, key, id), CreatedAt: now}
+		replace := clause.OnConflict{
+			Columns:   []clause.Column{{Name: "client_id"}},
+			DoUpdates: clause.AssignmentColumns([]string{"id", "url", "secret", "created_at", "disabled_at", "failing_since", "last_error"}),
+		}
+		if err := tx.Query().Clauses(replace).Create(&hook).Error; err != nil {
+			return fmt.Errorf("store the webhook: %w", err)
+		}
+		if err := w.retryWaiting(tx, hook.ClientID); err != nil {
+			return err
 		}
 		return w.emit(tx, Set, caller.Actor(), hook)
 	})
 	if err != nil {
 		return Webhook{}, "", err
 	}
+	awaitReplicas()
 	return hook, "whsec_" + base64.StdEncoding.EncodeToString(key), nil
 }
 
@@ -109,15 +120,11 @@ func checkTarget(clientName, address string) error {
 }
 
 // List returns every webhook, by client. Admins only.
-func (w *Webhooks) List(ctx context.Context, caller identity.Caller) (hooks []Webhook, err error) {
+func (w *Webhooks) List(ctx context.Context, caller identity.Caller) ([]Webhook, error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return nil, err
 	}
-	targets, err := w.find(ctx, "true")
-	for _, found := range targets {
-		hooks = append(hooks, found.Webhook)
-	}
-	return hooks, err
+	return w.find(ctx, &Webhook{})
 }
 
 // Remove deletes a webhook. Calls that are still waiting are dropped. Admins only.
@@ -126,7 +133,7 @@ func (w *Webhooks) Remove(ctx context.Context, caller identity.Caller, id string
 	if err != nil {
 		return err
 	}
-	return w.change(ctx, Removed, caller.Actor(), found.Webhook, `DELETE FROM webhooks WHERE id = ?`)
+	return w.change(ctx, Removed, caller.Actor(), found, func(row *gorm.DB) *gorm.DB { return row.Delete(&found) })
 }
 
 // Enable undoes a 410. Admins only.
@@ -135,7 +142,10 @@ func (w *Webhooks) Enable(ctx context.Context, caller identity.Caller, id string
 	if err != nil {
 		return err
 	}
-	return w.change(ctx, Enabled, caller.Actor(), found.Webhook, `UPDATE webhooks SET disabled_at = NULL WHERE id = ? AND disabled_at IS NOT NULL`)
+	defer awaitReplicas()
+	return w.change(ctx, Enabled, caller.Actor(), found, func(row *gorm.DB) *gorm.DB {
+		return row.Where("disabled_at IS NOT NULL").Update("disabled_at", nil)
+	})
 }
 
 // Test calls a target once, now. failure is empty if it answered 2xx. Admins only.
@@ -153,16 +163,19 @@ func (w *Webhooks) Test(ctx context.Context, caller identity.Caller, id string) 
 	if refused != nil {
 		failure = notify.ErrorText(refused)
 	}
-	return failure, w.record(ctx, found.Webhook, refused)
+	return failure, w.recordCall(ctx, found, refused)
 }
 
 func (w *Webhooks) disable(ctx context.Context, hook Webhook) error {
-	return w.change(ctx, Disabled, audit.System("webhook"), hook, `UPDATE webhooks SET disabled_at = portal_now() WHERE id = ? AND disabled_at IS NULL`)
+	return w.change(ctx, Disabled, audit.System("webhook"), hook, func(row *gorm.DB) *gorm.DB {
+		return row.Where("disabled_at IS NULL").Update("disabled_at", gorm.Expr("portal_now()"))
+	})
 }
 
-func (w *Webhooks) change(ctx context.Context, kind audit.Type, actor audit.Actor, hook Webhook, statement string) error {
+// change applies a statement to a webhook's row, and writes an event if that changed anything.
+func (w *Webhooks) change(ctx context.Context, kind audit.Type, actor audit.Actor, hook Webhook, statement func(row *gorm.DB) *gorm.DB) error {
 	return w.hub.Transact(ctx, func(tx *database.Tx) error {
-		if changed := tx.Query().Exec(statement, hook.ID); changed.Error != nil || changed.RowsAffected == 0 {
+		if changed := statement(tx.Query().Model(&hook)); changed.Error != nil || changed.RowsAffected == 0 {
 			return changed.Error
 		}
 		return w.emit(tx, kind, actor, hook)
@@ -173,34 +186,35 @@ func (w *Webhooks) change(ctx context.Context, kind audit.Type, actor audit.Acto
 func (w *Webhooks) emit(tx *database.Tx, kind audit.Type, actor audit.Actor, hook Webhook) error {
 	address, err := url.Parse(hook.URL)
 	if err != nil {
-		return withoutURL(err)
+		return notify.WithoutURL(err)
 	}
 	details := map[string]string{"webhook_id": hook.ID, "client": hook.Client, "host": address.Host}
 	return w.hub.Emit(tx, audit.Event{Type: kind, Actor: actor, Payload: audit.Payload{Details: details}})
 }
 
-func (w *Webhooks) forAdmin(ctx context.Context, caller identity.Caller, id string) (target, error) {
+func (w *Webhooks) forAdmin(ctx context.Context, caller identity.Caller, id string) (Webhook, error) {
 	if err := caller.RequireAdmin(); err != nil {
-		return target{}, err
+		return Webhook{}, err
 	}
 	parsed, err := uuid.Parse(id)
 	if err != nil {
-		return target{}, errNoWebhook
+		return Webhook{}, errNoWebhook
 	}
-	targets, err := w.find(ctx, "w.id = ?", parsed)
+	targets, err := w.find(ctx, &Webhook{ID: parsed.String()})
 	if err != nil {
-		return target{}, err
+		return Webhook{}, err
 	}
 	if len(targets) == 0 {
-		return target{}, errNoWebhook
+		return Webhook{}, errNoWebhook
 	}
 	return targets[0], nil
 }
 
-func (w *Webhooks) find(ctx context.Context, condition string, values ...any) (targets []target, err error) {
+// find lists the webhooks that have the fields which are set in like.
+func (w *Webhooks) find(ctx context.Context, like *Webhook) (hooks []Webhook, err error) {
 	err = w.hub.Transact(ctx, func(tx *database.Tx) error {
-		return tx.Query().Raw(`SELECT w.*, c.name AS client FROM webhooks w JOIN clients c ON c.id = w.client_id
-			WHERE `+condition+` ORDER BY lower(c.name)`, values...).Scan(&targets).Error
+		return tx.Query().Select("webhooks.*, c.name AS client").Joins("JOIN clients c ON c.id = webhooks.client_id").
+			Where(like).Order("lower(c.name)").Find(&hooks).Error
 	})
-	return targets, err
+	return hooks, err
 }

@@ -2,6 +2,7 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -9,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -21,23 +23,30 @@ import (
 	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
 
+// Label is the name of webhooks on pages.
+const Label = "Webhook"
+
 const (
-	channelName = "webhook"
-	workers     = 16
-	// A target that hangs can tie up only this many workers for long. Its other jobs step aside after turnPatience.
+	// A target that hangs can tie up only this many workers. Its other jobs are postponed after slotTimeout.
 	workersPerTarget = 4
-	turnPatience     = 250 * time.Millisecond
+	slotTimeout      = 250 * time.Millisecond
 )
+
+// A call is tried every 30 seconds for about five minutes, and then less and less often.
+var queue = notify.QueueConfig{Name: "webhook", Label: Label, Workers: 16, Backoff: notify.Backoff{QuickAttempts: 15, Longest: 4 * time.Hour}}
 
 var errDisabled = errors.New("the webhook is disabled because its target answered 410 Gone")
 
 // Webhooks keeps each client's target, and calls it.
 type Webhooks struct {
-	hub   *notify.Hub
-	keys  *secret.Keyring
-	http  *http.Client
-	call  notify.Task[message]
-	turns sync.Map // From a client's ID to its *semaphore.Weighted.
+	hub  *notify.Hub
+	keys *secret.Keyring
+	http *http.Client
+	call notify.Task[message]
+	// slots maps a client's ID to the *semaphore.Weighted that limits the calls to its target.
+	slots sync.Map
+	// foundNoneAt is when this replica last found no enabled webhook.
+	foundNoneAt atomic.Pointer[time.Time]
 }
 
 // message is what stays the same on every attempt.
@@ -52,13 +61,11 @@ func newMessage(kind audit.Type, clientID string) message {
 	return message{ID: "msg_" + rand.Text(), Type: kind, At: time.Now().UTC(), ClientID: clientID}
 }
 
-// Join adds webhooks to a hub.
-func Join(hub *notify.Hub, keys *secret.Keyring) *Webhooks {
-	w := &Webhooks{hub: hub, keys: keys, http: &http.Client{
-		Timeout: callTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}
-	w.call = notify.Define(hub.Join(notify.Channel{Name: channelName, Workers: workers}), "call", w.deliver)
-	hub.Block(channelName, whyBlocked)
+// New adds the queue of webhook calls to a hub.
+func New(hub *notify.Hub, keys *secret.Keyring) *Webhooks {
+	w := &Webhooks{hub: hub, keys: keys, http: notify.NewHTTPClient(callTimeout)}
+	w.call = notify.Define(hub.NewQueue(queue), "call", w.deliver)
+	w.call.BlockedBy(w.whyBlocked)
 	hub.Subscribe(w.onEvent)
 	return w
 }
@@ -67,20 +74,22 @@ func Join(hub *notify.Hub, keys *secret.Keyring) *Webhooks {
 func (w *Webhooks) onEvent(tx *database.Tx, event audit.Event) error {
 	switch event.Type {
 	case audit.Granted, audit.Denied, audit.Expired, audit.Canceled, audit.Stale, audit.DenialLifted:
-		job := notify.Job[message]{ApprovalID: event.Payload.ApprovalID, Args: newMessage(event.Type, event.Payload.ClientID)}
-		return w.call.QueueIf(tx, job, `EXISTS (SELECT FROM webhooks WHERE client_id = $1 AND disabled_at IS NULL)`, event.Payload.ClientID)
+		if enabled, err := w.hasEnabled(tx, event.Payload.ClientID); err != nil || !enabled {
+			return err
+		}
+		return w.call.Queue(tx, notify.Job[message]{ApprovalID: event.Payload.ApprovalID, Args: newMessage(event.Type, event.Payload.ClientID)})
 	default:
 		return nil
 	}
 }
 
 func (w *Webhooks) deliver(ctx context.Context, job notify.Job[message]) error {
-	done, err := w.takeTurn(ctx, job.Args.ClientID)
+	done, err := w.takeSlot(ctx, job.Args.ClientID)
 	if err != nil {
 		return err
 	}
 	defer done()
-	targets, err := w.find(ctx, "w.client_id = ?", job.Args.ClientID)
+	targets, err := w.find(ctx, &Webhook{ClientID: job.Args.ClientID})
 	if err != nil || len(targets) == 0 {
 		return err
 	}
@@ -96,24 +105,27 @@ func (w *Webhooks) deliver(ctx context.Context, job notify.Job[message]) error {
 	if err != nil {
 		return notify.Permanent(err)
 	}
-	if err = w.postAndRecord(ctx, target, job.Args.ID, body); !errors.Is(err, errGone) {
-		return err
+	failure := w.post(ctx, target, job.Args.ID, body)
+	recordErr := w.recordCall(ctx, target, failure)
+	switch {
+	case errors.Is(failure, errGone):
+		return cmp.Or(w.disable(ctx, target), notify.Permanent(errDisabled))
+	case failure == nil && recordErr == nil && target.FailingSince != nil:
+		return w.hub.Transact(ctx, func(tx *database.Tx) error { return w.retryWaiting(tx, target.ClientID) })
+	default:
+		return cmp.Or(failure, recordErr)
 	}
-	if err := w.disable(ctx, target.Webhook); err != nil {
-		return err
-	}
-	return notify.Permanent(errDisabled)
 }
 
-func (w *Webhooks) takeTurn(ctx context.Context, clientID string) (done func(), err error) {
-	stored, _ := w.turns.LoadOrStore(clientID, semaphore.NewWeighted(workersPerTarget))
-	turns := stored.(*semaphore.Weighted)
-	waiting, cancel := context.WithTimeout(ctx, turnPatience)
+func (w *Webhooks) takeSlot(ctx context.Context, clientID string) (done func(), err error) {
+	stored, _ := w.slots.LoadOrStore(clientID, semaphore.NewWeighted(workersPerTarget))
+	slots := stored.(*semaphore.Weighted)
+	waiting, cancel := context.WithTimeout(ctx, slotTimeout)
 	defer cancel()
-	if turns.Acquire(waiting, 1) != nil {
+	if slots.Acquire(waiting, 1) != nil {
 		return nil, notify.ErrBusy
 	}
-	return func() { turns.Release(1) }, nil
+	return func() { slots.Release(1) }, nil
 }
 
 func (w *Webhooks) encode(m message, a *approval.Approval) ([]byte, error) {

@@ -128,6 +128,37 @@ func TestAFailedCallIsRetriedUnderTheSameID(t *testing.T) {
 	require.Empty(t, w.failures())
 }
 
+func TestATargetThatStaysDownIsCalledHoursApartAndCatchesUpOnceItAnswers(t *testing.T) {
+	t.Parallel()
+	w := wire(t)
+	w.status.Store(http.StatusBadGateway)
+	w.ann.Approve(w.agent.Open(`{"tool":"first"}`))
+	w.only()
+	// River goes by the real clock, so the job is given the errors of a long outage instead.
+	require.NoError(t, w.SQL.Query(t.Context()).Exec(`UPDATE river_job SET errors = array_fill(errors[1], ARRAY[30])`).Error)
+	w.HurryJobs()
+	w.only()
+	failed := w.failures()[0]
+	require.WithinRange(t, failed.NextAttemptAt, failed.FailedAt.Add(3*time.Hour), failed.FailedAt.Add(5*time.Hour))
+
+	w.status.Store(http.StatusOK)
+	w.ann.Approve(w.agent.Open(`{"tool":"second"}`))
+	require.Empty(t, w.failures())
+	require.Len(t, w.calls, 2)
+}
+
+func TestAFirstWebhookGetsTheNextEventOnEveryReplica(t *testing.T) {
+	t.Parallel()
+	w := wire(t)
+	require.NoError(t, w.admin.RemoveWebhook(t.Context(), w.hook.ID))
+	ann := w.ann.At(w.Replica().Address)
+	before, after := w.agent.Open(`{"tool":"before"}`), w.agent.Open(`{"tool":"after"}`)
+	ann.Approve(before)
+	w.listen("agent", func(http.ResponseWriter, *http.Request) {})
+	ann.Approve(after)
+	require.Equal(t, 1, w.Count("river_job"))
+}
+
 func TestGoneDisablesUntilAnAdminEnables(t *testing.T) {
 	t.Parallel()
 	w := wire(t)

@@ -10,7 +10,7 @@ import (
 // those that wait for a retry.
 func (p *Portal) AwaitJobs() {
 	p.t.Helper()
-	p.awaitNoJob(`state = 'running' OR state = 'available' AND scheduled_at <= now() AND metadata -> 'setback' IS NULL`)
+	p.awaitNoJob(`state = 'running' OR state = 'available' AND scheduled_at <= now()`)
 }
 
 // HurryJobs gives every waiting job one turn now, as if its delay or backoff had passed, and awaits them.
@@ -19,8 +19,8 @@ func (p *Portal) HurryJobs() {
 	p.AwaitJobs()
 	var began time.Time
 	require.NoError(p.t, p.SQL.Pool().QueryRow(p.t.Context(), `WITH hurried AS (
-			UPDATE river_job SET state = 'available', scheduled_at = now() WHERE state IN ('available', 'scheduled', 'retryable') RETURNING queue)
-		SELECT now() FROM (SELECT count(pg_notify(current_schema() || '.river_insert', json_build_object('queue', queue)::text)::text) FROM hurried) woken`,
+			UPDATE river_job SET state = 'available', scheduled_at = now() WHERE state IN ('available', 'scheduled', 'retryable'))
+		SELECT now()`,
 	).Scan(&began))
 	p.awaitNoJob(`state = 'available' AND scheduled_at <= $1`, began)
 	p.AwaitJobs()

@@ -24,13 +24,15 @@ const address = string(admin.Notifications)
 type View struct {
 	Layout             ui.Layout
 	Feedback           settings.Feedback
-	Channels           []string
+	Channels           []notify.ChannelState
 	Webhooks           []webhook.Webhook
 	Failures           []notify.Failure
 	Cursor, NextCursor string
 }
 
-func (v View) has(channel string) bool { return slices.Contains(v.Channels, channel) }
+func (v View) hasChannel() bool {
+	return slices.ContainsFunc(v.Channels, func(c notify.ChannelState) bool { return c.On })
+}
 
 // troubled lists the webhooks whose calls are not getting through.
 func (v View) troubled() []webhook.Webhook {

@@ -3,6 +3,7 @@ package people
 
 import (
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/admin"
@@ -36,7 +37,7 @@ type View struct {
 	Layout   ui.Layout
 	Feedback settings.Feedback
 	Profile  identity.Profile
-	Slack    person.Slack
+	Chats    []person.Chat
 	// Holds is what offboarding would end.
 	Holds admin.Offboarding
 	// Self says that the admin is looking at their own page.
@@ -60,7 +61,7 @@ func (v View) form(action, label string) settings.Form {
 // CanOffboard is false for someone who is offboarded and has nothing left to end.
 func (v View) CanOffboard() bool {
 	h := v.Holds
-	return v.Profile.OffboardedAt == nil || h.Active || v.Slack.Link != nil || h.Tokens+len(h.Keys)+len(h.Canceled)+len(h.Voided) > 0
+	return v.Profile.OffboardedAt == nil || h.Active || slices.ContainsFunc(v.Chats, func(c person.Chat) bool { return c.Link.Exists() }) || h.Tokens+len(h.Keys)+len(h.Canceled)+len(h.Voided) > 0
 }
 
 func (v ListView) pages() (first, next string) {

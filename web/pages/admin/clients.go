@@ -114,5 +114,5 @@ func (p *pages) setWebhook(v *page.Visit) (settings.Feedback, error) {
 
 func (p *pages) testWebhook(v *page.Visit) (settings.Feedback, error) {
 	failure, err := p.Webhooks.Test(v.Ctx, v.Caller, v.Field("target"))
-	return settings.Feedback{Tested: []notify.TestResult{{Channel: "webhook", Sent: failure == "", Detail: failure}}}, err
+	return settings.Feedback{Tested: []notify.TestResult{{Label: webhook.Label, Sent: failure == "", Detail: failure}}}, err
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/countersign-portal/countersign/web/pages/page"
 )
 
-const afterRetry = "One that fails comes back here. An email or Slack message is dropped if its request no longer calls for it."
+const afterRetry = "One that fails comes back here. A message to people is dropped if its request no longer calls for it."
 
 func (p *pages) notificationRoutes() {
 	p.settingsForAdmins("/notifications", page.Settings{Show: p.showNotifications, Actions: map[string]page.Action{

@@ -14,7 +14,7 @@ import (
 func (p *pages) peopleRoutes() {
 	whose := func(v *page.Visit) string { return v.Param("id") }
 	p.forAdmins(http.MethodGet, "/people", p.showPeople)
-	p.settingsForAdmins("/people/:id", page.Settings{Show: p.showPerson, Actions: profile.WithSlackActions(p.Services, whose, map[string]page.Action{
+	p.settingsForAdmins("/people/:id", page.Settings{Show: p.showPerson, Actions: profile.WithChatActions(p.Services, whose, map[string]page.Action{
 		people.Offboard: {Done: "Offboarded: they cannot sign in, and all that they held has ended.", Change: func(v *page.Visit) error {
 			_, err := p.Administration.Offboard(v.Ctx, v.Caller, whose(v))
 			return err
@@ -46,7 +46,7 @@ func (p *pages) showPerson(v *page.Visit, feedback settings.Feedback) error {
 	view := people.View{
 		Layout: v.Layout(person.Label(), ui.Admin), Feedback: feedback, Profile: person, Self: person.PersonID == v.Caller.Person.PersonID,
 	}
-	if view.Slack, err = profile.SlackOf(v, p.Services, person.PersonID); err != nil {
+	if view.Chats, err = profile.ChatsOf(v, p.Services, person.PersonID); err != nil {
 		return err
 	}
 	if view.Holds, err = p.Administration.PreviewOffboarding(v.Ctx, v.Caller, person.PersonID); err != nil {

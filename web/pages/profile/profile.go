@@ -9,6 +9,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
+	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/templates/profile"
 	"github.com/countersign-portal/countersign/templates/settings"
 	"github.com/countersign-portal/countersign/templates/ui"
@@ -21,7 +22,7 @@ type handlers struct{ backend.Services }
 // Register adds the routes.
 func Register(e *echo.Echo, site *page.Site, services backend.Services) {
 	h := handlers{services}
-	forms := page.Settings{Show: h.show, Actions: WithSlackActions(services, func(*page.Visit) string { return identity.Me }, map[string]page.Action{
+	forms := page.Settings{Show: h.show, Actions: WithChatActions(services, func(*page.Visit) string { return identity.Me }, map[string]page.Action{
 		profile.Choose:      {Done: "Your choices are saved.", Change: h.choose},
 		profile.CreateToken: {Answer: h.createToken},
 		profile.RevokeToken: {Done: "The token is revoked.", Change: func(v *page.Visit) error {
@@ -36,11 +37,11 @@ func Register(e *echo.Echo, site *page.Site, services backend.Services) {
 }
 
 func (h handlers) show(v *page.Visit, feedback settings.Feedback) (err error) {
-	view := profile.View{Layout: v.Layout("Profile", ui.Profile), Feedback: feedback, Channels: h.Notify.Channels()}
+	view := profile.View{Layout: v.Layout("Profile", ui.Profile), Feedback: feedback, Channels: h.personalChannels()}
 	if view.Profile, err = h.People.Profile(v.Ctx, v.Caller, identity.Me); err != nil {
 		return err
 	}
-	if view.Slack, err = SlackOf(v, h.Services, identity.Me); err != nil {
+	if view.Chats, err = ChatsOf(v, h.Services, identity.Me); err != nil {
 		return err
 	}
 	if view.Choices, err = h.Notify.Choices(v.Ctx, v.Caller); err != nil {
@@ -52,15 +53,20 @@ func (h handlers) show(v *page.Visit, feedback settings.Feedback) (err error) {
 	return page.Render(v, feedback.Status(), profile.Page(view))
 }
 
+// personalChannels lists the channels that are set up and send messages to single people.
+func (h handlers) personalChannels() []notify.ChannelState {
+	return slices.DeleteFunc(h.Notify.Channels(), func(c notify.ChannelState) bool { return !c.On || c.Choice == "" })
+}
+
 // choose leaves alone the choice for a channel that is not set up, since the form had no box for it.
 func (h handlers) choose(v *page.Visit) error {
-	ticked := func(channel, field string) *bool {
-		if !slices.Contains(h.Notify.Channels(), channel) {
+	ticked := func(choice notify.Choice) *bool {
+		if !slices.ContainsFunc(h.personalChannels(), func(c notify.ChannelState) bool { return c.Choice == choice }) {
 			return nil
 		}
-		return new(v.Field(field) != "")
+		return new(v.Field(string(choice)) != "")
 	}
-	_, err := h.Notify.Choose(v.Ctx, v.Caller, ticked("email", "email"), ticked("slack", "direct_messages"))
+	_, err := h.Notify.Choose(v.Ctx, v.Caller, ticked(notify.EmailChoice), ticked(notify.DirectMessagesChoice))
 	return err
 }
 

@@ -95,7 +95,7 @@ func TestOffboardingReachesMoreRequestsThanAreLockedAtOnce(t *testing.T) {
 func TestAnOffboardingThatFailsEndsNothing(t *testing.T) {
 	l := withLeaver(t)
 	// Unlinking Slack is the last of its writes.
-	l.exec(`ALTER TABLE slack_links ADD CHECK (method <> 'removed')`)
+	l.exec(`ALTER TABLE chat_accounts ADD CHECK (method <> 'removed')`)
 	l.Admin.Post("/api/v1/people/"+l.id+"/offboard", "").Want(http.StatusServiceUnavailable)
 	for _, credential := range []portaltest.Caller{l.sam, l.token, l.laptop} {
 		credential.Get("/api/v1/me").Want(http.StatusOK)

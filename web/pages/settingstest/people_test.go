@@ -118,6 +118,6 @@ func TestAPersonTurnsSlackOffUnlinksAndIsMatchedAgain(t *testing.T) {
 	require.Contains(t, o.text(read(sam, "/profile"), "slack"), "Matched by email")
 	require.Contains(t, o.text(change(sam, "/profile", "unlink-slack"), "slack"), "Unlinked")
 	require.Contains(t, o.text(send(sam, "/profile", "send-test"), "tested"), "not sent")
-	change(o.ada, "/admin/people/"+o.idOf(sam), "match-by-email")
+	change(o.ada, "/admin/people/"+o.idOf(sam), "match-by-email-slack")
 	o.linkSlack(sam)
 }

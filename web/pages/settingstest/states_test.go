@@ -93,8 +93,8 @@ func TestAFailingWebhookSaysSoAndIsNotRetriedIntoNothing(t *testing.T) {
 func TestAFailureOfAChannelThatIsOffIsNotRetried(t *testing.T) {
 	o := openOffice(t)
 	for channel, why := range map[string]string{"email": "Email is off", "slack": "Slack is off"} {
-		o.exec(`DELETE FROM river_job; INSERT INTO river_job (kind, queue, args, state, max_attempts, finalized_at, metadata)
-			VALUES ('notification', '` + channel + `', '{"task":"send"}', 'discarded', 1, now(), '{"setback":{"error":"down"}}')`)
+		o.exec(`DELETE FROM river_job; INSERT INTO river_job (kind, queue, args, state, max_attempts, finalized_at, errors)
+			VALUES ('notification', '` + channel + `', '{"task":"send"}', 'discarded', 1, now(), ARRAY['{"error":"down"}'::jsonb])`)
 		o.requireRetryRefused(why)
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/notify/slackcard"
+	"github.com/countersign-portal/countersign/internal/notify/slack/slackcard"
 	"github.com/countersign-portal/countersign/internal/platform/visible"
 )
 

@@ -1,10 +1,12 @@
-package slackapp
+package slack
 
 import (
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+
+	slackapi "github.com/slack-go/slack"
 )
 
 // InteractionsPath is where Slack posts clicks, unless Socket Mode is on.
@@ -44,7 +46,7 @@ func Manifest(portalURL string) string {
 // Check asks Slack whether the tokens work and have the scopes that the app needs, and returns the workspace's name.
 // It posts nothing, and needs no database.
 func Check(ctx context.Context, config Config) (workspace string, err error) {
-	client := newAPI(config, 0)
+	client := newAPI(config, slackapi.OptionHTTPClient(httpClient))
 	self, err := client.workspace(ctx)
 	if err != nil {
 		return "", err

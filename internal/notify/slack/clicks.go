@@ -1,27 +1,27 @@
-package slackapp
+package slack
 
 import (
 	"context"
 	"encoding/json"
 	"time"
 
-	"github.com/slack-go/slack"
+	slackapi "github.com/slack-go/slack"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/notify/slackcard"
+	"github.com/countersign-portal/countersign/internal/notify/slack/slackcard"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
 )
 
 const (
 	// Slack allows three seconds, for the acknowledgement and for opening a dialog alike.
-	ackPatience    = 1500 * time.Millisecond
-	dialogPatience = 700 * time.Millisecond
-	clickTimeout   = 15 * time.Second
+	ackTimeout      = 1500 * time.Millisecond
+	precheckTimeout = 700 * time.Millisecond
+	clickTimeout    = 15 * time.Second
 )
 
-// click is a press of a card's button. It rides in the deny dialog, whose submission says nothing of the card.
+// click is a press of a card's button. The deny dialog carries it, because Slack's submission does not name the card.
 type click struct {
 	UserID      string            `json:"-"`
 	Subject     slackcard.Subject `json:"subject"`
@@ -32,7 +32,7 @@ type click struct {
 
 // Handle takes an interaction that is known to come from Slack, and returns when it is time to acknowledge it:
 // once it has been dealt with, so that Slack reports a crash to the person, but always within Slack's limit.
-func (s *App) Handle(interaction *slack.InteractionCallback) {
+func (s *App) Handle(interaction *slackapi.InteractionCallback) {
 	done := make(chan struct{})
 	s.clicks.Go(func() {
 		defer close(done)
@@ -42,18 +42,18 @@ func (s *App) Handle(interaction *slack.InteractionCallback) {
 	})
 	select {
 	case <-done:
-	case <-time.After(ackPatience):
+	case <-time.After(ackTimeout):
 	}
 }
 
-func (s *App) route(ctx context.Context, in *slack.InteractionCallback) {
+func (s *App) route(ctx context.Context, in *slackapi.InteractionCallback) {
 	c := click{UserID: in.User.ID, Channel: in.Container.ChannelID, TS: in.Container.MessageTs, ResponseURL: in.ResponseURL}
 	switch pressed := in.ActionCallback.BlockActions; {
-	case in.Type == slack.InteractionTypeViewSubmission && in.View.CallbackID == slackcard.DenyCallback:
+	case in.Type == slackapi.InteractionTypeViewSubmission && in.View.CallbackID == slackcard.DenyCallback:
 		if json.Unmarshal([]byte(in.View.PrivateMetadata), &c) == nil {
 			s.vote(ctx, c, approval.Deny, slackcard.DenyReason(in.View.State))
 		}
-	case in.Type == slack.InteractionTypeBlockActions && len(pressed) == 1:
+	case in.Type == slackapi.InteractionTypeBlockActions && len(pressed) == 1:
 		var bound bool
 		c.Subject, bound = slackcard.ParseSubject(pressed[0].Value)
 		if bound && pressed[0].ActionID == slackcard.ApproveAction {
@@ -67,7 +67,7 @@ func (s *App) route(ctx context.Context, in *slack.InteractionCallback) {
 // vote records a decision. The card shows a prompt success; of anything else the person is told privately.
 func (s *App) vote(ctx context.Context, c click, choice approval.Choice, reason string) {
 	warned := make(chan struct{})
-	slow := time.AfterFunc(ackPatience, func() {
+	slow := time.AfterFunc(ackTimeout, func() {
 		defer close(warned)
 		s.tell(c, slackcard.Notice("Your decision is not recorded yet. If you hear nothing more within a minute, press the button again.", "", ""))
 	})
@@ -91,7 +91,7 @@ func (s *App) decide(ctx context.Context, c click, vote approval.Vote) (*approva
 	if err != nil {
 		return nil, err
 	}
-	// The button is no proof: the policy may have changed since the card was drawn.
+	// The policy may have changed since the button was drawn, so this is checked again.
 	if obstacle := slackcard.WhyNotApprovable(a); obstacle != "" && vote.Choice == approval.Approve && a.Status == approval.Pending {
 		return nil, problem.New(problem.NotEligible, "%s", obstacle)
 	}
@@ -101,7 +101,7 @@ func (s *App) decide(ctx context.Context, c click, vote approval.Vote) (*approva
 	return a.DecisionBy(caller.Person.PersonID), nil
 }
 
-// open finds who clicked and on what. Nothing of the approval may be told to them before the gate's rules admit them.
+// open finds who clicked and on what. The approval is read with full rights, so callers must check before they tell of it.
 func (s *App) open(ctx context.Context, c click) (identity.Caller, *approval.Approval, error) {
 	caller, err := s.callerOf(ctx, c.UserID)
 	if err != nil {
@@ -109,7 +109,7 @@ func (s *App) open(ctx context.Context, c click) (identity.Caller, *approval.App
 	}
 	a, err := s.Reviews.Get(ctx, identity.CommandLine, c.Subject.ApprovalID)
 	if err == nil && c.TS != "" && c.Subject.OperationHash == a.Hash {
-		err = s.adopt(ctx, a.ID, c.Channel, c.TS)
+		err = s.Hub.Adopt(ctx, Description.Name, a.ID, refOf(c.Channel, c.TS))
 	}
 	return caller, a, err
 }
@@ -124,7 +124,7 @@ func (s *App) askWhy(ctx context.Context, c click, triggerID string) {
 			s.refuse(c, err)
 			return
 		}
-	case <-time.After(dialogPatience):
+	case <-time.After(precheckTimeout):
 	}
 	metadata, _ := json.Marshal(c) // Strings always encode.
 	_, err := s.forJobs.OpenViewContext(ctx, triggerID, slackcard.DenyDialog(string(metadata)))

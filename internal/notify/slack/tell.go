@@ -1,13 +1,13 @@
-package slackapp
+package slack
 
 import (
 	"context"
 	"errors"
 	"net/url"
 
-	"github.com/slack-go/slack"
+	slackapi "github.com/slack-go/slack"
 
-	"github.com/countersign-portal/countersign/internal/notify/slackcard"
+	"github.com/countersign-portal/countersign/internal/notify/slack/slackcard"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
@@ -35,8 +35,8 @@ func (s *App) refuse(c click, err error) {
 // tell shows the person who clicked a message that nobody else sees. It needs no database. A response_url lapses,
 // and a deny dialog can stay open for longer, so a direct message stands in.
 func (s *App) tell(c click, words slackcard.Message) {
-	err := slack.PostWebhookCustomHTTPContext(context.Background(), c.ResponseURL, httpClient, &slack.WebhookMessage{
-		Text: words.Text, Blocks: &slack.Blocks{BlockSet: words.Blocks}, ResponseType: slack.ResponseTypeEphemeral,
+	err := slackapi.PostWebhookCustomHTTPContext(context.Background(), c.ResponseURL, httpClient, &slackapi.WebhookMessage{
+		Text: words.Text, Blocks: &slackapi.Blocks{BlockSet: words.Blocks}, ResponseType: slackapi.ResponseTypeEphemeral,
 		UnfurlLinks: new(false), UnfurlMedia: new(false),
 	})
 	if err == nil {

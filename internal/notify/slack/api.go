@@ -1,41 +1,35 @@
-package slackapp
+package slack
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
 
-	"github.com/slack-go/slack"
+	slackapi "github.com/slack-go/slack"
 
 	"github.com/countersign-portal/countersign/internal/notify"
-	"github.com/countersign-portal/countersign/internal/notify/slackcard"
+	"github.com/countersign-portal/countersign/internal/notify/slack/slackcard"
 )
 
 const callTimeout = 10 * time.Second
 
-// A redirect would carry the token, which travels in the body, to wherever it pointed.
-var httpClient = &http.Client{
-	Timeout:       callTimeout,
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
+var httpClient = notify.NewHTTPClient(callTimeout)
 
 type api struct {
-	*slack.Client
-	self atomic.Pointer[slack.AuthTestResponse]
+	*slackapi.Client
+	self atomic.Pointer[slackapi.AuthTestResponse]
 }
 
-func newAPI(config Config, retries int) *api {
-	return &api{Client: slack.New(config.BotToken, slack.OptionAPIURL(config.APIURL), slack.OptionAppLevelToken(config.AppToken),
-		slack.OptionHTTPClient(httpClient), slack.OptionRetry(retries))}
+func newAPI(config Config, options ...slackapi.Option) *api {
+	options = append(options, slackapi.OptionAPIURL(config.APIURL), slackapi.OptionAppLevelToken(config.AppToken))
+	return &api{Client: slackapi.New(config.BotToken, options...)}
 }
 
 // workspace is the one that the token belongs to, which never changes.
-func (c *api) workspace(ctx context.Context) (*slack.AuthTestResponse, error) {
+func (c *api) workspace(ctx context.Context) (*slackapi.AuthTestResponse, error) {
 	if known := c.self.Load(); known != nil {
 		return known, nil
 	}
@@ -48,14 +42,14 @@ func (c *api) workspace(ctx context.Context) (*slack.AuthTestResponse, error) {
 }
 
 // content sends a message as it is: Slack is to parse nothing in it, and fetch nothing.
-func content(message slackcard.Message) slack.MsgOption {
-	return slack.MsgOptionCompose(slack.MsgOptionText(message.Text, false), slack.MsgOptionBlocks(message.Blocks...),
-		slack.MsgOptionDisableMarkdown(), slack.MsgOptionParse(false), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
+func content(message slackcard.Message) slackapi.MsgOption {
+	return slackapi.MsgOptionCompose(slackapi.MsgOptionText(message.Text, false), slackapi.MsgOptionBlocks(message.Blocks...),
+		slackapi.MsgOptionDisableMarkdown(), slackapi.MsgOptionParse(false), slackapi.MsgOptionDisableLinkUnfurl(), slackapi.MsgOptionDisableMediaUnfurl())
 }
 
 // code is the name that Slack gave an error, if it gave one.
 func code(err error) string {
-	answer, _ := errors.AsType[slack.SlackErrorResponse](err)
+	answer, _ := errors.AsType[slackapi.SlackErrorResponse](err)
 	return answer.Err
 }
 
@@ -83,12 +77,9 @@ func explain(doing string, err error) error {
 	if err == nil {
 		return nil
 	}
-	// A response_url is a credential, and these errors quote their address.
-	if request, ok := errors.AsType[*url.Error](err); ok {
-		err = request.Err
-	}
-	err = fmt.Errorf("%s: %w", doing, err)
-	if limited, ok := errors.AsType[*slack.RateLimitedError](err); ok {
+	// A response_url is a credential, and errors of net/http quote their address.
+	err = fmt.Errorf("%s: %w", doing, notify.WithoutURL(err))
+	if limited, ok := errors.AsType[*slackapi.RateLimitedError](err); ok {
 		return notify.RetryAfter(limited.RetryAfter, err)
 	}
 	name := code(err)

@@ -1,4 +1,4 @@
-package slackapp
+package slack
 
 import (
 	"context"
@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/slack-go/slack"
+	slackapi "github.com/slack-go/slack"
 	"github.com/slack-go/slack/socketmode"
 )
 
@@ -26,7 +26,7 @@ func (s *App) listen(ctx context.Context) {
 			s.Log.Warn("could not connect to Slack with PORTAL_SLACK_APP_TOKEN; will keep trying", "error", err)
 		}
 		wait = min(2*wait, maxReconnectWait)
-		if limited, ok := errors.AsType[*slack.RateLimitedError](err); ok {
+		if limited, ok := errors.AsType[*slackapi.RateLimitedError](err); ok {
 			wait = max(wait, limited.RetryAfter)
 		}
 		select {
@@ -56,9 +56,9 @@ func (s *App) session(ctx context.Context) (connected bool, err error) {
 					s.Log.Info("connected to Slack over Socket Mode")
 				}
 				connected = true
-			case *slack.ConnectionErrorEvent:
+			case *slackapi.ConnectionErrorEvent:
 				end(data.ErrorObj)
-			case slack.InteractionCallback:
+			case slackapi.InteractionCallback:
 				running.Go(func() {
 					s.Handle(&data)
 					_ = socket.AckCtx(ctx, event.Request.EnvelopeID, nil) // Slack tells the person if none arrives.

@@ -1,4 +1,4 @@
-package slackapp
+package slack
 
 import (
 	"cmp"
@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slack-go/slack"
+	slackapi "github.com/slack-go/slack"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
-	"github.com/countersign-portal/countersign/internal/notify/slacklink"
+	"github.com/countersign-portal/countersign/internal/notify/chat"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
@@ -23,20 +23,20 @@ type unlinkedError struct{ offerURL string }
 
 func (unlinkedError) Error() string {
 	return fmt.Sprintf("Nothing was decided, because your Slack account is not linked to anyone in the portal. "+
-		"Link it, then press the button again. This link lasts %.0f minutes and is for you alone.", slacklink.OfferLifetime.Minutes())
+		"Link it, then press the button again. This link lasts %.0f minutes and is for you alone.", chat.OfferLifetime.Minutes())
 }
 
-// account refuses anyone but a living person in our own workspace. Another workspace's admins choose its addresses.
-func (c *api) account(ctx context.Context, user *slack.User) (slacklink.Account, error) {
+// account refuses anyone but an active person in our own workspace. Another workspace's admins choose its addresses.
+func (c *api) account(ctx context.Context, user *slackapi.User) (chat.Account, error) {
 	ours, err := c.workspace(ctx)
 	if err != nil {
-		return slacklink.Account{}, err
+		return chat.Account{}, err
 	}
 	inOurGrid := ours.EnterpriseID != "" && user.Enterprise.EnterpriseID == ours.EnterpriseID && slices.Contains(user.Enterprise.Teams, ours.TeamID)
 	if user.TeamID != ours.TeamID && !inOurGrid || user.IsStranger || user.Deleted || user.IsBot || user.IsAppUser {
-		return slacklink.Account{}, errOutsider
+		return chat.Account{}, errOutsider
 	}
-	return slacklink.Account{
+	return chat.Account{
 		UserID: user.ID, Name: cmp.Or(user.RealName, user.Name, user.ID), Email: approval.FoldEmail(strings.TrimSpace(user.Profile.Email)),
 		Workspace: ours.Team, Guest: user.IsRestricted || user.IsUltraRestricted,
 	}, nil
@@ -60,16 +60,16 @@ func (s *App) callerOf(ctx context.Context, userID string) (identity.Caller, err
 	} else if personID != "" {
 		return s.People.CallerOf(ctx, personID)
 	}
-	token, err := s.Links.Offer(ctx, account)
+	token, err := s.Accounts.Offer(ctx, account)
 	if err != nil {
 		return identity.Caller{}, err
 	}
-	return identity.Caller{}, unlinkedError{offerURL: s.Hub.Links.URL + slacklink.OfferPath + token}
+	return identity.Caller{}, unlinkedError{offerURL: s.Hub.Links.URL + Service.OfferPath() + token}
 }
 
-func (s *App) personOf(ctx context.Context, account slacklink.Account) (personID string, err error) {
+func (s *App) personOf(ctx context.Context, account chat.Account) (personID string, err error) {
 	err = s.Hub.Transact(ctx, func(tx *database.Tx) error {
-		personID, err = s.Links.PersonOf(tx, account)
+		personID, err = s.Accounts.PersonOf(tx, account)
 		return err
 	})
 	return personID, err
@@ -79,7 +79,7 @@ func (s *App) personOf(ctx context.Context, account slacklink.Account) (personID
 func (s *App) userOf(ctx context.Context, person approval.Authority) (userID string, err error) {
 	var known bool
 	err = s.Hub.Transact(ctx, func(tx *database.Tx) error {
-		userID, known, err = s.Links.UserOf(tx, person.PersonID)
+		userID, known, err = s.Accounts.UserOf(tx, person.PersonID)
 		return err
 	})
 	if err != nil || known || !person.EmailVerified {

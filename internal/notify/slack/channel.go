@@ -1,0 +1,105 @@
+package slack
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	slackapi "github.com/slack-go/slack"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/notify"
+	"github.com/countersign-portal/countersign/internal/notify/slack/slackcard"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
+)
+
+// A message's ref is its channel's ID and its timestamp, which Slack needs to update it.
+func refOf(channel, ts string) string { return channel + " " + ts }
+
+func splitRef(ref string) (channel, ts string) {
+	channel, ts, _ = strings.Cut(ref, " ")
+	return channel, ts
+}
+
+// Room is the rule's channel, else the default one. Without either, people get direct messages.
+func (s *App) Room(a *approval.Approval) string {
+	return cmp.Or(a.Requirement.SlackChannel, s.config.Channel)
+}
+
+// Accepts leaves out direct messages to people who have turned them off.
+func (s *App) Accepts(m notify.Message) bool { return m.Person == nil || m.Person.Wants.DirectMessages }
+
+// Deliver posts a message. A reminder goes in its card's thread, and is left out if there is no card.
+func (s *App) Deliver(ctx context.Context, m notify.Message) (receipt notify.Receipt, err error) {
+	to := m.Room
+	if m.Person != nil {
+		if to, err = s.userOf(ctx, m.Person.Authority); err != nil || to == "" {
+			return receipt, err
+		}
+	}
+	words := s.render(m)
+	options := []slackapi.MsgOption{content(words)}
+	if m.Purpose == notify.Reminder {
+		if m.AskRef == "" {
+			return receipt, nil
+		}
+		_, ts := splitRef(m.AskRef)
+		options = append(options, slackapi.MsgOptionTS(ts), slackapi.MsgOptionBroadcast())
+	}
+	channel, ts, err := s.forJobs.PostMessageContext(ctx, to, options...)
+	return notify.Receipt{Ref: refOf(channel, ts), Shown: digest(words)}, explain("post to "+to, err)
+}
+
+// Update makes a message show how the request stands, unless it does already.
+func (s *App) Update(ctx context.Context, m notify.Message, sent notify.Receipt) (notify.Receipt, error) {
+	words := s.render(m)
+	receipt := notify.Receipt{Ref: sent.Ref, Shown: digest(words)}
+	if receipt == sent {
+		return sent, nil
+	}
+	channel, ts := splitRef(sent.Ref)
+	_, _, _, err := s.forJobs.UpdateMessageContext(ctx, channel, ts, content(words))
+	// Someone deleted it, so there is nothing left to correct.
+	if code(err) == "message_not_found" {
+		return receipt, nil
+	}
+	return receipt, explain("update a message in "+channel, err)
+}
+
+// Test sends a direct message.
+func (s *App) Test(ctx context.Context, person notify.Recipient) error {
+	userID, err := s.userOf(ctx, person.Authority)
+	if err != nil {
+		return err
+	} else if userID == "" {
+		return problem.New(problem.NotFound, "No Slack account is linked to you. Press a button on any card in Slack to link yours.")
+	}
+	_, _, err = s.forJobs.PostMessageContext(ctx, userID, content(slackcard.Notice("This is your test message from Countersign.", "", "")))
+	return explain("post to "+userID, err)
+}
+
+func (s *App) render(m notify.Message) slackcard.Message {
+	a, page := m.Approval, s.Hub.Links.Page(m.Approval.ID)
+	switch {
+	case m.Withheld():
+		return slackcard.Withheld(a, page)
+	case m.Purpose == notify.Reminder:
+		return slackcard.Reminder(a)
+	case m.Purpose == notify.Result:
+		return slackcard.Result(a, page)
+	case m.Purpose == notify.Override:
+		return slackcard.Override(a, page)
+	case a.Status == approval.Pending:
+		return slackcard.Card(a, m.Earlier, s.Hub.Links.Action(a, approval.Approve))
+	default:
+		return slackcard.Card(a, m.Earlier, page)
+	}
+}
+
+func digest(words slackcard.Message) string {
+	encoded, _ := json.Marshal(words) // Blocks always encode.
+	return fmt.Sprintf("%x", sha256.Sum256(encoded))
+}

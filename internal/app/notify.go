@@ -1,6 +1,8 @@
 package app
 
 import (
+	"errors"
+
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
@@ -14,5 +16,5 @@ func (a *App) assembleNotifications(settings Settings, events *audit.Log, keys *
 	})
 	a.workers = append(a.workers, a.Notify.Run)
 	a.Webhooks = webhook.New(a.Notify, keys)
-	return settings.SMTP.addTo(a.Notify)
+	return errors.Join(settings.SMTP.addTo(a.Notify), settings.Teams.addTo(a.Notify))
 }

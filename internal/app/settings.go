@@ -28,6 +28,7 @@ type Settings struct {
 	MaxPending      int           `env:"PORTAL_MAX_PENDING" default:"10000" help:"How many pending requests one client may have."`
 	SMTP            SMTP          `embed:"" prefix:"smtp-" group:"Email"`
 	Slack           Slack         `embed:"" prefix:"slack-" group:"Slack"`
+	Teams           Teams         `embed:"" prefix:"teams-" group:"Microsoft Teams"`
 }
 
 // Secrets holds the keys from which all signing and encryption keys derive.
@@ -73,10 +74,11 @@ func (s *Settings) Check() error {
 	_, _, badListen := net.SplitHostPort(s.Listen)
 	_, badKeys := s.Keyring()
 	_, _, badSMTP := s.SMTP.parse()
+	_, badTeams := s.Teams.parse()
 	return errors.Join(
 		need(badListen == nil, "PORTAL_LISTEN", "give a host and a port, such as 127.0.0.1:8080"),
 		need(isOrigin || s.URL == "", "PORTAL_URL", "give a scheme and a host with no path, such as https://approvals.example.com"),
-		badKeys, s.checkSignIn(), badSMTP, s.Slack.check(), s.Listeners.check(), s.Audit.check(), s.SCIM.check(),
+		badKeys, s.checkSignIn(), badSMTP, s.Slack.check(), badTeams, s.Listeners.check(), s.Audit.check(), s.SCIM.check(),
 		need(s.MaxPending > 0, "PORTAL_MAX_PENDING", "give a number above zero"),
 	)
 }

@@ -6,11 +6,10 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/policy"
-	"github.com/countersign-portal/countersign/internal/store"
 )
 
 // open counts what the draft would do to an open approval.
-func (f *forecaster) open(a store.Judgeable) bool {
+func (f *forecaster) open(a *approval.Approval) bool {
 	forecast := f.grant
 	if a.Status == approval.Pending {
 		forecast = f.pending
@@ -23,7 +22,7 @@ func (f *forecaster) open(a store.Judgeable) bool {
 		}
 	}
 	if impact.Masked = masked; f.Open.count(impact.Impact, masked) {
-		f.ApprovalImpacts = append(f.ApprovalImpacts, impact.of(a.Approval))
+		f.ApprovalImpacts = append(f.ApprovalImpacts, impact.of(a))
 	}
 	return f.hasTime()
 }
@@ -33,8 +32,8 @@ func (s ApprovalImpact) of(a *approval.Approval) ApprovalImpact {
 	return s
 }
 
-func (f *forecaster) pending(a store.Judgeable, versioned approval.VersionedPolicy) ApprovalImpact {
-	after := a.Rerouted(versioned, a.Deciders, a.Now)
+func (f *forecaster) pending(a *approval.Approval, versioned approval.VersionedPolicy) ApprovalImpact {
+	after := a.Rerouted(versioned, a.Deciders, a.ReadAt)
 	switch {
 	case after.Status == approval.Stale:
 		return ApprovalImpact{Impact: NowStale, Code: after.StaleReason, Detail: after.Note}
@@ -48,8 +47,8 @@ func (f *forecaster) pending(a store.Judgeable, versioned approval.VersionedPoli
 	return ApprovalImpact{Impact: NowRerouted, Detail: describeRerouting(a.Requirement, after.Requirement), Changes: changes}
 }
 
-func (f *forecaster) grant(a store.Judgeable, versioned approval.VersionedPolicy) ApprovalImpact {
-	if obstacle := a.Obstacle(versioned, a.Deciders, a.Now); obstacle != nil {
+func (f *forecaster) grant(a *approval.Approval, versioned approval.VersionedPolicy) ApprovalImpact {
+	if obstacle := a.Obstacle(versioned, a.Deciders, a.ReadAt); obstacle != nil {
 		return staleBecause(obstacle)
 	}
 	return adjusted(a.ChangesUnder(f.current, versioned, a.Requirement))

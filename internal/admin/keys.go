@@ -31,7 +31,7 @@ func (s *Service) PreviewRevocations(ctx context.Context, caller identity.Caller
 	for _, key := range client.Keys {
 		keyIDs = append(keyIDs, key.ID)
 	}
-	err = s.lifecycle.Unlocked(ctx, func(tx *database.Tx) (err error) {
+	err = s.lifecycle.Transact(ctx, func(tx *database.Tx) (err error) {
 		open, err = store.OpenOfKeys(tx, keyIDs)
 		return err
 	})
@@ -40,10 +40,6 @@ func (s *Service) PreviewRevocations(ctx context.Context, caller identity.Caller
 
 // voidOpenOfKeys makes stale what revoked keys asked for, and returns the IDs.
 func (s *Service) voidOpenOfKeys(out *lifecycle.Writer, keys []credential.NamedKey) (voided []string, err error) {
-	// The query below must see the changes that this transaction has queued.
-	if err := out.Tx.Flush(); err != nil {
-		return nil, err
-	}
 	open, err := openOfKeys(out.Tx, keys)
 	if err != nil {
 		return nil, err

@@ -48,7 +48,7 @@ func (o *Offboarding) addVoided(ids []string) { o.add(credential.Leaver{Suspende
 
 // PreviewOffboarding says what Offboard would end now. Admins only.
 func (s *Service) PreviewOffboarding(ctx context.Context, caller identity.Caller, personID string) (preview Offboarding, err error) {
-	err = s.lifecycle.Unlocked(ctx, func(tx *database.Tx) error {
+	err = s.lifecycle.Transact(ctx, func(tx *database.Tx) error {
 		return s.credentials.PreviewOffboarding(tx, caller, personID, func(leaver credential.Leaver) error {
 			requested, approved, err := store.OpenOfPerson(tx, leaver.ID)
 			if err != nil {

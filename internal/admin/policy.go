@@ -126,7 +126,7 @@ func (s *Service) currentPolicy(ctx context.Context, caller identity.Caller) (ve
 	if err := caller.RequireAdmin(); err != nil {
 		return versioned, err
 	}
-	err = s.lifecycle.Unlocked(ctx, func(tx *database.Tx) error {
+	err = s.lifecycle.Transact(ctx, func(tx *database.Tx) error {
 		latest, err := store.ListPolicies(tx.Query(), 0, 1)
 		if err == nil {
 			versioned, err = s.lifecycle.Policy(tx, latest[0].Version)

@@ -116,7 +116,7 @@ func (s *Service) ForecastRemoval(ctx context.Context, caller identity.Caller, m
 	scan, stopAt := store.Scan{DB: s.db, Limit: maxForecast, GroupsMaxAge: s.people.MaxAge()}, time.Now().Add(forecastBudget)
 	for _, status := range []approval.Status{approval.Granted, approval.Pending} {
 		seen := 0
-		err := scan.VotedAs(ctx, status, mapping.Role, func(a store.Judgeable) bool {
+		err := scan.VotedAs(ctx, status, mapping.Role, func(a *approval.Approval) bool {
 			removal.judge(a, versioned)
 			seen++
 			atLimit := seen == maxForecast || time.Now().After(stopAt)
@@ -131,18 +131,18 @@ func (s *Service) ForecastRemoval(ctx context.Context, caller identity.Caller, m
 }
 
 // judge lists an open approval if the removal would harm it.
-func (r *Removal) judge(a store.Judgeable, versioned approval.VersionedPolicy) {
+func (r *Removal) judge(a *approval.Approval, versioned approval.VersionedPolicy) {
 	deciders := approval.Authorities{}
 	for id, person := range a.Deciders {
 		deciders[id] = withoutMapping(person, r.Mapping)
 	}
 	if a.Status == approval.Granted {
-		if obstacle := a.Obstacle(versioned, deciders, a.Now); obstacle != nil {
-			r.Voided = append(r.Voided, staleBecause(obstacle).of(a.Approval))
+		if obstacle := a.Obstacle(versioned, deciders, a.ReadAt); obstacle != nil {
+			r.Voided = append(r.Voided, staleBecause(obstacle).of(a))
 		}
-	} else if missing := a.ProgressAt(deciders, a.Now).Missing(); countSeats(missing) > countSeats(a.ProgressAt(a.Deciders, a.Now).Missing()) {
+	} else if missing := a.ProgressAt(deciders, a.ReadAt).Missing(); countSeats(missing) > countSeats(a.ProgressAt(a.Deciders, a.ReadAt).Missing()) {
 		lost := ApprovalImpact{Impact: LosesVote, Detail: "It would then wait for " + approval.DescribeSeats(missing) + "."}
-		r.LosingVotes = append(r.LosingVotes, lost.of(a.Approval))
+		r.LosingVotes = append(r.LosingVotes, lost.of(a))
 	}
 }
 

@@ -3,12 +3,14 @@ package audit
 import (
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // Subscriber acts on an event inside its transaction, as by queueing a job. It runs on the gate's hot path,
-// so it returns at once for types that it has no use for.
+// so it returns at once for types that it has no use for. It must not count on CallAllowed: most of those
+// events are committed in groups, outside any Tx.
 type Subscriber func(*database.Tx, Event) error
 
 // Log writes events. Its zero value is ready to use.
@@ -17,16 +19,50 @@ type Log struct{ subscribers []Subscriber }
 // Subscribe adds a subscriber. Call it before serving.
 func (l *Log) Subscribe(subscriber Subscriber) { l.subscribers = append(l.subscribers, subscriber) }
 
-// Emit records event in tx, so that the change and its record commit together or not at all.
-func (l *Log) Emit(tx *database.Tx, event Event) error {
+// Row is a row of the table events.
+type Row struct {
+	ID         int64     `gorm:"<-:false;autoIncrement:false"`
+	OccurredAt time.Time `gorm:"<-:false"`
+	Type       Type
+	ActorKind  string
+	ActorID    *string
+	ActorName  string
+	// ClientID, ApprovalID and Tool repeat the payload's, for searching.
+	ClientID   *string
+	ApprovalID *string
+	Tool       string
+	Payload    []byte
+}
+
+// TableName is for gorm.
+func (Row) TableName() string { return "events" }
+
+// RowOf returns an event as it is inserted.
+func RowOf(event Event) (Row, error) {
 	payload, err := json.Marshal(event.Payload)
 	if err != nil {
-		return fmt.Errorf("encode %s: %w", event.Type, err)
+		return Row{}, fmt.Errorf("encode %s: %w", event.Type, err)
 	}
-	tx.Defer(`INSERT INTO events (type, actor_kind, actor_id, actor_name, client_id, approval_id, tool, payload)
-		VALUES ($1, $2, nullif($3, '')::uuid, $4, nullif($5, '')::uuid, nullif($6, '')::uuid, $7, $8)`,
-		string(event.Type), string(event.Actor.Kind), event.Actor.ID, event.Actor.Name,
-		event.Payload.ClientID, event.Payload.ApprovalID, event.Payload.Tool, payload)
+	return Row{
+		Type: event.Type, ActorKind: string(event.Actor.Kind), ActorID: orNull(event.Actor.ID), ActorName: event.Actor.Name,
+		ClientID: orNull(event.Payload.ClientID), ApprovalID: orNull(event.Payload.ApprovalID), Tool: event.Payload.Tool, Payload: payload,
+	}, nil
+}
+
+func orNull(id string) *string {
+	if id == "" {
+		return nil
+	}
+	return &id
+}
+
+// Emit records event in tx, so that the change and its record commit together or not at all.
+func (l *Log) Emit(tx *database.Tx, event Event) error {
+	row, err := RowOf(event)
+	if err != nil {
+		return err
+	}
+	tx.DeferBuilt(tx.Build().Create(&row))
 	return l.Publish(tx, event)
 }
 

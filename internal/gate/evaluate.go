@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"github.com/google/uuid"
@@ -36,18 +35,14 @@ type evaluation struct {
 	overLimit error
 }
 
-var errNeedsLocks = errors.New("the attempt cannot be judged without locks")
-
 // answer judges an attempt and records the judgement.
 func (g *Gate) answer(ctx context.Context, caller identity.Caller, attempt *approval.Attempt) (*Answer, error) {
 	started := time.Now()
 	e := &evaluation{Gate: g, caller: caller, attempt: attempt, groupsMaxAge: g.people.MaxAge()}
-	if e.likelyAllowed() {
-		if err := g.lifecycle.Shared(ctx, e.judge); err == nil {
-			return e.result(), nil
-		} else if !errors.Is(err, errNeedsLocks) && !store.LostRace(err) {
-			return nil, err
-		}
+	if released, err := e.releaseIfAllowed(ctx); err != nil {
+		return nil, err
+	} else if released {
+		return e.result(), nil
 	}
 	if err := e.judgeWithLocks(ctx); err != nil {
 		return nil, err
@@ -82,17 +77,6 @@ func (e *evaluation) judgeWithLocks(ctx context.Context) error {
 	}
 }
 
-// likelyAllowed reports whether the cached policy allows the call, and it has no operation or idempotency key. Such a
-// call changes nothing that another attempt reads, so it needs no lock, and repeats of it do not wait for each other.
-func (e *evaluation) likelyAllowed() bool {
-	a, versioned := e.attempt, e.lifecycle.CachedPolicy()
-	if versioned.Policy == nil {
-		return false
-	}
-	e.rule(versioned)
-	return a.Intent == approval.Check && e.match.Allows() && !a.RequireApproval && a.ApprovalID+a.OperationKey+a.IdempotencyKey == ""
-}
-
 func (e *evaluation) rule(versioned approval.VersionedPolicy) {
 	if e.matchedUnder != versioned.Version && e.attempt.Kind == approval.Single {
 		e.match, e.matchedUnder = versioned.Match(&e.attempt.Request, e.attempt.Call), versioned.Version
@@ -110,7 +94,7 @@ func (e *evaluation) judge(tx *database.Tx) error {
 	}
 	e.rule(facts.Policy)
 	facts.Match, facts.NewID = e.match, uuid.NewString()
-	found, locked := facts.Approval, tx.CanLock()
+	found := facts.Approval
 	switch {
 	case e.attempt.ApprovalID != "" && (found == nil || !lifecycle.CanSee(e.caller, found)):
 		return store.ErrNoApproval
@@ -121,16 +105,11 @@ func (e *evaluation) judge(tx *database.Tx) error {
 	case !lifecycle.CanSee(e.caller, found):
 		// Naming the approval, or how the calls differ, would show one person's call to another's key.
 		return problem.New(problem.ApprovalConflict, "This operation_key was already used in this run, on someone else's behalf.")
-	case found.Status.Open() && !locked:
-		return errNeedsLocks
 	case found.NeedsRouting(facts.Policy.Version):
 		e.unrouted = found.ID
 		return nil
 	}
 	e.judgement = approval.Judge(e.attempt, facts)
-	if !locked && e.judgement.Result != approval.ReleaseCall {
-		return errNeedsLocks
-	}
 	return e.record(tx, facts)
 }
 

@@ -5,6 +5,7 @@ package gate
 import (
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // Config is the gate's settings.
@@ -19,12 +20,13 @@ type Config struct {
 
 // Gate is safe for concurrent use, and any number of them may share a database.
 type Gate struct {
+	db        *database.DB
 	lifecycle *lifecycle.Service
 	people    *identity.People
 	config    Config
 }
 
 // New returns a gate.
-func New(approvals *lifecycle.Service, people *identity.People, config Config) *Gate {
-	return &Gate{lifecycle: approvals, people: people, config: config}
+func New(db *database.DB, approvals *lifecycle.Service, people *identity.People, config Config) *Gate {
+	return &Gate{db: db, lifecycle: approvals, people: people, config: config}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/store"
 )
@@ -24,7 +23,7 @@ func (e *evaluation) redact(versioned approval.VersionedPolicy) (pointers []stri
 }
 
 // keyHash finds the keyed hash, if there must be one, for the events and the release of a judged attempt.
-func (e *evaluation) keyHash(tx *database.Tx, redact []string) (err error) {
+func (e *evaluation) keyHash(redact []string) (err error) {
 	e.keyedHash = ""
 	j, call := e.judgement, &e.attempt.Request
 	var (
@@ -40,7 +39,7 @@ func (e *evaluation) keyHash(tx *database.Tx, redact []string) (err error) {
 	case covered:
 		e.keyedHash = approved.KeyedHash
 	case j.Approval != nil && j.Approval.KeyedHash != "" || !call.SameContent(call.Masked(redact)):
-		e.keyedHash, err = store.KeyedHash(tx, call.Origin, call.Hash)
+		e.keyedHash, err = store.KeyedHash(e.db.DataKeys(), call.Origin, call.Hash)
 	}
 	if j.Release != nil {
 		j.Release.KeyedHash = e.keyedHash

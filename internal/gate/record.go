@@ -16,7 +16,7 @@ import (
 func (e *evaluation) record(tx *database.Tx, facts approval.Facts) error {
 	j := e.judgement
 	out, redact := e.lifecycle.Writer(tx, e.caller.Actor()), e.redact(facts.Policy)
-	if err := e.keyHash(tx, redact); err != nil {
+	if err := e.keyHash(redact); err != nil {
 		return err
 	}
 	e.storeChanges(out, facts.Approval)
@@ -67,10 +67,6 @@ func (e *evaluation) storeChanges(out *lifecycle.Writer, found *approval.Approva
 
 func (e *evaluation) open(out *lifecycle.Writer, facts approval.Facts) error {
 	opened := e.judgement.Approval
-	// An approval that this attempt closed must be gone from the count, and from the index of open calls.
-	if err := out.Tx.Flush(); err != nil {
-		return err
-	}
 	if err := e.warnOfRestore(out.Tx); err != nil {
 		return err
 	}

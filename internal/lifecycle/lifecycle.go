@@ -75,18 +75,6 @@ func (s *Service) Transact(ctx context.Context, work func(*database.Tx) error) e
 	return s.db.Transact(ctx, work)
 }
 
-func (s *Service) Unlocked(ctx context.Context, work func(*database.Tx) error) error {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
-	defer cancel()
-	return s.db.Unlocked(ctx, work)
-}
-
-func (s *Service) Shared(ctx context.Context, work func(*database.Tx) error) error {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
-	defer cancel()
-	return s.db.Shared(ctx, work)
-}
-
 // Policy returns a version of the policy, compiled.
 func (s *Service) Policy(tx *database.Tx, version int) (approval.VersionedPolicy, error) {
 	if versioned := s.lastPolicy.Load(); versioned.Version == version {

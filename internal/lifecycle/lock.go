@@ -117,10 +117,9 @@ func (s *Service) CatchUp(ctx context.Context, ids ...string) error {
 // Read returns an approval, unmasked, after recording whatever time or a new policy has done to it.
 func (s *Service) Read(ctx context.Context, id string) (current store.Snapshot, err error) {
 	for {
-		err = s.Shared(ctx, func(tx *database.Tx) (err error) {
-			current, err = store.Read(tx, id)
-			return err
-		})
+		reading, cancel := context.WithTimeout(ctx, Timeout)
+		current, err = store.Get(reading, s.db, id)
+		cancel()
 		if err != nil {
 			return current, err
 		}

@@ -25,9 +25,6 @@ func (s *Service) recountAfter(tx *database.Tx, takesAway bool, change func() er
 	if err := change(); err != nil || len(before) == 0 {
 		return err
 	}
-	if err := tx.Flush(); err != nil {
-		return err
-	}
 	after, err := store.VoterDigests(tx)
 	if err != nil {
 		return err
@@ -77,7 +74,7 @@ func (s *Service) EndGrantsBrokenUnder(tx *database.Tx, next approval.VersionedP
 // version can hold grants that were broken and never made stale, and requests that were met and never granted.
 func (s *Service) recountAll(ctx context.Context) error {
 	var ids []string
-	err := s.Unlocked(ctx, func(tx *database.Tx) (err error) {
+	err := s.Transact(ctx, func(tx *database.Tx) (err error) {
 		ids, err = store.VotedIDs(tx)
 		return err
 	})

@@ -71,6 +71,7 @@ func (w *Writer) transitionBy(actor audit.Actor, a *approval.Approval, was appro
 			payload.Details[decision.Who()] = decision.Role
 		}
 	case approval.Denied:
+		w.err = cmp.Or(w.err, store.InsertDenials(w.Tx, a))
 		payload.Reason = a.Decisions[len(a.Decisions)-1].Reason
 	default:
 	}

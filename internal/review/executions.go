@@ -51,7 +51,7 @@ func (s *Service) Executions(ctx context.Context, caller identity.Caller, query 
 	if err := s.lifecycle.LapseExecutions(ctx); err != nil {
 		return page, err
 	}
-	err = s.lifecycle.Unlocked(ctx, func(tx *database.Tx) (err error) {
+	err = s.lifecycle.Transact(ctx, func(tx *database.Tx) (err error) {
 		reader := executionReader{tx: tx, caller: caller, approvals: map[string]*approval.Approval{}}
 		page, err = reader.page(filter, query.WaitingForMe)
 		return err

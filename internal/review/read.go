@@ -34,7 +34,7 @@ func (s *Service) Get(ctx context.Context, caller identity.Caller, id string) (*
 	if !lifecycle.CanSee(s.asReader(ctx, caller), a) {
 		return nil, store.ErrNoApproval
 	}
-	if err := s.lifecycle.Unlocked(ctx, func(tx *database.Tx) error { return store.LoadMembers(tx, a) }); err != nil {
+	if err := s.lifecycle.Transact(ctx, func(tx *database.Tx) error { return store.LoadMembers(tx, a) }); err != nil {
 		return nil, err
 	}
 	if err := store.LoadDeciders(s.db.Query(ctx), a); err != nil {
@@ -74,6 +74,9 @@ type Query struct {
 	WaitingForMe bool
 	Cursor       string
 	Limit        int
+	// Brief is for lists that show only a line for each request. It reads no content, so a large call costs no more than
+	// a small one: see store.Filter.
+	Brief bool
 }
 
 // Page is part of a list. Its batches come without their members.
@@ -97,8 +100,14 @@ func (s *Service) List(ctx context.Context, caller identity.Caller, query Query)
 	if err := store.LoadDeciders(s.db.Query(ctx), page.Approvals...); err != nil {
 		return Page{}, err
 	}
+	if query.Brief {
+		for i, a := range page.Approvals {
+			page.Approvals[i] = a.WithShownHashes()
+		}
+		return page, nil
+	}
 	listed := slices.Clone(page.Approvals)
-	err = s.lifecycle.Unlocked(ctx, func(tx *database.Tx) (err error) {
+	err = s.lifecycle.Transact(ctx, func(tx *database.Tx) (err error) {
 		for i, a := range listed {
 			if page.Approvals[i], err = shownInList(tx, caller, a); err != nil {
 				return err
@@ -123,7 +132,7 @@ func (s *Service) filterFor(ctx context.Context, caller identity.Caller, query Q
 	onBehalfOf, _ := approval.BareAddress(query.OnBehalfOf)
 	filter = store.Filter{
 		Status: query.Status, Tool: query.Tool, RunID: query.RunID, OnBehalfOf: onBehalfOf, PersonID: query.PersonID,
-		Search: strings.TrimSpace(query.Search), Cursor: query.Cursor, Limit: cmp.Or(query.Limit, defaultPageSize),
+		Search: strings.TrimSpace(query.Search), Cursor: query.Cursor, Limit: cmp.Or(query.Limit, defaultPageSize), Brief: query.Brief,
 	}
 	if query.Client != "" {
 		if filter.ClientID, err = store.ClientID(ctx, s.db, query.Client); err != nil || filter.ClientID == "" {

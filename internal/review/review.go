@@ -38,7 +38,7 @@ type Review struct {
 }
 
 // Event is an entry in an approval's timeline.
-type Event = store.Happening
+type Event = store.TimelineEvent
 
 // Now reads the database's clock, which all deadlines are compared with.
 func (s *Service) Now(ctx context.Context) (time.Time, error) {
@@ -58,11 +58,11 @@ func (s *Service) Review(ctx context.Context, caller identity.Caller, id string,
 		return nil, store.ErrNoApproval
 	}
 	r := &Review{Now: current.Now}
-	err = s.lifecycle.Unlocked(ctx, func(tx *database.Tx) error {
+	err = s.lifecycle.Transact(ctx, func(tx *database.Tx) error {
 		if err := store.LoadMembers(tx, a); err != nil {
 			return err
 		}
-		around, err := store.ReadSurroundings(tx, a, s.people.MaxAge())
+		around, err := store.ReadRelated(tx, a, s.people.MaxAge())
 		if err != nil {
 			return err
 		}

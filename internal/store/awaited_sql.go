@@ -45,9 +45,6 @@ func deleteAwaited(tx *database.Tx, a *approval.Approval) {
 // UpdateAwaited stores whose vote a locked, pending request awaits now. It reports whether that includes a role or a
 // person that it did not await before.
 func UpdateAwaited(tx *database.Tx, a *approval.Approval) (asksMore bool, err error) {
-	if err := tx.Flush(); err != nil {
-		return false, err
-	}
 	var before []string
 	if err := tx.Query().Table("awaited_votes").Where("number = ?", a.Number).Pluck("awaited", &before).Error; err != nil {
 		return false, fmt.Errorf("read whose vote is awaited: %w", err)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
 
@@ -26,12 +26,26 @@ var errNoDataKeys = errors.New("storing a masked value needs PORTAL_SECRET_KEY")
 
 // KeyedHash stands in for the hash of a call that has anything masked. It differs by client and person, so nobody
 // can confirm a guess by making the guessed call with a key of their own.
-func KeyedHash(tx *database.Tx, origin approval.Origin, hash string) (string, error) {
-	if tx.DataKeys() == nil {
+func KeyedHash(keys *secret.Keyring, origin approval.Origin, hash string) (string, error) {
+	if keys == nil {
 		return "", errNoDataKeys
 	}
 	// The ID and the hash have fixed lengths, so the parts cannot run together.
-	return hex.EncodeToString(tx.DataKeys().MAC(hashPurpose, []byte(origin.ClientID+hash+origin.FoldedOnBehalfOf()))), nil
+	return hex.EncodeToString(keys.MAC(hashPurpose, []byte(origin.ClientID+hash+origin.FoldedOnBehalfOf()))), nil
+}
+
+// originalCall holds strings, so that the canonical bytes come back exactly.
+type originalCall struct {
+	Arguments     string `json:"arguments,omitzero"`
+	Preconditions string `json:"preconditions,omitzero"`
+}
+
+func originalOf(call approval.Call) originalCall {
+	return originalCall{string(call.Arguments), string(call.Preconditions)}
+}
+
+func (o originalCall) restore(call *approval.Call) {
+	call.Arguments, call.Preconditions = action.JSON(o.Arguments), action.JSON(o.Preconditions)
 }
 
 func encrypt[T any](keys *secret.Keyring, purpose secret.Purpose, row string, original T) ([]byte, error) {

@@ -2,62 +2,53 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
+	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
-
-// executionJSON renders "executions e" as an approval.Execution. The function is in the schema, rather than
-// spelled out here, because PostgreSQL sets up every expression of a query even where it finds no row.
-const executionJSON = `execution_json(e)`
-
-const readExecution = `SELECT ` + executionColumns + `, portal_now() FROM executions e WHERE id = $1`
 
 // ErrNoExecution is also the answer for an execution that the caller may not see.
 var ErrNoExecution = problem.New(problem.NotFound, "There is no such execution.")
 
 // InsertExecution stores a release under an approval, which is nil for a call that a rule allowed.
-// It keeps the arguments and the operation key only where that approval does not hold them.
 // The execution must have a keyed hash if redact, or detection, masks anything in the call.
-func InsertExecution(tx *database.Tx, e *approval.Execution, attempt *approval.Attempt, under *approval.Approval, redact []string) (err error) {
-	stored, operationKey := executionRow{Execution: *e, call: attempt.Call, redact: redact}, attempt.OperationKey
-	if under != nil && under.Kind != approval.Scoped {
-		stored.call = approval.Call{}
-	} else if e.KeyedHash != "" {
-		if stored, err = stored.masked(tx.DataKeys(), nil); err != nil {
-			return err
-		}
+func InsertExecution(tx *database.Tx, e *approval.Execution, attempt *approval.Attempt, under *approval.Approval, redact []string) error {
+	row, err := releasedRow(tx.DataKeys(), e, attempt, under, redact)
+	if err != nil {
+		return err
 	}
-	if under != nil && under.OperationKey == operationKey {
-		operationKey = ""
-	}
-	tx.Defer(`INSERT INTO executions (id, approval_id, slot, action_id, client_id, client_profile, on_behalf_of, run_id,
-			operation_key, idempotency_key, attempt_key, tool, tool_version, arguments, preconditions, operation_hash,
-			target_digest, policy_version, released_at, report_by, encrypted, keyed_hash, reason_code, rule)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24)`,
-		e.ID, orNull(e.ApprovalID), e.Slot, e.ActionID, e.ClientID, attempt.ClientProfile, e.OnBehalfOf, e.RunID,
-		operationKey, attempt.IdempotencyKey, orNull(attempt.AttemptKey()), e.Tool, attempt.ToolVersion,
-		string(stored.call.Arguments), string(stored.call.Preconditions), e.OperationHash,
-		e.TargetDigest, e.PolicyVersion, e.ReleasedAt, e.ReportBy, stored.encrypted, e.KeyedHash, attempt.ReasonCode, e.Rule)
+	tx.DeferBuilt(tx.Build().Create(&row))
 	if under != nil && under.Kind == approval.Scoped {
 		AddSearchWords(tx, under.ID, e.ActionID)
 	}
 	return nil
 }
 
-// LostRace reports whether a write failed because an equal one committed first.
-func LostRace(err error) bool {
-	const uniqueViolation = "23505"
-	failed, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && failed.Code == uniqueViolation
+// releasedRow keeps the arguments and the operation key only where the approval does not hold them.
+func releasedRow(keys *secret.Keyring, e *approval.Execution, attempt *approval.Attempt, under *approval.Approval, redact []string) (executionRow, error) {
+	row := executionRowOf(e)
+	row.ClientProfile, row.ToolVersion, row.ReasonCode = attempt.ClientProfile, attempt.ToolVersion, attempt.ReasonCode
+	row.IdempotencyKey, row.AttemptKey = attempt.IdempotencyKey, orNull(attempt.AttemptKey())
+	if under == nil || under.OperationKey != attempt.OperationKey {
+		row.OperationKey = attempt.OperationKey
+	}
+	if under != nil && under.Kind != approval.Scoped {
+		return row, nil
+	}
+	row.setCall(originalOf(attempt.Call))
+	if e.KeyedHash == "" {
+		return row, nil
+	}
+	row.redact = redact
+	return row.encrypted(keys, nil)
 }
 
 // LockExecution locks an execution's operation, which keeps out attempts at it and other reports, and reads it.
@@ -66,68 +57,87 @@ func LockExecution(tx *database.Tx, id string) (execution *approval.Execution, n
 	if err != nil {
 		return nil, now, ErrNoExecution
 	}
-	var (
-		found  executionRow
-		exists bool
-		batch  pgx.Batch
-	)
-	batch.Queue(database.ShareReleaseLock)
-	batch.Queue(`SELECT `+holdOperation("client_id", "operation_hash")+` FROM executions WHERE id = $1`, parsed)
-	database.ScanIfAny(batch.Queue(readExecution, parsed), &exists, found.fields(&now)...)
-	if err := tx.Send(&batch); err != nil {
-		return nil, now, fmt.Errorf("lock an execution: %w", err)
+	tx.Defer(shareReleaseLock)
+	tx.Defer(lockOperationOfExecution, pgx.NamedArgs{"id": parsed})
+	row, now, err := readExecution(tx, parsed.String())
+	return row.execution(), now, err
+}
+
+// readExecution returns a decrypted row, and the time.
+func readExecution(tx *database.Tx, id string) (*executionRow, time.Time, error) {
+	var found struct {
+		Row executionRow `gorm:"embedded"`
+		Now time.Time
 	}
-	if !exists {
-		return nil, now, ErrNoExecution
+	err := tx.Query().Table("executions e").Select(executionColumns+", portal_now() AS now").Where("e.id = ?", id).Find(&found).Error
+	switch {
+	case err != nil:
+		return nil, found.Now, fmt.Errorf("read an execution: %w", err)
+	case found.Row.ID == "":
+		return nil, found.Now, ErrNoExecution
 	}
-	found.decrypt(tx.DataKeys())
-	return &found.Execution, now, nil
+	found.Row.decrypt(tx.DataKeys())
+	return &found.Row, found.Now, nil
 }
 
 // UpdateOutcome stores what became of an execution whose operation is locked, and returns it masked.
 func UpdateOutcome(tx *database.Tx, e *approval.Execution) (*approval.Execution, error) {
-	stored, err := maskOutcome(tx, e)
+	stored, err := withOutcome(tx, e)
 	if err != nil {
 		return nil, err
 	}
-	tx.Defer(`UPDATE executions SET status = `+guarded("$2", "status IN ('unreported', 'in_flight', 'unknown')")+`,
-			reference = $3, detail = CASE WHEN erased THEN '' ELSE $4 END, reported_at = $5, reported_by = $6,
-			encrypted = CASE WHEN NOT erased THEN $7::bytea END
-		WHERE id = $1`,
-		e.ID, string(e.Status), stored.Reference, stored.Detail, e.ReportedAt, e.ReportedBy, stored.encrypted)
+	tx.DeferBuilt(tx.Build().Model(&executionRow{ID: e.ID}).Updates(changes{
+		"status":    statusIf(e.Status, approval.Unreported, approval.InFlight, approval.Unknown),
+		"reference": stored.Reference, "reported_at": e.ReportedAt, "reported_by": e.ReportedBy,
+		// Retention does not take the operation's lock, so it may have erased the row since it was read.
+		"detail":    gorm.Expr("CASE WHEN erased THEN '' ELSE ? END", stored.Detail),
+		"encrypted": gorm.Expr("CASE WHEN NOT erased THEN ?::bytea END", stored.Encrypted),
+	}))
 	if e.ApprovalID != "" {
 		AddSearchWords(tx, e.ApprovalID, stored.Reference)
 	}
-	return &stored.Execution, nil
+	return stored.execution(), nil
 }
 
 // MaskedExecution masks, in an outcome's words, the secrets of its call and of its approval.
 func MaskedExecution(tx *database.Tx, e *approval.Execution) (*approval.Execution, error) {
-	stored, err := maskOutcome(tx, e)
-	return &stored.Execution, err
+	stored, err := withOutcome(tx, e)
+	return stored.execution(), err
 }
 
-func maskOutcome(tx *database.Tx, e *approval.Execution) (row executionRow, err error) {
+// withOutcome returns an execution's row as it would be stored with the outcome that e has.
+func withOutcome(tx *database.Tx, e *approval.Execution) (stored executionRow, err error) {
+	row := new(executionRowOf(e))
 	// Without a keyed hash, the call has no secret for the outcome to repeat.
 	if e.KeyedHash != "" {
-		var batch pgx.Batch
-		batch.Queue(readExecution, e.ID).QueryRow(func(found pgx.Row) error { return found.Scan(row.fields(nil)...) })
-		if err := tx.Send(&batch); err != nil {
-			return row, fmt.Errorf("read an execution: %w", err)
+		if row, _, err = readExecution(tx, e.ID); err != nil {
+			return stored, err
 		}
-		row.decrypt(tx.DataKeys())
+		row.setOutcome(e)
 	}
-	row.Execution = *e
-	under, err := secretsUnder(tx, e)
+	under, err := secretsUnder(tx, row)
 	if err != nil {
-		return row, err
+		return stored, err
 	}
-	return row.masked(tx.DataKeys(), under)
+	return row.encrypted(tx.DataKeys(), under)
+}
+
+// secretsUnder reads an execution's approval if the outcome could repeat a value that it masks, and is otherwise nil.
+func secretsUnder(tx *database.Tx, row *executionRow) (*approval.Approval, error) {
+	if row.ApprovalID == nil || row.KeyedHash == "" || row.Reference+row.Detail == "" {
+		return nil, nil
+	}
+	var found approvalRow
+	if err := tx.Query().Table("approvals a").Select(approvalColumns).Where("a.id = ?", row.ApprovalID).Take(&found).Error; err != nil {
+		return nil, fmt.Errorf("read an execution's approval: %w", err)
+	}
+	a := found.approval(tx.DataKeys())
+	return a, LoadMembers(tx, a)
 }
 
 // OverdueExecutions lists executions that were not reported in time.
 func OverdueExecutions(ctx context.Context, db *database.DB, limit int) (ids []string, err error) {
-	err = db.Query(ctx).Table("executions").Where("status = 'unreported' AND report_by <= (SELECT portal_now())").
+	err = db.Query(ctx).Model(&executionRow{}).Where("status = 'unreported' AND report_by <= (SELECT portal_now())").
 		Order("report_by").Limit(limit).Pluck("id", &ids).Error
 	return ids, err
 }

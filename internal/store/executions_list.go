@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 	"gorm.io/gorm"
 
@@ -40,24 +39,27 @@ type ListedExecution struct {
 // Cursor continues a list after this execution.
 func (e ListedExecution) Cursor() string { return fmt.Sprintf("%d_%s", e.ReleasedAt.UnixMicro(), e.ID) }
 
+// executionOfClient is an execution with its client's name.
+type executionOfClient struct {
+	Row    executionRow `gorm:"embedded"`
+	Client string
+}
+
 // ListExecutions returns up to filter.Limit executions, newest first.
 func ListExecutions(tx *database.Tx, filter ExecutionFilter) ([]ListedExecution, error) {
 	query, err := filter.narrow(tx.Query().Table("executions e"))
 	if err != nil {
 		return nil, err
 	}
-	var rows []struct{ Execution, Rule, Client, Arguments string }
-	err = query.Select(executionJSON + `::text AS execution, e.rule, e.arguments, (SELECT name FROM clients WHERE id = e.client_id) AS client`).
-		Order("e.released_at DESC, e.id DESC").Limit(filter.Limit).Scan(&rows).Error
+	var rows []executionOfClient
+	err = query.Select(executionColumns + `, (SELECT name FROM clients WHERE id = e.client_id) AS client`).
+		Order("e.released_at DESC, e.id DESC").Limit(filter.Limit).Find(&rows).Error
 	if err != nil {
 		return nil, fmt.Errorf("list executions: %w", err)
 	}
 	listed := make([]ListedExecution, len(rows))
-	for i, row := range rows {
-		if err := json.Unmarshal([]byte(row.Execution), &listed[i].Execution); err != nil {
-			return nil, fmt.Errorf("list executions: %w", err)
-		}
-		listed[i].Rule, listed[i].Client, listed[i].Arguments = row.Rule, row.Client, action.JSON(row.Arguments)
+	for i, found := range rows {
+		listed[i] = ListedExecution{Execution: *found.Row.execution(), Client: found.Client, Arguments: action.JSON(found.Row.Arguments)}
 	}
 	return listed, nil
 }
@@ -93,8 +95,8 @@ var errBadCursor = problem.New(problem.Invalid, "cursor is not one that this lis
 
 // ArgumentsOf reads, by execution ID, the masked arguments of calls that were released under a scope.
 func ArgumentsOf(tx *database.Tx, executionIDs []string) (map[string]action.JSON, error) {
-	var rows []struct{ ID, Arguments string }
-	if err := tx.Query().Table("executions").Select("id, arguments").Where("id IN ?", executionIDs).Scan(&rows).Error; err != nil {
+	var rows []executionRow
+	if err := tx.Query().Select("id", "arguments").Where("id IN ?", executionIDs).Find(&rows).Error; err != nil {
 		return nil, fmt.Errorf("read released calls: %w", err)
 	}
 	arguments := make(map[string]action.JSON, len(rows))

@@ -2,86 +2,136 @@ package store
 
 import (
 	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 )
 
-// These statements leave out each search for a key that the attempt does not carry, because PostgreSQL sets up
-// every subquery, even one that can find nothing.
+// These statements run for every attempt. They leave out each search for a key that the attempt does not carry,
+// because PostgreSQL sets up every subquery, even one that can find nothing.
 
-// attemptsApproval is a condition on "approvals a". A state that is final for an operation key outranks the ID, or
-// naming a batch or a scope would get round it.
-func (s *statement) attemptsApproval(attempt *approval.Attempt, callKey string) string {
-	var (
-		client = s.param(attempt.ClientID) + "::uuid"
-		ways   []string
-	)
-	if key := attempt.AttemptKey(); key != "" {
-		ways = append(ways, `(SELECT approval_id FROM executions WHERE attempt_key = `+s.param(key)+`)`)
+// Left to choose, PostgreSQL plans the search for the approval afresh each time, at ten times the cost of running it.
+const reusePlans = `set_config('plan_cache_mode', 'force_generic_plan', true)`
+
+// attemptArgs is the arguments of the statements in this file, and of lockCall.
+func attemptArgs(attempt *approval.Attempt) pgx.NamedArgs {
+	return pgx.NamedArgs{
+		"client_id": attempt.ClientID, "key_id": attempt.KeyID, "key_person_id": orNull(attempt.KeyPersonID),
+		"on_behalf_of": attempt.OnBehalfOf, "denied_for": deniedFor(attempt.Origin), "run_id": attempt.RunID,
+		"approval_id": attempt.ApprovalID, "action_id": attempt.ActionID, "hash": attempt.Hash, "hashes": attempt.Hashes(),
+		"call_key": attempt.CallKey(), "attempt_key": attempt.AttemptKey(),
+		"operation_key": attempt.OperationKey, "idempotency_key": attempt.IdempotencyKey,
+	}
+}
+
+// The last test lets a reused plan use the indexes that hold only rows with a key.
+const hasOperationKey = `client_id = @client_id AND run_id = @run_id AND operation_key = @operation_key AND operation_key <> ''`
+
+// isAttemptsApproval is a condition on "approvals a". It picks the approval that the attempt replays, or else the one
+// of its operation key, or else the one that it names, or else the call's latest. Beside an ID, the operation key
+// counts only where it has been used for good; otherwise naming a batch or a scope would get round that.
+func isAttemptsApproval(attempt *approval.Attempt) string {
+	var candidates []string
+	if attempt.AttemptID != "" {
+		candidates = append(candidates, `(SELECT approval_id FROM executions WHERE attempt_key = @attempt_key)`)
+	}
+	latestWithKey, last := hasOperationKey, `(SELECT id FROM approvals WHERE call_key = @call_key ORDER BY number DESC LIMIT 1)`
+	if attempt.ApprovalID != "" {
+		latestWithKey += ` AND (status IN ('consumed', 'denied', 'canceled') OR stale_reason = 'database_restored')`
+		last = `@approval_id::uuid`
 	}
 	if attempt.OperationKey != "" {
-		ways = append(ways, `(SELECT id FROM approvals WHERE client_id = `+client+` AND `+s.hasOperationKey(attempt)+`
-			AND (`+s.param(attempt.ApprovalID == "")+` OR status IN ('consumed', 'denied', 'canceled') OR stale_reason = 'database_restored')
-			ORDER BY number DESC LIMIT 1)`)
+		candidates = append(candidates, `(SELECT id FROM approvals WHERE `+latestWithKey+` ORDER BY number DESC LIMIT 1)`)
 	}
-	if attempt.ApprovalID != "" {
-		ways = append(ways, s.param(attempt.ApprovalID)+"::uuid")
-	} else {
-		ways = append(ways, `(SELECT id FROM approvals WHERE call_key = `+s.param(callKey)+` ORDER BY number DESC LIMIT 1)`)
-	}
-	// No index serves IS NOT DISTINCT FROM, which keeps a plan made on an empty table from walking the client's rows.
-	return `a.client_id IS NOT DISTINCT FROM ` + client + ` AND a.id = coalesce(` + strings.Join(ways, ", ") + `)`
+	// No index serves IS NOT DISTINCT FROM. With =, a plan made on an empty table would walk all the client's rows.
+	return `a.client_id IS NOT DISTINCT FROM @client_id::uuid AND a.id = coalesce(` + strings.Join(append(candidates, last), ", ") + `)`
 }
 
-func (s *statement) hasOperationKey(attempt *approval.Attempt) string {
-	return `run_id = ` + s.param(attempt.RunID) + ` AND operation_key = ` + s.param(attempt.OperationKey) + ` AND operation_key <> ''`
+// attemptsApproval is an approval, the authority of its deciders, and whether it has already released the attempt's call.
+type attemptsApproval struct {
+	approvalRow
+	People    jsonColumn[approval.Authorities]
+	SlotTaken bool
 }
 
-// callHistory selects the time, whom the call is for, the policy's version, whether the run is canceled, the approval of
-// a standing denial under any of that person's addresses, and the executions that the attempt replays, that spent its
-// keys and that are unsettled. With an openCallKey it also says whether that call has an open approval.
-// Last comes whether the attempt's client key still works.
-func (s *statement) callHistory(attempt *approval.Attempt, openCallKey string) string {
-	const stands = ` AND status NOT IN ('failed', 'not_submitted')`
-	var (
-		ofClient         = `client_id = ` + s.param(attempt.ClientID)
-		ofOperation      = ofClient + ` AND operation_hash = ` + s.param(attempt.Hash)
-		canceled, isOpen = "false", "false"
-		replay, spent    = "NULL::json", "NULL::json"
+var selectAttemptsApproval = `SELECT ` + approvalColumns + `,
+	(SELECT jsonb_object_agg(person_id, authority_of(person_id, @groups_max_age)) FROM decisions WHERE approval_id = a.id) AS people,
+	a.kind <> 'call' AND EXISTS (SELECT FROM executions WHERE approval_id = a.id
+		AND slot = CASE a.kind WHEN 'batch' THEN @action_id ELSE @call_key END) AS slot_taken
+	FROM approvals a WHERE `
+
+// callHistory is what bears on an attempt, apart from its approval.
+type callHistory struct {
+	now           time.Time
+	requester     approval.Requester
+	policyVersion int
+	keyWorks      bool
+	runCanceled   bool
+	// deniedBy is the approval of a denial that stands, under any of the requester's addresses.
+	deniedBy                 *string
+	replay, spent, unsettled jsonColumn[*executionRow]
+	// hasOpenApproval is read only on request.
+	hasOpenApproval bool
+}
+
+func selectCallHistory(attempt *approval.Attempt, withOpenApproval bool) string {
+	const (
+		ofOperation = `client_id = @client_id AND operation_hash = @hash`
+		mayHaveRun  = ` AND status NOT IN ('failed', 'not_submitted')`
 	)
 	execution := func(condition string) string {
-		return `(SELECT ` + executionJSON + ` FROM executions e WHERE ` + condition + ` LIMIT 1)`
+		return `(SELECT execution_json(e) FROM executions e WHERE ` + condition + ` LIMIT 1)`
+	}
+	var (
+		requester                    = `(SELECT NULL::uuid AS person, false AS inactive, '{}'::text[] AS addresses)`
+		runCanceled, hasOpenApproval = "false", "false"
+		replay, spent                = "NULL::json", "NULL::json"
+	)
+	if attempt.OnBehalfOf != "" {
+		requester = `beneficiary_of(@on_behalf_of, @key_person_id)`
 	}
 	if attempt.RunID != "" {
-		canceled = `EXISTS (SELECT FROM canceled_runs WHERE ` + ofClient + ` AND run_id = ` + s.param(attempt.RunID) + `)`
+		runCanceled = `EXISTS (SELECT FROM canceled_runs WHERE client_id = @client_id AND run_id = @run_id)`
 	}
-	if key := attempt.AttemptKey(); key != "" {
-		replay = execution(`attempt_key = ` + s.param(key))
+	if attempt.AttemptID != "" {
+		replay = execution(`attempt_key = @attempt_key`)
 	}
 	if attempt.IdempotencyKey != "" {
-		spent += ", " + execution(ofOperation+` AND idempotency_key = `+s.param(attempt.IdempotencyKey)+` AND idempotency_key <> ''`+stands)
+		spent += ", " + execution(ofOperation+` AND idempotency_key = @idempotency_key AND idempotency_key <> ''`+mayHaveRun)
 	}
 	if attempt.OperationKey != "" {
-		spent += ", " + execution(ofClient+` AND `+s.hasOperationKey(attempt)+stands)
+		spent += ", " + execution(hasOperationKey+mayHaveRun)
 	}
-	if openCallKey != "" {
-		isOpen = `EXISTS (SELECT FROM approvals WHERE call_key = ` + s.param(openCallKey) + ` AND settled_at IS NULL)`
+	if withOpenApproval {
+		hasOpenApproval = `EXISTS (SELECT FROM approvals WHERE call_key = @call_key AND settled_at IS NULL)`
 	}
-	return `SELECT clock.now, coalesce(whom.person::text, ''), whom.inactive, ` + currentPolicyVersion + `, ` + canceled + `,
-		(SELECT approval_id::text FROM denials
-			WHERE operation_hash = ANY (` + s.param(attempt.Hashes()) + `) AND ` + ofClient + ` AND beneficiary = ANY (whom.addresses || ` + s.param(deniedFor(attempt.Origin)) + `::text)
-				AND (SELECT denied_until FROM approvals WHERE id = approval_id) > clock.now LIMIT 1),
-		` + replay + `, coalesce(` + spent + `),
+	return `SELECT clock.now, coalesce(requester.person::text, ''), requester.inactive, ` + currentPolicyVersion + `,
+		EXISTS (SELECT FROM client_keys WHERE id = @key_id AND key_works(revoked_at, expires_at)),
+		` + runCanceled + `,
+		(SELECT approval_id::text FROM denials WHERE operation_hash = ANY (@hashes) AND client_id = @client_id
+			AND beneficiary = ANY (requester.addresses || @denied_for::text)
+			AND (SELECT denied_until FROM approvals WHERE id = approval_id) > clock.now LIMIT 1),
+		` + replay + `,
+		coalesce(` + spent + `),
 		coalesce(` + execution(ofOperation+` AND status IN ('in_flight', 'unknown')`) + `,
 			` + execution(ofOperation+` AND status = 'unreported' AND report_by <= clock.now`) + `),
-		` + isOpen + `, EXISTS (SELECT FROM client_keys WHERE id = ` + s.param(attempt.KeyID) + ` AND key_works(revoked_at, expires_at))
-		FROM (SELECT portal_now() AS now) clock, ` + s.beneficiary(attempt) + ` whom`
+		` + hasOpenApproval + `
+		FROM (SELECT portal_now() AS now) clock, ` + requester + ` requester`
 }
 
-// beneficiary is a table of one row, as the SQL function beneficiary_of returns it.
-func (s *statement) beneficiary(attempt *approval.Attempt) string {
-	if attempt.OnBehalfOf == "" {
-		return `(SELECT NULL::uuid AS person, false AS inactive, '{}'::text[] AS addresses)`
+func (h *callHistory) scan(row pgx.Row) error {
+	return row.Scan(&h.now, &h.requester.PersonID, &h.requester.Inactive, &h.policyVersion,
+		&h.keyWorks, &h.runCanceled, &h.deniedBy, &h.replay, &h.spent, &h.unsettled, &h.hasOpenApproval)
+}
+
+func (h *callHistory) facts() (approval.Facts, error) {
+	if !h.keyWorks {
+		return approval.Facts{}, ErrKeyEnded
 	}
-	return `beneficiary_of(` + s.param(attempt.OnBehalfOf) + `, ` + s.param(orNull(attempt.KeyPersonID)) + `)`
+	return approval.Facts{
+		Now: h.now, Requester: h.requester, Policy: approval.VersionedPolicy{Version: h.policyVersion}, RunCanceled: h.runCanceled,
+		Replay: h.replay.V.execution(), Spent: h.spent.V.execution(), Unsettled: h.unsettled.V.execution(),
+	}, nil
 }

@@ -7,6 +7,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
@@ -29,6 +31,9 @@ type Filter struct {
 	WaitingFor *approval.Authority
 	Cursor     string
 	Limit      int
+	// Brief leaves the approvals masked, and leaves out their content: preconditions, prompt, evidence, metadata and
+	// scope. Arguments holds only their first characters, and so may not be JSON.
+	Brief bool
 }
 
 // Page is part of a list. Its approvals have their executions, but not a batch's members.
@@ -45,22 +50,23 @@ func List(ctx context.Context, db *database.DB, filter Filter) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	rows, _ := db.Pool().Query(ctx, `SELECT `+approvalColumns+`, `+approvalsExecutions+` FROM approvals a WHERE `+selection, s.args...)
-	defer rows.Close()
-	var page Page
-	for rows.Next() {
-		if len(page.Approvals) == filter.Limit {
-			last := page.Approvals[filter.Limit-1]
-			page.NextCursor = fmt.Sprintf("%d-%d", last.Number, last.ExpiresAt.UnixMicro())
-			break
-		}
-		var found approvalRow
-		if err := rows.Scan(found.fields(fromJSON(&found.Executions))...); err != nil {
-			return Page{}, fmt.Errorf("list approvals: %w", err)
-		}
-		page.Approvals = append(page.Approvals, found.approval(db.DataKeys()))
+	columns := approvalColumns
+	if filter.Brief {
+		columns = briefColumns
 	}
-	return page, rows.Err()
+	rows, _ := db.Pool().Query(ctx, `SELECT `+columns+withExecutions+` FROM approvals a WHERE `+selection, s.args...)
+	found, err := pgx.CollectRows(rows, pgx.RowToStructByNameLax[approvalRow])
+	if err != nil {
+		return Page{}, fmt.Errorf("list approvals: %w", err)
+	}
+	var page Page
+	if len(found) > filter.Limit {
+		found = found[:filter.Limit]
+		last := found[filter.Limit-1]
+		page.NextCursor = fmt.Sprintf("%d-%d", last.Number, last.ExpiresAt.UnixMicro())
+	}
+	page.Approvals = approvalsOf(db.DataKeys(), found)
+	return page, nil
 }
 
 // selection is the condition and order that pick a page, and one approval more.

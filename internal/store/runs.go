@@ -2,41 +2,44 @@ package store
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
+// canceledRun is a run in which nothing more is released.
+type canceledRun struct{ ClientID, RunID string }
+
 // CancelRun keeps the client's attempts out, marks the run as canceled and lists its open approvals.
 // first is false if it had been canceled before.
 func CancelRun(tx *database.Tx, clientID, runID string) (first bool, open []string, err error) {
-	var batch pgx.Batch
-	batch.Queue(database.ShareReleaseLock+", "+holdClient("$1"), clientID)
-	batch.Queue(`INSERT INTO canceled_runs (client_id, run_id) VALUES ($1, $2) ON CONFLICT DO NOTHING`, clientID, runID).
-		Exec(func(tag pgconn.CommandTag) error {
-			first = tag.RowsAffected() == 1
-			return nil
-		})
-	batch.Queue(`SELECT a.id::text FROM approval_tags t JOIN approvals a USING (number)
-		WHERE t.tag = $2 AND a.client_id = $1 AND a.settled_at IS NULL`, clientID, runTag+runID).
-		Query(func(rows pgx.Rows) (err error) {
-			open, err = pgx.CollectRows(rows, pgx.RowTo[string])
-			return err
-		})
-	err = tx.Send(&batch)
-	return first, open, err
+	tx.Defer(shareReleaseLock)
+	tx.Defer(lockClient, pgx.NamedArgs{"client_id": clientID})
+	marked := tx.Query().Clauses(clause.OnConflict{DoNothing: true}).Create(&canceledRun{clientID, runID})
+	if marked.Error != nil {
+		return false, nil, fmt.Errorf("cancel a run: %w", marked.Error)
+	}
+	err = approvalsOfRun(tx, clientID, runID).Where("a.settled_at IS NULL").Pluck("a.id", &open).Error
+	return marked.RowsAffected == 1, open, err
 }
 
 // RunServesOthers reports whether a run has any request that was not made on this person's behalf.
-func RunServesOthers(tx *database.Tx, clientID, runID, personID, onBehalfOf string) (found bool, err error) {
-	err = tx.Query().Raw(`SELECT EXISTS (SELECT FROM approval_tags run JOIN approvals a USING (number)
-		WHERE run.tag = ? AND a.client_id = ?
-			AND NOT coalesce(a.for_person_id = ?, EXISTS (SELECT FROM approval_tags t WHERE t.number = a.number AND t.tag = ?)))`,
-		runTag+runID, clientID, orNull(personID), forTag+approval.FoldEmail(onBehalfOf)).Scan(&found).Error
-	return found, err
+func RunServesOthers(tx *database.Tx, clientID, runID, personID, onBehalfOf string) (bool, error) {
+	var others []string
+	forAddress := tx.Query().Model(&tagRow{}).Where("number = a.number AND tag = ?", forTag+approval.FoldEmail(onBehalfOf))
+	err := approvalsOfRun(tx, clientID, runID).Where("NOT coalesce(a.for_person_id = ?, EXISTS (?))", orNull(personID), forAddress).
+		Limit(1).Pluck("a.id", &others).Error
+	return len(others) > 0, err
+}
+
+func approvalsOfRun(tx *database.Tx, clientID, runID string) *gorm.DB {
+	return tx.Query().Table("approval_tags run").Joins("JOIN approvals a USING (number)").
+		Where("run.tag = ? AND a.client_id = ?", runTag+runID, clientID)
 }
 
 // ClientID finds a client by name, in any case. It is empty if there is none.

@@ -107,8 +107,7 @@ func wordsOfEach(texts ...string) []string {
 // AddSearchWords lets search find an approval by masked texts that have been added to its record.
 func AddSearchWords(tx *database.Tx, approvalID string, texts ...string) {
 	if found := wordsOfEach(texts...); len(found) > 0 {
-		tx.Defer(`INSERT INTO approval_tags SELECT unnest($2::text[]), number FROM approvals WHERE id = $1 ON CONFLICT DO NOTHING`,
-			approvalID, prefixed(recordTag, found))
+		addTags(tx, approvalID, prefixed(recordTag, found))
 	}
 }
 

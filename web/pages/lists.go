@@ -65,7 +65,7 @@ func filterOf(v *page.Visit) ui.Filter {
 
 func narrowed(query review.Query, filter ui.Filter) review.Query {
 	query.Search, query.Tool, query.Client, query.RunID = filter.Get("q"), filter.Get("tool"), filter.Get("client"), filter.Get("run_id")
-	query.Status = approval.Status(filter.Get("status"))
+	query.Status, query.Brief = approval.Status(filter.Get("status")), true
 	return query
 }
 

@@ -24,7 +24,7 @@ func (s *Credentials) authenticateKey(ctx context.Context, plain string) (identi
 		key          identity.ClientKey
 		admin, isDue bool
 	)
-	err := s.db.SharedRow(ctx, findKey, secret.Hash(plain)).
+	err := s.db.GroupRead(ctx, findKey, secret.Hash(plain)).
 		Scan(&key.PersonID, &key.PersonEmail, &key.ID, &key.ClientID, &key.ClientName, &key.OnBehalfOf, &key.Scopes, &admin, &isDue)
 	if err == nil && isDue {
 		err = recordUse[Key](s.db.Query(ctx), key.ID)
@@ -36,5 +36,5 @@ func (s *Credentials) authenticateKey(ctx context.Context, plain string) (identi
 }
 
 func (s *Credentials) requireKeyWorks(ctx context.Context, keyID string) error {
-	return input.IfMissing(s.db.SharedRow(ctx, findWorkingKey, keyID).Scan(), ErrBadBearer)
+	return input.IfMissing(s.db.GroupRead(ctx, findWorkingKey, keyID).Scan(), ErrBadBearer)
 }

@@ -45,8 +45,8 @@ type DB struct {
 	// transactions draws on the same pool, through connections that are pipelines.
 	transactions *sql.DB
 	orm          *gorm.DB
-	// Reads travel apart, so that they wait for no commit.
-	reads, writes *convoy
+	// Reads are grouped apart from writes, so that they wait for no commit.
+	reads, writes *grouper
 	dataKeys      *secret.Keyring
 	guard         atomic.Pointer[Guard]
 }
@@ -85,7 +85,7 @@ func Open(ctx context.Context, url string, options ...Option) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connect to the database: %w", err)
 	}
-	db.pool, db.sql, db.reads, db.writes = pool, stdlib.OpenDBFromPool(pool), newConvoy(pool), newConvoy(pool)
+	db.pool, db.sql, db.reads, db.writes = pool, stdlib.OpenDBFromPool(pool), newGrouper(pool), newGrouper(pool)
 	db.transactions = sql.OpenDB(pipelineConnector{stdlib.GetPoolConnector(pool)})
 	db.transactions.SetMaxIdleConns(0) // Idle connections belong to the pool.
 	// gorm's logger would print bound values, which include arguments and token hashes.

@@ -114,23 +114,6 @@ func TestTransactRollsBackOnAPanic(t *testing.T) {
 	assert.Empty(t, numbers(t, db))
 }
 
-func TestUnlockedKeepsEveryDeferredWriteOrNone(t *testing.T) {
-	t.Parallel()
-	db := withNumbers(t)
-	write := func(result error, values ...int) error {
-		return db.Unlocked(t.Context(), func(tx *database.Tx) error {
-			for _, value := range values {
-				tx.Defer(insert, value)
-			}
-			return result
-		})
-	}
-	assert.NoError(t, write(nil, 1, 2))
-	assert.ErrorContains(t, write(nil, 3, 1), "duplicate key")
-	assert.ErrorIs(t, write(errRefused, 4), errRefused)
-	assert.Equal(t, []int{1, 2}, numbers(t, db))
-}
-
 func TestHoldReleasesKeepsJudgementsOutUntilTheCommit(t *testing.T) {
 	t.Parallel()
 	db := pgtest.Open(t)

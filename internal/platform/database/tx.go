@@ -20,7 +20,6 @@ type Tx struct {
 	conn     *sql.Conn
 	sql      *sql.Tx
 	pipeline *pipeline
-	shared   bool
 }
 
 // Transact runs work and commits if it returns nil. Work must not use db itself: with the pool drained by other
@@ -54,37 +53,13 @@ func (db *DB) Transact(ctx context.Context, work func(*Tx) error) error {
 	return tx.sql.Commit()
 }
 
-// Unlocked runs work that takes no lock and writes only with Defer. It holds no connection between statements,
-// and the deferred ones still commit together or not at all.
-func (db *DB) Unlocked(ctx context.Context, work func(*Tx) error) error {
-	return (&Tx{ctx: ctx, db: db, pipeline: &pipeline{}}).run(work)
-}
-
-// Shared is Unlocked for brief statements that many callers send at once. They share round trips and commits, so
-// none may change a setting, and a batch's callbacks may run twice.
-func (db *DB) Shared(ctx context.Context, work func(*Tx) error) error {
-	return (&Tx{ctx: ctx, db: db, shared: true, pipeline: &pipeline{}}).run(work)
-}
-
-func (tx *Tx) run(work func(*Tx) error) error {
-	if err := work(tx); err != nil {
-		return err
-	}
-	return tx.Flush()
-}
-
-// CanLock reports whether a lock would last beyond its statement, which it does only under Transact.
-func (tx *Tx) CanLock() bool { return tx.conn != nil }
-
 // Context is the context that the transaction runs under.
 func (tx *Tx) Context() context.Context { return tx.ctx }
 
 // Query starts a gorm statement inside the transaction.
 func (tx *Tx) Query() *gorm.DB {
 	query := tx.db.Query(tx.ctx)
-	if tx.conn != nil {
-		query.Statement.ConnPool = tx.sql
-	}
+	query.Statement.ConnPool = tx.sql
 	return query
 }
 
@@ -92,7 +67,9 @@ func (tx *Tx) Query() *gorm.DB {
 func (tx *Tx) SQL() *sql.Tx { return tx.sql }
 
 // Send runs a batch of statements in one round trip.
-func (tx *Tx) Send(batch *pgx.Batch) error { return tx.send(batch, tx.db.reads) }
+func (tx *Tx) Send(batch *pgx.Batch) error {
+	return tx.conn.Raw(func(any) error { return tx.pipeline.send(batch) })
+}
 
 // Defer queues a write, which is sent with the next statement or the commit. Its error, if any, becomes theirs.
 // A write that must change a row has to fail in the database if it does not.
@@ -107,27 +84,8 @@ func (tx *Tx) DeferBuilt(built *gorm.DB) {
 	tx.Defer(built.Statement.SQL.String(), built.Statement.Vars...)
 }
 
-// Flush sends the deferred writes now.
-func (tx *Tx) Flush() error {
-	if tx.conn != nil {
-		return tx.Send(&pgx.Batch{})
-	}
-	batch := tx.pipeline.queued
-	if tx.pipeline.queued = (pgx.Batch{}); batch.Len() == 0 {
-		return nil
-	}
-	return tx.send(&batch, tx.db.writes)
-}
-
-func (tx *Tx) send(batch *pgx.Batch, together *convoy) error {
-	switch {
-	case tx.shared:
-		return together.send(tx.ctx, batch)
-	case tx.conn == nil:
-		return tx.db.pool.SendBatch(tx.ctx, batch).Close()
-	}
-	return tx.conn.Raw(func(any) error { return tx.pipeline.send(batch) })
-}
+// Flush sends the deferred writes now. Only a long run of them needs it, to bound its memory and its silence.
+func (tx *Tx) Flush() error { return tx.Send(&pgx.Batch{}) }
 
 // Now reads the clock that decides every deadline. Read it after locking.
 func (tx *Tx) Now() (now time.Time, err error) {

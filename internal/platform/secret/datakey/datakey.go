@@ -32,7 +32,7 @@ type dataKey struct {
 
 // Load unwraps the data keys. The result writes with the newest, and reads with any that secretKeys unwraps.
 func Load(ctx context.Context, db *database.DB, secretKeys *secret.Keyring) (keys *secret.Keyring, err error) {
-	err = db.Unlocked(ctx, func(tx *database.Tx) error {
+	err = db.Transact(ctx, func(tx *database.Tx) error {
 		keys, err = load(tx, secretKeys)
 		return err
 	})

@@ -11,10 +11,6 @@ import (
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
-// unlessRestored is selected by the statements that lock approvals. It costs no round trip, and nothing at all for a
-// call that has no approval.
-const unlessRestored = `require_original_tables()`
-
 // FoundRestored reports whether a transaction failed because a dump has been loaded, and not yet dealt with.
 func FoundRestored(err error) bool {
 	const raisedByRequireOriginalTables = "CS001"

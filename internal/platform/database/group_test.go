@@ -9,12 +9,17 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
 )
 
 const crowd = 200
+
+func built(db *database.DB, value any) *gorm.DB {
+	return db.Build().Exec("INSERT INTO numbers VALUES (?)", value)
+}
 
 func together(job func(i int)) {
 	var callers sync.WaitGroup
@@ -24,14 +29,11 @@ func together(job func(i int)) {
 	callers.Wait()
 }
 
-func TestSharedWritesCommitTogether(t *testing.T) {
+func TestGroupedWritesCommitTogether(t *testing.T) {
 	t.Parallel()
 	db := withNumbers(t)
 	together(func(i int) {
-		assert.NoError(t, db.Shared(t.Context(), func(tx *database.Tx) error {
-			tx.Defer(insert, i)
-			return nil
-		}))
+		assert.NoError(t, db.GroupCommit(t.Context(), built(db, i)))
 	})
 	var rows, commits int
 	require.NoError(t, db.Pool().QueryRow(t.Context(), "SELECT count(*), count(DISTINCT xmin::text) FROM numbers").Scan(&rows, &commits))
@@ -39,7 +41,7 @@ func TestSharedWritesCommitTogether(t *testing.T) {
 	assert.Less(t, commits, crowd)
 }
 
-func TestASharedWriteFailsAloneAndWhole(t *testing.T) {
+func TestAGroupedWriteFailsAloneAndWhole(t *testing.T) {
 	t.Parallel()
 	db := withNumbers(t)
 	var kept []int
@@ -47,29 +49,27 @@ func TestASharedWriteFailsAloneAndWhole(t *testing.T) {
 		kept = append(kept, i)
 	}
 	together(func(i int) {
-		err := db.Shared(t.Context(), func(tx *database.Tx) error {
-			tx.Defer(insert, i)
-			switch i % 3 {
-			case 1:
-				tx.Defer(insert, i)
-			case 2:
-				tx.Defer(insert, struct{ NotANumber bool }{})
-			}
-			return nil
-		})
+		writes := []*gorm.DB{built(db, i)}
+		switch i % 3 {
+		case 1:
+			writes = append(writes, built(db, i))
+		case 2:
+			writes = append(writes, built(db, struct{ NotANumber bool }{}))
+		}
+		err := db.GroupCommit(t.Context(), writes...)
 		assert.Equal(t, i%3 == 0, err == nil, "%d: %v", i, err)
 	})
 	assert.Equal(t, kept, numbers(t, db))
 }
 
-func TestACallerLeavesASharedReadThatIsStuck(t *testing.T) {
+func TestACallerLeavesAGroupedReadThatIsStuck(t *testing.T) {
 	t.Parallel()
 	db := pgtest.Open(t)
 	require.NoError(t, db.Transact(t.Context(), func(tx *database.Tx) error {
 		require.NoError(t, tx.HoldReleases())
 		ctx, leave := context.WithCancel(t.Context())
 		left := make(chan error)
-		go func() { left <- db.SharedRow(ctx, database.ShareReleaseLock).Scan(nil) }()
+		go func() { left <- db.GroupRead(ctx, database.ShareReleaseLock).Scan(nil) }()
 		require.Eventually(t, func() (stuck bool) {
 			return tx.Query().Raw(`SELECT EXISTS (SELECT FROM pg_locks JOIN pg_database d ON d.oid = database
 				WHERE NOT granted AND datname = current_database())`).Scan(&stuck).Error == nil && stuck
@@ -80,7 +80,7 @@ func TestACallerLeavesASharedReadThatIsStuck(t *testing.T) {
 	}))
 }
 
-func TestEachSharedReadGetsItsOwnRowWhoeverLeaves(t *testing.T) {
+func TestEachGroupedReadGetsItsOwnRowWhoeverLeaves(t *testing.T) {
 	t.Parallel()
 	db := withNumbers(t)
 	together(func(i int) {
@@ -90,7 +90,7 @@ func TestEachSharedReadGetsItsOwnRowWhoeverLeaves(t *testing.T) {
 			go leave()
 		}
 		got := -1
-		err := db.SharedRow(ctx, "SELECT $1::int WHERE $1 % 3 = 0", i).Scan(&got)
+		err := db.GroupRead(ctx, "SELECT $1::int WHERE $1 % 3 = 0", i).Scan(&got)
 		switch i % 3 {
 		case 0:
 			assert.NoError(t, err)

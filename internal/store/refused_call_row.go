@@ -44,36 +44,36 @@ type RefusedCall struct {
 	RefusedAt time.Time
 }
 
-// refusedContent is the rest of what a policy's treatment of a request depends on.
+// refusedContent is the rest of what a policy's answer to a request depends on.
 type refusedContent struct {
-	Kind         approval.Kind   `json:"kind"`
-	OperationKey string          `json:"operation_key,omitzero"`
-	ReasonCode   string          `json:"reason_code,omitzero"`
-	TTLSeconds   int             `json:"ttl_seconds,omitzero"`
-	Call         refusedAction   `json:"call"`
-	Members      []refusedAction `json:"members,omitzero"`
-	Scope        *approval.Scope `json:"scope,omitzero"`
+	Kind         approval.Kind        `json:"kind"`
+	OperationKey string               `json:"operation_key,omitzero"`
+	ReasonCode   string               `json:"reason_code,omitzero"`
+	TTLSeconds   int                  `json:"ttl_seconds,omitzero"`
+	Call         refusedContentCall   `json:"call"`
+	Members      []refusedContentCall `json:"members,omitzero"`
+	Scope        *approval.Scope      `json:"scope,omitzero"`
 }
 
-type refusedAction struct {
-	ActionID    string         `json:"action_id,omitzero"`
-	Tool        string         `json:"tool"`
-	ToolVersion string         `json:"tool_version,omitzero"`
-	Values      originalAction `json:"values"`
+type refusedContentCall struct {
+	ActionID    string       `json:"action_id,omitzero"`
+	Tool        string       `json:"tool"`
+	ToolVersion string       `json:"tool_version,omitzero"`
+	Values      originalCall `json:"values"`
 }
 
 func refusedContentOf(r *approval.Request) refusedContent {
 	content := refusedContent{
 		Kind: r.Kind, OperationKey: r.OperationKey, ReasonCode: r.ReasonCode, TTLSeconds: int(r.TTL / time.Second), Scope: r.Scope,
-		Call: refusedAction{Tool: r.Tool, ToolVersion: r.ToolVersion, Values: originalOf(r.Call)},
+		Call: refusedContentCall{Tool: r.Tool, ToolVersion: r.ToolVersion, Values: originalOf(r.Call)},
 	}
 	for _, m := range r.Members {
-		content.Members = append(content.Members, refusedAction{m.ActionID, m.Tool, m.ToolVersion, originalOf(m.Call)})
+		content.Members = append(content.Members, refusedContentCall{m.ActionID, m.Tool, m.ToolVersion, originalOf(m.Call)})
 	}
 	return content
 }
 
-func (a refusedAction) action() approval.Call {
+func (a refusedContentCall) call() approval.Call {
 	act := approval.Call{Tool: a.Tool, ToolVersion: a.ToolVersion}
 	a.Values.restore(&act)
 	return act
@@ -90,11 +90,11 @@ func (c RefusedCall) Request() (approval.Request, error) {
 			ClientID: c.ClientID, Client: c.ClientName, ClientProfile: c.ClientProfile, OnBehalfOf: c.OnBehalfOf, RunID: c.RunID,
 			OperationKey: content.OperationKey,
 		},
-		Call: content.Call.action(), Kind: content.Kind, Scope: content.Scope, ReasonCode: content.ReasonCode,
+		Call: content.Call.call(), Kind: content.Kind, Scope: content.Scope, ReasonCode: content.ReasonCode,
 		TTL: time.Duration(content.TTLSeconds) * time.Second,
 	}
 	for _, m := range content.Members {
-		request.Members = append(request.Members, approval.Member{ActionID: m.ActionID, Call: m.action()})
+		request.Members = append(request.Members, approval.Member{ActionID: m.ActionID, Call: m.call()})
 	}
 	return request, nil
 }

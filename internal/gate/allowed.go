@@ -1,0 +1,42 @@
+package gate
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/audit"
+	"github.com/countersign-portal/countersign/internal/lifecycle"
+	"github.com/countersign-portal/countersign/internal/store"
+)
+
+// releaseIfAllowed answers, without taking a lock, a call that a rule allows and that has no approval, operation key or
+// idempotency key. Repeats of such a call then do not wait for each other. If anything else bears on the call, it
+// records nothing and returns false.
+func (e *evaluation) releaseIfAllowed(ctx context.Context) (released bool, err error) {
+	attempt, cached := e.attempt, e.lifecycle.CachedPolicy()
+	hasKey := attempt.ApprovalID+attempt.OperationKey+attempt.IdempotencyKey != ""
+	if cached.Policy == nil || attempt.Intent != approval.Check || attempt.RequireApproval || hasKey {
+		return false, nil
+	}
+	if e.rule(cached); !e.match.Allows() {
+		return false, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, lifecycle.Timeout)
+	defer cancel()
+	facts, ok, err := store.ReadAllowedCall(ctx, e.db, attempt)
+	if !ok || facts.Policy.Version != cached.Version {
+		return false, err
+	}
+	facts.Policy, facts.Match, facts.NewID = cached, e.match, uuid.NewString()
+	if e.judgement = approval.Judge(attempt, facts); e.judgement.Result != approval.ReleaseCall {
+		return false, nil
+	}
+	redact := e.redact(cached)
+	if err := e.keyHash(redact); err != nil {
+		return false, err
+	}
+	event := audit.Event{Type: audit.CallAllowed, Actor: e.caller.Actor(), Payload: e.payload()}
+	return store.RecordAllowedCall(ctx, e.db, e.judgement.Release, attempt, redact, event)
+}

@@ -1,0 +1,105 @@
+package store
+
+import (
+	"database/sql/driver"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+	"github.com/jackc/pgx/v5"
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+	"gorm.io/gorm/schema"
+
+	"github.com/countersign-portal/countersign/internal/platform/database"
+)
+
+// insertChunk is how many rows one INSERT holds. Each size is a statement that every connection prepares and keeps.
+const insertChunk = 50
+
+// deferInsert queues the insertion of rows.
+func deferInsert[Row any](tx *database.Tx, rows []Row, clauses ...clause.Expression) {
+	for chunk := range slices.Chunk(rows, insertChunk) {
+		tx.DeferBuilt(tx.Build().Clauses(clauses...).Create(&chunk))
+	}
+}
+
+// columnsOf lists a model's stored columns under a table's alias. Selecting * would break the prepared statements of
+// running replicas when a migration adds a column.
+func columnsOf[Row any](alias string, except ...string) string {
+	model, err := schema.Parse(new(Row), &sync.Map{}, schema.NamingStrategy{})
+	if err != nil {
+		panic(err)
+	}
+	var columns []string
+	for _, name := range model.DBNames {
+		if !model.FieldsByDBName[name].IgnoreMigration && !slices.Contains(except, name) {
+			columns = append(columns, alias+"."+name)
+		}
+	}
+	return strings.Join(columns, ", ")
+}
+
+// changes is the columns that an update sets, and their new values.
+type changes = map[string]any
+
+// statusIf is a new status that may be set only if the stored one is among oneOf. Otherwise it is null, which the column
+// refuses, so that a row that changed under its lock rolls everything back.
+func statusIf[Status ~string](status Status, oneOf ...Status) clause.Expr {
+	return gorm.Expr("CASE WHEN status IN ? THEN ? END", oneOf, status)
+}
+
+// Durations are stored as nanoseconds. A row that PostgreSQL renders as JSON matches its model by column name.
+var storedJSON = json.JoinOptions(jsonv1.FormatDurationAsNano(true), json.MatchCaseInsensitiveNames(true))
+
+// jsonColumn holds a value that is stored as JSON. NULL reads as the zero value.
+type jsonColumn[T any] struct{ V T }
+
+func asJSON[T any](value T) jsonColumn[T] { return jsonColumn[T]{value} }
+
+func (jsonColumn[T]) GormDataType() string { return "json" }
+
+func (c jsonColumn[T]) Value() (driver.Value, error) { return json.Marshal(c.V, storedJSON) }
+
+func (c *jsonColumn[T]) UnmarshalJSON(text []byte) error {
+	return json.Unmarshal(text, &c.V, storedJSON)
+}
+
+func (c *jsonColumn[T]) Scan(source any) error {
+	*c = jsonColumn[T]{}
+	switch text := source.(type) {
+	case nil:
+		return nil
+	case []byte:
+		return c.UnmarshalJSON(text)
+	case string:
+		return c.UnmarshalJSON([]byte(text))
+	default:
+		return fmt.Errorf("cannot read %T as JSON", source)
+	}
+}
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+func orEmpty(text *string) string {
+	if text == nil {
+		return ""
+	}
+	return *text
+}
+
+// collect stores a queued query's rows, matching columns to fields by name.
+func collect[Row any](query *pgx.QueuedQuery, into *[]Row) {
+	query.Query(func(rows pgx.Rows) (err error) {
+		*into, err = pgx.CollectRows(rows, pgx.RowToStructByNameLax[Row])
+		return err
+	})
+}

@@ -1,0 +1,69 @@
+package store
+
+import (
+	"slices"
+	"time"
+
+	"gorm.io/gorm/clause"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+	"github.com/countersign-portal/countersign/internal/policy"
+)
+
+// decisionRow is one person's vote on an approval.
+type decisionRow struct {
+	ApprovalID    string          `gorm:"primaryKey"`
+	PersonID      string          `gorm:"primaryKey"`
+	Verdict       approval.Choice `gorm:"primaryKey"`
+	Name          string
+	Email         string
+	Role          string
+	RoleSource    string
+	Grants        jsonColumn[[]approval.Grant]
+	PolicyVersion int
+	Channel       policy.Channel
+	OperationHash string
+	Reason        string
+	DecidedAt     time.Time
+}
+
+func (decisionRow) TableName() string { return "decisions" }
+
+func decisionRowsOf(a *approval.Approval) (rows []decisionRow) {
+	for _, d := range a.Decisions {
+		rows = append(rows, decisionRow{
+			ApprovalID: a.ID, PersonID: d.PersonID, Verdict: d.Choice, Name: d.Name, Email: d.Email,
+			Role: d.Role, RoleSource: d.RoleSource, Grants: asJSON(d.Grants), PolicyVersion: d.PolicyVersion,
+			Channel: d.Channel, OperationHash: d.OperationHash, Reason: d.Reason, DecidedAt: d.DecidedAt,
+		})
+	}
+	return rows
+}
+
+// decisionsOf returns the approving decisions by time, and then the denial or override, which ended the voting.
+func decisionsOf(rows []decisionRow) (decisions []approval.Decision) {
+	for _, r := range rows {
+		decisions = append(decisions, approval.Decision{
+			PersonID: r.PersonID, Choice: r.Verdict, Name: r.Name, Email: r.Email,
+			Role: r.Role, RoleSource: r.RoleSource, Grants: r.Grants.V, PolicyVersion: r.PolicyVersion,
+			Channel: r.Channel, OperationHash: r.OperationHash, Reason: r.Reason, DecidedAt: r.DecidedAt,
+		})
+	}
+	slices.SortFunc(decisions, func(a, b approval.Decision) int {
+		switch {
+		case a.Choice != approval.Approve:
+			return 1
+		case b.Choice != approval.Approve:
+			return -1
+		default:
+			return a.DecidedAt.Compare(b.DecidedAt)
+		}
+	})
+	return decisions
+}
+
+// SaveDecisions stores all of an approval's decisions, since a new one can move the others to other seats.
+func SaveDecisions(tx *database.Tx, a *approval.Approval) {
+	deferInsert(tx, decisionRowsOf(a), clause.OnConflict{UpdateAll: true})
+}

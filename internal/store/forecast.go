@@ -1,0 +1,135 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/platform/database"
+)
+
+// PastCall is a call as it was made, masked.
+type PastCall struct {
+	approval.Request
+	// ApprovalID is the request that the call opened, if it opened one.
+	ApprovalID string
+	// Asked says that its caller wanted a person whatever the policy says.
+	Asked bool
+	// Each of these says why the call cannot be judged as a new one.
+	Erased, UnderScope, RefusedForHistory bool
+}
+
+// Scan reads what a forecast judges: up to Limit rows, a few at a time since each may hold a megabyte. It stops when
+// visit returns false. It locks nothing. It decrypts nothing either, except in VotedAs, because a draft's conditions
+// would tell its author what they read.
+type Scan struct {
+	DB           *database.DB
+	Limit        int
+	GroupsMaxAge time.Duration
+}
+
+const scanChunk = 25
+
+// Requests visits the calls of the newest approvals, whatever became of them.
+func (s Scan) Requests(ctx context.Context, visit func(PastCall) bool) error {
+	return s.approvals(ctx, s.DB.Query(ctx), false, func(a *approval.Approval, asked bool) bool {
+		return visit(PastCall{Request: a.Request, ApprovalID: a.ID, Asked: asked, Erased: a.ErasedAt != nil})
+	})
+}
+
+// Open visits the approvals in an open status whose deadline has not passed, newest first. Each has its members,
+// its Deciders and its ReadAt, which is all that judging it again needs.
+func (s Scan) Open(ctx context.Context, status approval.Status, visit func(*approval.Approval) bool) error {
+	return s.approvals(ctx, s.inTime(ctx, status), false, func(a *approval.Approval, _ bool) bool { return visit(a) })
+}
+
+// VotedAs is Open for those with a vote by someone who held role. It decrypts them, and passes over what it cannot.
+func (s Scan) VotedAs(ctx context.Context, status approval.Status, role string, visit func(*approval.Approval) bool) error {
+	voted := s.inTime(ctx, status).Where(`EXISTS (
+		SELECT FROM decisions d, json_array_elements(d.grants) held WHERE d.approval_id = a.id AND held ->> 'role' = ? OFFSET 0)`, role)
+	return s.approvals(ctx, voted, true, func(a *approval.Approval, _ bool) bool { return visit(a) })
+}
+
+func (s Scan) inTime(ctx context.Context, status approval.Status) *gorm.DB {
+	return s.DB.Query(ctx).Where("a.status = ? AND a.expires_at > (SELECT portal_now())", status)
+}
+
+// HasOlder reports whether there are more approvals, or more releases, than Limit.
+func (s Scan) HasOlder(ctx context.Context) (older bool, err error) {
+	err = s.DB.Query(ctx).Raw(`SELECT EXISTS (SELECT FROM approvals OFFSET ?) OR EXISTS (SELECT FROM executions OFFSET ?)`, s.Limit, s.Limit).
+		Scan(&older).Error
+	return older, err
+}
+
+// approvals visits, newest first, those of "approvals a" that query selects.
+func (s Scan) approvals(ctx context.Context, query *gorm.DB, unmask bool, visit func(a *approval.Approval, asked bool) bool) error {
+	query = query.Table("approvals a").Select(approvalColumns+`, (SELECT jsonb_object_agg(person_id, authority_of(person_id, ?))
+		FROM decisions WHERE approval_id = a.id AND a.settled_at IS NULL) AS deciders`, s.GroupsMaxAge).
+		Order("a.number DESC").Session(&gorm.Session{})
+	before := int64(math.MaxInt64)
+	for left := s.Limit; left > 0; left -= scanChunk {
+		var chunk []struct {
+			Row      approvalRow `gorm:"embedded"`
+			Deciders jsonColumn[approval.Authorities]
+		}
+		if err := query.Where("a.number < ?", before).Limit(min(left, scanChunk)).Find(&chunk).Error; err != nil || len(chunk) == 0 {
+			return err
+		}
+		for _, found := range chunk {
+			members := s.DB.Query(ctx)
+			if !unmask {
+				found.Row.Encrypted, members = nil, members.Omit("encrypted")
+			}
+			a := found.Row.approval(s.DB.DataKeys())
+			a.Deciders, before = found.Deciders.V, a.Number
+			if err := loadMembers(members, s.DB.DataKeys(), a); err != nil || !a.Unreadable && !visit(a, found.Row.Asked) {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Releases visits those of the newest releases that had no request of their own: a rule or a scope let them through.
+func (s Scan) Releases(ctx context.Context, visit func(PastCall) bool) error {
+	newest := s.DB.Query(ctx).Table("executions e").Select(executionColumns).Order("released_at DESC").Limit(s.Limit)
+	query := s.DB.Query(ctx).Table("(?) e", newest).Joins("JOIN clients c ON c.id = e.client_id").
+		Select("e.*, c.name AS client").Where("e.approval_id IS NULL OR e.arguments <> ''")
+	return eachRow(query, func(found executionOfClient) (bool, error) {
+		call := PastCall{Request: *found.Row.request(), Erased: found.Row.Erased, UnderScope: found.Row.ApprovalID != nil}
+		call.Client = found.Client
+		return visit(call), nil
+	})
+}
+
+// Refusals visits the newest refused calls.
+func (s Scan) Refusals(ctx context.Context, visit func(PastCall) bool) error {
+	query := s.DB.Query(ctx).Model(&RefusedCall{}).Omit("encrypted").Order("refused_at DESC").Limit(s.Limit)
+	return eachRow(query, func(row RefusedCall) (bool, error) {
+		request, err := row.Request()
+		return err == nil && visit(PastCall{Request: request, Asked: row.Asked, RefusedForHistory: !row.ByPolicy}), err
+	})
+}
+
+// eachRow visits a query's rows as they arrive, until visit returns false.
+func eachRow[Row any](query *gorm.DB, visit func(Row) (bool, error)) error {
+	rows, err := query.Rows()
+	if err != nil {
+		return fmt.Errorf("read past calls: %w", err)
+	}
+	defer func() { _ = rows.Close() }() // Err has said all that Close could.
+	for rows.Next() {
+		var row Row
+		if err := query.Session(&gorm.Session{NewDB: true}).ScanRows(rows, &row); err != nil {
+			return fmt.Errorf("read past calls: %w", err)
+		}
+		if more, err := visit(row); !more {
+			return err
+		}
+	}
+	return rows.Err()
+}

@@ -83,7 +83,7 @@ func (m RoleMap) Understaffed() []Coverage { return understaffed(m.Rules) }
 
 // Reach counts the people to whom a mapping gives this role.
 func (r Role) Reach(mapping identity.Mapping) int {
-	return len(keep(r.People, func(person approval.Authority) bool { return slices.ContainsFunc(person.Grants, mapping.Confers) }))
+	return len(keep(r.People, func(person approval.Authority) bool { return slices.ContainsFunc(person.HeldRoles, mapping.Confers) }))
 }
 
 // ForecastRemoval says what removing a mapping would do, and changes nothing. Admins only.
@@ -147,11 +147,11 @@ func (r *Removal) judge(a *approval.Approval, versioned approval.VersionedPolicy
 }
 
 func holdsRole(person approval.Authority, role string) bool {
-	return slices.ContainsFunc(person.Grants, func(grant approval.Grant) bool { return grant.Role == role })
+	return slices.ContainsFunc(person.HeldRoles, func(held approval.HeldRole) bool { return held.Role == role })
 }
 
 func withoutMapping(person approval.Authority, mapping identity.Mapping) approval.Authority {
-	person.Grants = slices.DeleteFunc(slices.Clone(person.Grants), mapping.Confers)
+	person.HeldRoles = slices.DeleteFunc(slices.Clone(person.HeldRoles), mapping.Confers)
 	return person
 }
 

@@ -13,11 +13,11 @@ type Authority struct {
 	EmailVerified bool   `json:"email_verified"`
 	// Addresses is every address that they have had, verified or not, in lower case. Some may be other people's by now.
 	Addresses []string `json:"addresses"`
-	// Suspended people have no Grants. An admin suspended them, or they are Deactivated, or both.
+	// Suspended people have no HeldRoles. An admin suspended them, or they are Deactivated, or both.
 	Suspended bool `json:"suspended"`
 	// Deactivated says that the directory has deactivated or deleted the person.
-	Deactivated bool    `json:"deactivated"`
-	Grants      []Grant `json:"grants"`
+	Deactivated bool       `json:"deactivated"`
+	HeldRoles   []HeldRole `json:"grants"`
 	// GroupsStale says that the provider must be asked again before the person's groups are relied on.
 	GroupsStale bool `json:"groups_stale"`
 	// Unconfirmed marks a reader for whom the provider no longer answers. No request counts as made for them.
@@ -37,27 +37,27 @@ type Authorities map[string]Authority
 
 // asConfirmed takes groups that are due to be read again at their word.
 func (a Authority) asConfirmed() Authority {
-	a.GroupsStale, a.Grants = false, slices.Clone(a.Grants)
-	for i := range a.Grants {
-		a.Grants[i].Unverified = false
+	a.GroupsStale, a.HeldRoles = false, slices.Clone(a.HeldRoles)
+	for i := range a.HeldRoles {
+		a.HeldRoles[i].Unverified = false
 	}
 	return a
 }
 
-// Grant is one reason why a person holds a role.
-type Grant struct {
+// HeldRole is a role that a person holds, with one reason why. A role held through two mappings has two.
+type HeldRole struct {
 	Role string `json:"role"`
 	// Source is the mapping that confers the role: "group:NAME" or "email:ADDRESS".
 	Source string `json:"source"`
-	// Unverified marks a grant that rests on a group or an address that the provider must confirm again.
+	// Unverified marks a role that rests on a group or an address that the provider must confirm again.
 	Unverified bool `json:"unverified"`
 }
 
 // Roles lists the roles held, verified or not, sorted.
 func (a Authority) Roles() []string {
-	roles := make([]string, 0, len(a.Grants))
-	for _, grant := range a.Grants {
-		roles = append(roles, grant.Role)
+	roles := make([]string, 0, len(a.HeldRoles))
+	for _, held := range a.HeldRoles {
+		roles = append(roles, held.Role)
 	}
 	slices.Sort(roles)
 	return slices.Compact(roles)

@@ -58,9 +58,9 @@ func (a *Approval) meets(quorum Quorum, people Authorities, proof roleProof) boo
 func (a *Approval) describeLost(people Authorities) string {
 	var lost []string
 	for _, decision := range a.Decisions {
-		for _, grant := range decision.Grants {
-			if !a.stillHolds(&decision, grant.Role, people, heldNow) {
-				lost = append(lost, decision.Who()+" no longer holds the role "+grant.Role)
+		for _, held := range decision.HeldRoles {
+			if !a.stillHolds(&decision, held.Role, people, heldNow) {
+				lost = append(lost, decision.Who()+" no longer holds the role "+held.Role)
 			}
 		}
 	}

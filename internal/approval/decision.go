@@ -42,8 +42,8 @@ type Decision struct {
 	Choice     Choice `json:"verdict"`
 	Role       string `json:"role"`
 	RoleSource string `json:"role_source"`
-	// Grants is every role named by the rule that the person held. Role is one of them.
-	Grants []Grant `json:"grants"`
+	// HeldRoles is every role named by the rule that the person held. Role is one of them.
+	HeldRoles []HeldRole `json:"grants"`
 	// Stage is the stage whose turn it was, counted from 0.
 	Stage         int            `json:"stage,omitzero"`
 	PolicyVersion int            `json:"policy_version"`
@@ -57,12 +57,12 @@ type Decision struct {
 func (d Decision) Who() string { return cmp.Or(d.Email, d.Name) }
 
 func (d *Decision) recordedAs(role string) bool {
-	return slices.ContainsFunc(d.Grants, func(g Grant) bool { return g.Role == role })
+	return slices.ContainsFunc(d.HeldRoles, func(h HeldRole) bool { return h.Role == role })
 }
 
 func (d *Decision) actAs(role string) {
-	grant := d.Grants[slices.IndexFunc(d.Grants, func(g Grant) bool { return g.Role == role })]
-	d.Role, d.RoleSource = grant.Role, grant.Source
+	held := d.HeldRoles[slices.IndexFunc(d.HeldRoles, func(h HeldRole) bool { return h.Role == role })]
+	d.Role, d.RoleSource = held.Role, held.Source
 }
 
 // Check tidies a vote and refuses one that is not well formed.
@@ -102,9 +102,9 @@ func (a *Approval) lastDecision(matches func(Decision) bool) *Decision {
 // voted before. It returns the new decision, or nil where the person only repeated theirs.
 func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now time.Time) (*Decision, error) {
 	progress, voter := a.ProgressAt(people, now), people[voterID]
-	grants, err := progress.checkVote(voter, vote.Choice, vote.Channel)
+	held, err := progress.checkVote(voter, vote.Choice, vote.Channel)
 	repeated := a.lastDecision(func(d Decision) bool { return d.PersonID == voterID && d.Choice == vote.Choice })
-	addsRole := func(g Grant) bool { return !progress.alreadyCounts(repeated, g.Role) }
+	addsRole := func(h HeldRole) bool { return !progress.alreadyCounts(repeated, h.Role) }
 	switch {
 	case vote.OperationHash != "" && vote.OperationHash != a.ShownHash():
 		return nil, problem.New(problem.ApprovalConflict,
@@ -115,7 +115,7 @@ func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now tim
 		return nil, err
 	case vote.Choice == Approve && vote.Unconfirmed && a.Requirement.Risk == policy.Critical:
 		return nil, invalid("This request is critical. Tick the box to confirm that you have read it, then approve.")
-	case !slices.ContainsFunc(grants, addsRole):
+	case !slices.ContainsFunc(held, addsRole):
 		a.GrantIfMet(people, now)
 		return nil, nil
 	case repeated != nil:
@@ -123,10 +123,10 @@ func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now tim
 		a.Decisions = a.withoutApprovalBy(voterID).Decisions
 	}
 	decision := Decision{
-		PersonID: voterID, Name: voter.Name, Email: voter.Email, Choice: vote.Choice, Grants: grants, Stage: progress.stage,
+		PersonID: voterID, Name: voter.Name, Email: voter.Email, Choice: vote.Choice, HeldRoles: held, Stage: progress.stage,
 		Reason: vote.Reason, PolicyVersion: a.Requirement.PolicyVersion, Channel: vote.Channel, OperationHash: a.Hash, DecidedAt: now,
 	}
-	decision.actAs(grants[0].Role)
+	decision.actAs(held[0].Role)
 	a.Decisions = append(a.Decisions, decision)
 	if vote.Choice == Deny {
 		a.deny(now)

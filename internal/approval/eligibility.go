@@ -10,19 +10,19 @@ import (
 
 // IsEligible reports whether a person is an eligible approver, as far as is known without asking the provider: someone
 // who could deny the request. They may also cancel it, lift its denial and settle its outcome.
-func (p Progress) IsEligible(person Authority) bool { return len(p.grantsFor(person, Deny)) > 0 }
+func (p Progress) IsEligible(person Authority) bool { return len(p.heldFor(person, Deny)) > 0 }
 
 // CheckEligible refuses anyone but an eligible approver. The error is NotEligible, or AuthorityUnverified if their
 // groups must be read again first.
 func (p Progress) CheckEligible(person Authority) error {
-	_, err := p.confirmedGrants(person, Deny, "")
+	_, err := p.confirmedFor(person, Deny, "")
 	return err
 }
 
-// checkVote returns the grants under which a person may cast this vote now.
-func (p Progress) checkVote(person Authority, choice Choice, channel policy.Channel) ([]Grant, error) {
+// checkVote returns the roles in which a person may cast this vote now.
+func (p Progress) checkVote(person Authority, choice Choice, channel policy.Channel) ([]HeldRole, error) {
 	a := p.approval
-	grants, err := p.confirmedGrants(person, choice, channel)
+	held, err := p.confirmedFor(person, choice, channel)
 	switch {
 	case err != nil:
 		return nil, err
@@ -31,9 +31,9 @@ func (p Progress) checkVote(person Authority, choice Choice, channel policy.Chan
 	case choice == Deny && a.DecisionBy(person.PersonID) != nil:
 		return nil, problem.New(problem.ApprovalDecided, "You have already approved this request, and a decision cannot be changed. Cancel the request to stop it.")
 	case choice == Approve:
-		return grants, p.checkCountsOnce(person)
+		return held, p.checkCountsOnce(person)
 	}
-	return grants, nil
+	return held, nil
 }
 
 // checkCountsOnce refuses an approval that would give one person a second seat. Two accounts that have shared an
@@ -50,31 +50,31 @@ func (p Progress) checkCountsOnce(person Authority) error {
 	return nil
 }
 
-// confirmedGrants is grantsFor without those that the provider has yet to confirm. It ignores the approval's status.
-func (p Progress) confirmedGrants(person Authority, choice Choice, channel policy.Channel) ([]Grant, error) {
-	grants := p.grantsFor(person, choice)
+// confirmedFor is heldFor without those that the provider has yet to confirm. It ignores the approval's status.
+func (p Progress) confirmedFor(person Authority, choice Choice, channel policy.Channel) ([]HeldRole, error) {
+	held := p.heldFor(person, choice)
 	switch {
-	case len(grants) == 0:
+	case len(held) == 0:
 		return nil, p.whyNotEligible(person, choice)
 	case choice != Deny && !p.approval.Requirement.Allows(channel):
 		return nil, problem.New(problem.NotEligible, "The policy does not allow this request to be approved through %s.", channel)
-	case slices.ContainsFunc(grants, func(g Grant) bool { return g.Unverified && !verifiedAs(grants, g.Role) }):
+	case slices.ContainsFunc(held, func(h HeldRole) bool { return h.Unverified && !verifiedAs(held, h.Role) }):
 		return nil, problem.New(problem.AuthorityUnverified, "Your roles could not be confirmed with your sign-in provider. Sign in again.")
 	}
-	return slices.DeleteFunc(grants, func(g Grant) bool { return g.Unverified }), nil
+	return slices.DeleteFunc(held, func(h HeldRole) bool { return h.Unverified }), nil
 }
 
-// grantsFor lists the grants of a person that allow a choice.
-func (p Progress) grantsFor(person Authority, choice Choice) (grants []Grant) {
+// heldFor lists those of a person's roles that allow a choice.
+func (p Progress) heldFor(person Authority, choice Choice) (held []HeldRole) {
 	if choice != Override {
 		for _, role := range p.rolesFor(choice) {
-			grants = append(grants, grantsOf(p.approval.seatGrants(person), role)...)
+			held = append(held, withRole(p.approval.seatRoles(person), role)...)
 		}
 	}
-	if choice == Approve || len(grants) > 0 {
-		return grants
+	if choice == Approve || len(held) > 0 {
+		return held
 	}
-	return p.approval.overrideGrants(person)
+	return p.approval.overrideRoles(person)
 }
 
 // rolesFor lists the seats' roles that may approve or deny. No stage may do either before its turn, and a stage that
@@ -91,30 +91,30 @@ func (p Progress) rolesFor(choice Choice) (roles []string) {
 	return roles
 }
 
-// seatGrants is the roles in which a person could fill a seat. The person a call is for can be only its requester.
-func (a *Approval) seatGrants(person Authority) []Grant {
+// seatRoles is the roles in which a person could fill a seat. The person a call is for can be only its requester.
+func (a *Approval) seatRoles(person Authority) []HeldRole {
 	switch {
 	case person.Suspended:
 		return nil
 	case a.IsFor(person):
-		return []Grant{{Role: policy.RequesterRole, Source: "on_behalf_of", Unverified: person.GroupsStale}}
+		return []HeldRole{{Role: policy.RequesterRole, Source: "on_behalf_of", Unverified: person.GroupsStale}}
 	case person.MayBe(a.OnBehalfOf):
 		return nil
 	default:
-		return person.Grants
+		return person.HeldRoles
 	}
 }
 
-// overrideGrants is empty unless the person can override every rule involved.
-func (a *Approval) overrideGrants(person Authority) (grants []Grant) {
+// overrideRoles is empty unless the person can override every rule involved.
+func (a *Approval) overrideRoles(person Authority) (held []HeldRole) {
 	for _, quorum := range a.Requirement.Quorums {
-		held := grantsOf(person.Grants, quorum.OverrideRole)
-		if len(held) == 0 {
+		ofRole := withRole(person.HeldRoles, quorum.OverrideRole)
+		if len(ofRole) == 0 {
 			return nil
 		}
-		grants = append(grants, held...)
+		held = append(held, ofRole...)
 	}
-	return grants
+	return held
 }
 
 func (p Progress) whyNotEligible(person Authority, choice Choice) error {
@@ -129,10 +129,10 @@ func (p Progress) whyNotEligible(person Authority, choice Choice) error {
 	return problem.New(problem.NotEligible, "Deciding this request takes the role %s, which you do not hold.", strings.Join(p.rolesFor(choice), " or "))
 }
 
-func grantsOf(grants []Grant, role string) []Grant {
-	return slices.DeleteFunc(slices.Clone(grants), func(g Grant) bool { return g.Role != role })
+func withRole(held []HeldRole, role string) []HeldRole {
+	return slices.DeleteFunc(slices.Clone(held), func(h HeldRole) bool { return h.Role != role })
 }
 
-func verifiedAs(grants []Grant, role string) bool {
-	return slices.ContainsFunc(grants, func(g Grant) bool { return g.Role == role && !g.Unverified })
+func verifiedAs(held []HeldRole, role string) bool {
+	return slices.ContainsFunc(held, func(h HeldRole) bool { return h.Role == role && !h.Unverified })
 }

@@ -123,7 +123,7 @@ func grantedScope(s *scene) {
 
 func groupsStale(s *scene) {
 	lee := holder("lee", "lead")
-	lee.GroupsStale, lee.Grants[0].Unverified = true, true
+	lee.GroupsStale, lee.HeldRoles[0].Unverified = true, true
 	s.facts.People["lee"] = lee
 }
 
@@ -242,7 +242,7 @@ func TestEveryJudgementIsWellFormedAndRepeatable(t *testing.T) {
 			require.True(t, f.Match.Allows(), where)
 		} else {
 			require.True(t, f.Approval.Status == approval.Granted && !f.Approval.Overdue(f.Now), where)
-			require.Equal(t, []approval.Grant{{Role: "lead", Source: "group:lead"}}, f.People["lee"].Grants, where)
+			require.Equal(t, []approval.HeldRole{{Role: "lead", Source: "group:lead"}}, f.People["lee"].HeldRoles, where)
 			require.Equal(t, 1, j.Changes.Approval.Used.Count, where)
 		}
 	}

@@ -74,11 +74,11 @@ func (a *Approval) stillHolds(d *Decision, role string, people Authorities, proo
 	if proof == asRecorded {
 		return true
 	}
-	grants := people[d.PersonID].Grants
+	held := people[d.PersonID].HeldRoles
 	if d.Choice != Override {
-		grants = a.seatGrants(people[d.PersonID])
+		held = a.seatRoles(people[d.PersonID])
 	}
-	return slices.ContainsFunc(grants, func(g Grant) bool { return g.Role == role && (proof == heldNow || !g.Unverified) })
+	return slices.ContainsFunc(held, func(h HeldRole) bool { return h.Role == role && (proof == heldNow || !h.Unverified) })
 }
 
 // Met reports whether the votes are enough for a grant.
@@ -150,8 +150,8 @@ func (p Progress) AwaitedRoles() (roles []string) {
 // awaited role in which their vote does not count. Groups that are due to be read again are taken at their word.
 func (p Progress) Awaits(person Authority) bool {
 	roles, earlier := p.AwaitedRoles(), p.approval.DecisionBy(person.PersonID)
-	helps := func(g Grant) bool { return slices.Contains(roles, g.Role) && !p.alreadyCounts(earlier, g.Role) }
-	return slices.ContainsFunc(p.approval.seatGrants(person), helps) && p.checkCountsOnce(person) == nil
+	helps := func(h HeldRole) bool { return slices.Contains(roles, h.Role) && !p.alreadyCounts(earlier, h.Role) }
+	return slices.ContainsFunc(p.approval.seatRoles(person), helps) && p.checkCountsOnce(person) == nil
 }
 
 // AskedAgain lists the IDs of the people who have voted and are awaited all the same.

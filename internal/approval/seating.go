@@ -109,7 +109,7 @@ func Unfilled(seats []policy.Seat, people []Authority) (missing []policy.Seat, s
 		if at == len(votes) {
 			votes = append(votes, Decision{PersonID: person.PersonID, Choice: Approve})
 		}
-		votes[at].Grants = append(votes[at].Grants, person.Grants...)
+		votes[at].HeldRoles = append(votes[at].HeldRoles, person.HeldRoles...)
 		for _, address := range person.EveryAddress() {
 			voteOf[address] = at
 		}

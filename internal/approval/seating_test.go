@@ -20,7 +20,7 @@ var approve = approval.Vote{Choice: approval.Approve, Channel: policy.Web}
 func holder(id string, roles ...string) approval.Authority {
 	person := approval.Authority{PersonID: id, Email: id + "@example.com", EmailVerified: true}
 	for _, role := range roles {
-		person.Grants = append(person.Grants, approval.Grant{Role: role, Source: "group:" + role})
+		person.HeldRoles = append(person.HeldRoles, approval.HeldRole{Role: role, Source: "group:" + role})
 	}
 	return person
 }
@@ -76,7 +76,7 @@ func TestSeatingAgreesWithBruteForceInAnyOrder(t *testing.T) {
 			}
 			recorded := map[string]int{}
 			for _, decision := range a.Decisions {
-				require.Contains(t, people[decision.PersonID].Grants, approval.Grant{Role: decision.Role, Source: decision.RoleSource})
+				require.Contains(t, people[decision.PersonID].HeldRoles, approval.HeldRole{Role: decision.Role, Source: decision.RoleSource})
 				recorded[decision.Role]++
 			}
 			for role, count := range seats {

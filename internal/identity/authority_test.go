@@ -31,7 +31,7 @@ func TestMappings(t *testing.T) {
 	assert.Equal(t, []identity.Mapping{added, {ID: listed[1].ID, Role: "lead", Group: "support"}}, listed)
 
 	goStale(t, site)
-	assert.Equal(t, []approval.Grant{{Role: "finance", Source: "email:dana@example.com", Unverified: true}, unverifiedLead[0]}, grants(t, site, dana))
+	assert.Equal(t, []approval.HeldRole{{Role: "finance", Source: "email:dana@example.com", Unverified: true}, unverifiedLead[0]}, grants(t, site, dana))
 
 	require.NoError(t, site.RemoveMapping(t.Context(), operator, added.ID))
 	assert.Equal(t, unverifiedLead, grants(t, site, dana))

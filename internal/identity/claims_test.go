@@ -91,7 +91,7 @@ func TestOverageIsExplained(t *testing.T) {
 		require.ErrorContains(t, browser.SignIn("dana"), "more than 200")
 		caller, err := browser.Caller()
 		require.NoError(t, err)
-		assert.Empty(t, caller.Person.Grants)
+		assert.Empty(t, caller.Person.HeldRoles)
 	}
 }
 

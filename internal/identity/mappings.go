@@ -32,11 +32,11 @@ type Mapping struct {
 func (Mapping) TableName() string { return "role_mappings" }
 
 // Confers reports whether a person's grant comes from this mapping.
-func (m Mapping) Confers(grant approval.Grant) bool {
+func (m Mapping) Confers(held approval.HeldRole) bool {
 	if m.Group != "" {
-		return grant.Role == m.Role && grant.Source == "group:"+m.Group
+		return held.Role == m.Role && held.Source == "group:"+m.Group
 	}
-	return grant.Role == m.Role && grant.Source == "email:"+m.Email
+	return held.Role == m.Role && held.Source == "email:"+m.Email
 }
 
 // AddMapping returns the mapping with its ID, whether it is new or was already there. Only an admin may.

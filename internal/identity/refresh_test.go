@@ -20,8 +20,8 @@ import (
 )
 
 var (
-	verifiedLead   = []approval.Grant{{Role: "lead", Source: "group:support"}}
-	unverifiedLead = []approval.Grant{{Role: "lead", Source: "group:support", Unverified: true}}
+	verifiedLead   = []approval.HeldRole{{Role: "lead", Source: "group:support"}}
+	unverifiedLead = []approval.HeldRole{{Role: "lead", Source: "group:support", Unverified: true}}
 )
 
 // signedIn starts a site where Dana is a lead through her group, and returns her id.
@@ -37,11 +37,11 @@ func goStale(t *testing.T, site *identitytest.Site) {
 	pgtest.Advance(t, site.DB, site.MaxAge())
 }
 
-func grants(t *testing.T, site *identitytest.Site, personID string) []approval.Grant {
+func grants(t *testing.T, site *identitytest.Site, personID string) []approval.HeldRole {
 	t.Helper()
 	var authority approval.Authority
 	require.NoError(t, site.DB.Pool().QueryRow(t.Context(), "SELECT authority_of($1, $2)", personID, site.MaxAge()).Scan(&authority))
-	return authority.Grants
+	return authority.HeldRoles
 }
 
 func await(t *testing.T, site *identitytest.Site, rows string) {
@@ -126,7 +126,7 @@ func TestADeadTokenAsksForSignIn(t *testing.T) {
 			assert.Regexp(t, "Dana@Example.com.*sign in", err.Error())
 		}
 		assert.Equal(t, 1, site.Count("people WHERE refresh_token IS NULL"))
-		assert.Equal(t, verifiedLead, site.SignIn("dana").Person.Grants)
+		assert.Equal(t, verifiedLead, site.SignIn("dana").Person.HeldRoles)
 	}
 }
 

@@ -21,11 +21,11 @@ type rights struct {
 // lostSince reports whether a release that was allowed with the earlier rights might be refused with these.
 func (r rights) lostSince(earlier rights) bool {
 	now, was := r.Authority, earlier.Authority
-	lostGrant := func(grant approval.Grant) bool {
-		return !slices.ContainsFunc(now.Grants, func(g approval.Grant) bool { return g.Role == grant.Role && g.Source == grant.Source })
+	lostRole := func(held approval.HeldRole) bool {
+		return !slices.ContainsFunc(now.HeldRoles, func(h approval.HeldRole) bool { return h.Role == held.Role && h.Source == held.Source })
 	}
 	return now.Suspended && !was.Suspended || now.Deactivated && !was.Deactivated || !now.EmailVerified && was.EmailVerified ||
-		slices.ContainsFunc(was.Grants, lostGrant) || !containsAll(r.OwnAddresses, earlier.OwnAddresses) ||
+		slices.ContainsFunc(was.HeldRoles, lostRole) || !containsAll(r.OwnAddresses, earlier.OwnAddresses) ||
 		// A new address is a loss too: nobody may approve a request that was made for one of their addresses.
 		!containsAll(was.Addresses, now.Addresses) || approval.FoldEmail(now.Email) != approval.FoldEmail(was.Email)
 }

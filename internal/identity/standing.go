@@ -56,15 +56,15 @@ func (p *People) CallerOf(ctx context.Context, personID string) (Caller, error) 
 	case person.Suspended:
 		return Caller{}, errSuspended
 	}
-	person.Grants = slices.DeleteFunc(person.Grants, isUnverifiedAuditor)
+	person.HeldRoles = slices.DeleteFunc(person.HeldRoles, isUnverifiedAuditor)
 	return Caller{Person: &person, Admin: now.AdminByDirectory || now.AdminByClaim && !person.GroupsStale}, nil
 }
 
 func (s standing) privilegeUnverified() bool {
 	return !s.Authority.Suspended && s.Authority.GroupsStale &&
-		(s.AdminByClaim && !s.AdminByDirectory || slices.ContainsFunc(s.Authority.Grants, isUnverifiedAuditor))
+		(s.AdminByClaim && !s.AdminByDirectory || slices.ContainsFunc(s.Authority.HeldRoles, isUnverifiedAuditor))
 }
 
-func isUnverifiedAuditor(grant approval.Grant) bool {
-	return grant.Role == AuditorRole && grant.Unverified
+func isUnverifiedAuditor(held approval.HeldRole) bool {
+	return held.Role == AuditorRole && held.Unverified
 }

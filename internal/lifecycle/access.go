@@ -44,7 +44,7 @@ func CanSee(caller identity.Caller, a *approval.Approval) bool {
 	}
 	person, named := caller.Person, a.Requirement.Roles()
 	return person != nil && (a.IsFor(*person) ||
-		slices.ContainsFunc(person.Grants, func(grant approval.Grant) bool { return slices.Contains(named, grant.Role) }))
+		slices.ContainsFunc(person.HeldRoles, func(held approval.HeldRole) bool { return slices.Contains(named, held.Role) }))
 }
 
 // BindToKey fills in an attempt's client and person from the caller's key, and validates it.

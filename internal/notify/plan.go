@@ -40,7 +40,7 @@ func plan(channel Channel, a *approval.Approval, people []Recipient, remind bool
 	} else {
 		tellPeople(Result, provenFor)
 		if a.Override() != nil {
-			tell(Override, func(person Recipient) bool { return len(person.grantsNamedBy(a)) > 0 })
+			tell(Override, func(person Recipient) bool { return len(person.rolesNamedBy(a)) > 0 })
 		}
 		// Where the message that asked cannot be updated, the room needs another to learn that the request is over.
 		if room != "" && !updates(channel) {

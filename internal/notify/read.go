@@ -21,12 +21,12 @@ type Recipient struct {
 // confirmed reports whether this person may be sent a request's details. Someone who has left may keep their groups
 // here, and their mailbox or chat account, long after the provider stops answering for them.
 func (r Recipient) confirmed(a *approval.Approval) bool {
-	return a.IsFor(r.Authority) && !r.GroupsStale || slices.ContainsFunc(r.grantsNamedBy(a), func(g approval.Grant) bool { return !g.Unverified })
+	return a.IsFor(r.Authority) && !r.GroupsStale || slices.ContainsFunc(r.rolesNamedBy(a), func(h approval.HeldRole) bool { return !h.Unverified })
 }
 
-func (r Recipient) grantsNamedBy(a *approval.Approval) []approval.Grant {
+func (r Recipient) rolesNamedBy(a *approval.Approval) []approval.HeldRole {
 	named := a.Requirement.Roles()
-	return slices.DeleteFunc(slices.Clone(r.Grants), func(g approval.Grant) bool { return !slices.Contains(named, g.Role) })
+	return slices.DeleteFunc(slices.Clone(r.HeldRoles), func(h approval.HeldRole) bool { return !slices.Contains(named, h.Role) })
 }
 
 // Approval reads an approval as it stands now, masked and with its members.

@@ -45,7 +45,7 @@ func (s *Service) asReader(ctx context.Context, caller identity.Caller) identity
 	// If the provider refused, the session has ended since this request began.
 	if !caller.Session || !s.people.SessionLasts(ctx, caller) {
 		person := *caller.Person
-		person.Grants = slices.DeleteFunc(slices.Clone(person.Grants), func(grant approval.Grant) bool { return grant.Unverified })
+		person.HeldRoles = slices.DeleteFunc(slices.Clone(person.HeldRoles), func(held approval.HeldRole) bool { return held.Unverified })
 		// Reading the requests made for them also needs the provider's confirmation.
 		person.Unconfirmed = true
 		caller.Person = &person

@@ -49,7 +49,7 @@ func (p Powers) withoutDeciding(a *approval.Approval, why error) Powers {
 func seatsOf(caller identity.Caller, a *approval.Approval, holders []store.Holder) (seats []Seat) {
 	progress := a.Progress()
 	notAwaited := func(h store.Holder) bool {
-		return !progress.Awaits(approval.Authority{PersonID: h.PersonID, Email: h.Email, Grants: []approval.Grant{{Role: h.Role}}})
+		return !progress.Awaits(approval.Authority{PersonID: h.PersonID, Email: h.Email, HeldRoles: []approval.HeldRole{{Role: h.Role}}})
 	}
 	for _, asked := range progress.Seats() {
 		seat := Seat{SeatProgress: asked}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/policy"
@@ -34,12 +36,13 @@ func awaitedKeys(a *approval.Approval, progress approval.Progress) []string {
 
 func insertAwaited(tx *database.Tx, a *approval.Approval) {
 	progress := a.Progress()
-	tx.Defer(`INSERT INTO awaited_votes SELECT unnest($2::text[]), expires_at, number, $3, coalesce($4::text[], '{}') FROM approvals WHERE id = $1`,
-		a.ID, awaitedKeys(a, progress), strings.ToLower(a.OnBehalfOf), progress.Voters())
+	tx.Defer(`INSERT INTO awaited_votes (awaited, expires_at, number, on_behalf_of, voters)
+		SELECT unnest(@keys::text[]), expires_at, number, @on_behalf_of, coalesce(@voters::text[], '{}') FROM approvals WHERE id = @id`,
+		pgx.NamedArgs{"id": a.ID, "keys": awaitedKeys(a, progress), "on_behalf_of": strings.ToLower(a.OnBehalfOf), "voters": progress.Voters()})
 }
 
 func deleteAwaited(tx *database.Tx, a *approval.Approval) {
-	tx.Defer(`DELETE FROM awaited_votes WHERE number = $1`, a.Number)
+	tx.Defer(`DELETE FROM awaited_votes WHERE number = @number`, pgx.NamedArgs{"number": a.Number})
 }
 
 // UpdateAwaited stores whose vote a locked, pending request awaits now. It reports whether that includes a role or a

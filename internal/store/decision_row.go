@@ -20,7 +20,7 @@ type decisionRow struct {
 	Email         string
 	Role          string
 	RoleSource    string
-	Grants        jsonColumn[[]approval.Grant]
+	Grants        jsonColumn[[]approval.HeldRole]
 	PolicyVersion int
 	Channel       policy.Channel
 	OperationHash string
@@ -34,7 +34,7 @@ func decisionRowsOf(a *approval.Approval) (rows []decisionRow) {
 	for _, d := range a.Decisions {
 		rows = append(rows, decisionRow{
 			ApprovalID: a.ID, PersonID: d.PersonID, Verdict: d.Choice, Name: d.Name, Email: d.Email,
-			Role: d.Role, RoleSource: d.RoleSource, Grants: asJSON(d.Grants), PolicyVersion: d.PolicyVersion,
+			Role: d.Role, RoleSource: d.RoleSource, Grants: asJSON(d.HeldRoles), PolicyVersion: d.PolicyVersion,
 			Channel: d.Channel, OperationHash: d.OperationHash, Reason: d.Reason, DecidedAt: d.DecidedAt,
 		})
 	}
@@ -46,7 +46,7 @@ func decisionsOf(rows []decisionRow) (decisions []approval.Decision) {
 	for _, r := range rows {
 		decisions = append(decisions, approval.Decision{
 			PersonID: r.PersonID, Choice: r.Verdict, Name: r.Name, Email: r.Email,
-			Role: r.Role, RoleSource: r.RoleSource, Grants: r.Grants.V, PolicyVersion: r.PolicyVersion,
+			Role: r.Role, RoleSource: r.RoleSource, HeldRoles: r.Grants.V, PolicyVersion: r.PolicyVersion,
 			Channel: r.Channel, OperationHash: r.OperationHash, Reason: r.Reason, DecidedAt: r.DecidedAt,
 		})
 	}

@@ -54,7 +54,7 @@ func Roles(p identity.Profile) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, grant := range p.Grants {
+			for _, grant := range p.HeldRoles {
 				templ_7745c5c3_Err = role(grant).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -66,7 +66,7 @@ func Roles(p identity.Profile) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if len(p.Grants) == 0 {
+			if len(p.HeldRoles) == 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<li class=\"quiet\"><p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -94,7 +94,7 @@ func Roles(p identity.Profile) templ.Component {
 	})
 }
 
-func role(grant approval.Grant) templ.Component {
+func role(grant approval.HeldRole) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

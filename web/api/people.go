@@ -80,7 +80,7 @@ func (s *server) listPeople(r *request, _ nothing) (client.PersonList, error) {
 func showPerson(p identity.Person) client.Person {
 	return client.Person{
 		ID: p.PersonID, Name: p.Name, Email: p.Email, EmailVerified: p.EmailVerified, Admin: p.Admin,
-		Roles:      convertAll(p.Grants, func(grant approval.Grant) client.HeldRole { return client.HeldRole(grant) }),
+		Roles:      convertAll(p.HeldRoles, func(held approval.HeldRole) client.HeldRole { return client.HeldRole(held) }),
 		SignedInAt: utc(p.SignedInAt), SuspendedAt: utc(p.SuspendedAt), OffboardedAt: utc(p.OffboardedAt), Deactivated: p.Deactivated,
 	}
 }

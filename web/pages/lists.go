@@ -42,7 +42,7 @@ func (p *Pages) list(v *page.Visit, view inbox.View, query review.Query) error {
 		return err
 	}
 	view.Approvals, view.Cursor, view.NextCursor = found.Approvals, query.Cursor, found.NextCursor
-	view.HasRole = len(v.Caller.Person.Grants) > 0
+	view.HasRole = len(v.Caller.Person.HeldRoles) > 0
 	if query.WaitingForMe {
 		if view.Outcomes, err = p.unknownOutcomes(v, outcome.List{InInbox: true, Filter: view.Filters}); err != nil {
 			return err

@@ -252,7 +252,7 @@ func row(p identity.Person) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if len(p.Grants) == 0 && !p.Suspended && !p.Admin {
+		if len(p.HeldRoles) == 0 && !p.Suspended && !p.Admin {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<span class=\"quiet\">No role</span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

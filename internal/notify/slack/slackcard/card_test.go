@@ -47,8 +47,8 @@ func TestACardShowsTheRequestAndItsProgress(t *testing.T) {
 	t.Parallel()
 	a := call(`{"amount":9007199254740993,"note: 1":"100","to":{"iban":"GB1"}}`)
 	a.OnBehalfOf, a.Preconditions, a.Prompt = "dana@example.com", `{"refunded":0}`, "Damaged item"
-	a.Decisions = []approval.Decision{{PersonID: "lee", Email: "lee@example.com", Choice: approval.Approve, Role: "lead", Channel: policy.Web, Grants: []approval.Grant{{Role: "lead"}}}}
-	a.Deciders = approval.Authorities{"lee": {PersonID: "lee", Grants: a.Decisions[0].Grants}}
+	a.Decisions = []approval.Decision{{PersonID: "lee", Email: "lee@example.com", Choice: approval.Approve, Role: "lead", Channel: policy.Web, HeldRoles: []approval.HeldRole{{Role: "lead"}}}}
+	a.Deciders = approval.Authorities{"lee": {PersonID: "lee", HeldRoles: a.Decisions[0].HeldRoles}}
 	blocks := accepted(t, slackcard.Card(a, nil, link))
 	require.Equal(t, `Refund
 :hourglass_flowing_sand: *Approval needed* · decide by <!date^1789380300^{date_short_pretty} at {time}|14 Sep 2026 10:05 UTC>

@@ -1,10 +1,12 @@
 package store
 
 import (
+	"context"
 	"fmt"
 
 	"gorm.io/gorm"
 
+	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
@@ -64,4 +66,31 @@ func VoterDigests(tx *database.Tx) (map[string]string, error) {
 		digests[row.PersonID] = row.Digest
 	}
 	return digests, nil
+}
+
+// Overdue lists open approvals whose deadline has passed.
+func Overdue(ctx context.Context, db *database.DB, limit int) (ids []string, err error) {
+	err = db.Query(ctx).Table("approvals").Where("settled_at IS NULL AND expires_at <= (SELECT portal_now())").
+		Order("expires_at").Limit(limit).Pluck("id", &ids).Error
+	return ids, err
+}
+
+const awaitsRouting = "status = 'pending' AND policy_version < " + currentPolicyVersion
+
+// Unrouted lists pending approvals that have yet to meet the current policy.
+func Unrouted(ctx context.Context, db *database.DB, limit int) (ids []string, err error) {
+	err = db.Query(ctx).Table("approvals").Where(awaitsRouting).
+		Order("policy_version").Limit(limit).Pluck("id", &ids).Error
+	return ids, err
+}
+
+// CountOpen counts the pending and the granted approvals.
+func CountOpen(ctx context.Context, db *database.DB) (map[string]int, error) {
+	var open struct{ Pending, Granted int }
+	err := db.Query(ctx).Table("approvals").Where("settled_at IS NULL").
+		Select("count(*) FILTER (WHERE status = 'pending') AS pending, count(*) FILTER (WHERE status = 'granted') AS granted").Scan(&open).Error
+	if err != nil {
+		return nil, err
+	}
+	return map[string]int{string(approval.Pending): open.Pending, string(approval.Granted): open.Granted}, nil
 }

@@ -17,7 +17,7 @@ func (s *statement) param(value any) string {
 	return fmt.Sprintf("$%d", len(s.args))
 }
 
-// equal needs an index on (column, number). Comparing rows leaves the planner no other, whatever it believes.
+// equal needs an index on (column, number). The row comparison makes the planner use it, whatever its statistics say.
 func (s *statement) equal(table, column string, anyOf ...string) match {
 	params := make([]string, len(anyOf))
 	for i, value := range anyOf {
@@ -62,8 +62,8 @@ func anyApproval(atMost string) string {
 // holdsFor is a condition on one number.
 func (m match) holdsFor(number string) string { return m(number) + " = " + number }
 
-// newestMatching selects, newest first, the numbers below before that meet every match. Each step leaps to the
-// lowest of the matches' answers, so the rarest sets the cost. Rows are worked out only as they are fetched.
+// newestMatching selects, newest first, the numbers below before that meet every match. Each step skips to the
+// lowest of the matches' answers, so the cost depends on the rarest match. Rows are computed only as they are fetched.
 func newestMatching(matches []match, before string) string {
 	answers := make([]string, len(matches))
 	for i, m := range matches {

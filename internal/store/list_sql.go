@@ -110,30 +110,3 @@ func (f Filter) matches(s *statement) (matches []match) {
 }
 
 func roleTagsOf(person *approval.Authority) []string { return prefixed(roleTag, person.Roles()) }
-
-// Overdue lists open approvals whose deadline has passed.
-func Overdue(ctx context.Context, db *database.DB, limit int) (ids []string, err error) {
-	err = db.Query(ctx).Table("approvals").Where("settled_at IS NULL AND expires_at <= (SELECT portal_now())").
-		Order("expires_at").Limit(limit).Pluck("id", &ids).Error
-	return ids, err
-}
-
-const awaitsRouting = "status = 'pending' AND policy_version < " + currentPolicyVersion
-
-// Unrouted lists pending approvals that have yet to meet the current policy.
-func Unrouted(ctx context.Context, db *database.DB, limit int) (ids []string, err error) {
-	err = db.Query(ctx).Table("approvals").Where(awaitsRouting).
-		Order("policy_version").Limit(limit).Pluck("id", &ids).Error
-	return ids, err
-}
-
-// CountOpen counts the pending and the granted approvals.
-func CountOpen(ctx context.Context, db *database.DB) (map[string]int, error) {
-	var pending, granted int
-	err := db.Pool().QueryRow(ctx, `SELECT count(*) FILTER (WHERE status = 'pending'), count(*) FILTER (WHERE status = 'granted')
-		FROM approvals WHERE settled_at IS NULL`).Scan(&pending, &granted)
-	if err != nil {
-		return nil, err
-	}
-	return map[string]int{string(approval.Pending): pending, string(approval.Granted): granted}, nil
-}

@@ -13,7 +13,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-// Offboarding is all that offboarding a person ends, over all their accounts, besides their Slack link.
+// Offboarding is all that offboarding a person ends, over all their accounts, besides their chat accounts.
 type Offboarding struct {
 	// Active says that one of the accounts was not suspended yet.
 	Active           bool

@@ -121,7 +121,7 @@ func (s *Restores) Dismiss(ctx context.Context, caller identity.Caller, id strin
 var forUpdate = clause.Locking{Strength: clause.LockingStrengthUpdate}
 
 // Announce queues the notifications of restores that have had none. It is a step of its own because a restore may be
-// noticed by a command, which knows nothing of Slack or email.
+// noticed by a command, which has no channels.
 func (s *Restores) Announce(ctx context.Context) error {
 	var waiting []Restore
 	if err := s.DB.Query(ctx).Where("NOT announced").Order("id").Find(&waiting).Error; err != nil || len(waiting) == 0 {

@@ -11,7 +11,7 @@ import (
 
 var (
 	requestPage = regexp.MustCompile(`/approvals/([^/?#\s>]+)`)
-	// The token of a link in an email or in Slack starts with the 16 bytes of the ID.
+	// The token of a link in a notification starts with the 16 bytes of the ID.
 	signedLink = regexp.MustCompile(`/a/([\w-]{24})`)
 )
 

@@ -16,7 +16,6 @@ import (
 
 const (
 	defaultRecentCalls = 500
-	maxRecentCalls     = 5000
 	// maxForecast bounds the open approvals of one status, and the refused calls, that are judged again.
 	maxForecast = 10_000
 	maxListed   = 200
@@ -141,9 +140,6 @@ func (s *Service) ForecastPolicy(ctx context.Context, caller identity.Caller, dr
 	current, err := s.currentPolicy(ctx, caller)
 	if err != nil {
 		return Forecast{}, err
-	}
-	if calls > maxRecentCalls {
-		return Forecast{}, problem.New(problem.Invalid, "calls is %d; the limit is %d.", calls, maxRecentCalls)
 	}
 	f := forecaster{current: current, stopAt: time.Now().Add(forecastBudget), groups: map[callGroup]*CallImpact{}}
 	if f.draft, err = draftAfter(current, draft); err != nil {

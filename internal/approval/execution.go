@@ -55,9 +55,6 @@ type Execution struct {
 	ReportedBy    string     `json:"reported_by"`
 }
 
-// Outcomes lists every outcome.
-var Outcomes = []Outcome{Unreported, InFlight, Unknown, Succeeded, Failed, NotSubmitted}
-
 // Unsettled reports whether the outcome holds back the same call until someone settles it.
 func (o Outcome) Unsettled() bool { return o == Unknown || o == InFlight }
 

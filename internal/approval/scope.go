@@ -33,8 +33,6 @@ func (r *Request) prepareScope() (content []string, err error) {
 		return nil, invalid("scope.tools takes 1 to %d tool names.", maxScopeTools)
 	case len(scope.Targets) > maxScopeTargets:
 		return nil, invalid("scope.targets takes up to %d pointers.", maxScopeTargets)
-	case scope.MaxRisk != "" && !scope.MaxRisk.Valid():
-		return nil, invalid("scope.max_risk must be low, medium, high or critical.")
 	case r.Caps.MaxCount == 0 && r.Caps.MaxTotal == nil:
 		return nil, invalid("A scope must be bounded: give scope.max_count, scope.max_total or both.")
 	}

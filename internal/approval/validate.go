@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
@@ -19,7 +18,6 @@ import (
 const (
 	MaxMembers  = 1000
 	MaxEvidence = 100
-	MaxTTL      = 30 * 24 * time.Hour
 	// MaxNameBytes bounds identifiers, so that they fit an index entry.
 	MaxNameBytes = 512
 	// MaxReasonBytes bounds what a person or a worker says about a decision or an outcome.
@@ -66,12 +64,8 @@ func (a *Attempt) Prepare() error {
 	switch {
 	case a.OperationKey != "" && a.RunID == "":
 		return invalid("operation_key needs a run_id.")
-	case a.TTL > MaxTTL:
-		return invalid("ttl_seconds is past the limit of %.0f, which is 30 days.", MaxTTL.Seconds())
 	case a.ActionID != "" && a.ApprovalID == "" && a.OperationKey == "":
 		return invalid("action_id needs the approval_id of its batch.")
-	case a.TTL < 0:
-		return invalid("ttl_seconds must be from 1 to %d.", MaxTTL/time.Second)
 	case !policy.ValidReasonCode(a.ReasonCode):
 		return invalid("reason_code may hold %s.", policy.ReasonCodeForm)
 	}

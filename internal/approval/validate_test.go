@@ -43,8 +43,6 @@ func TestPrepareNamesWhatIsWrong(t *testing.T) {
 		{call, func(a *attempt) { a.ActionID = "a" }, "needs the approval_id"},
 		{call, func(a *attempt) { a.ApprovalID = "7" }, "not a UUID"},
 		{call, func(a *attempt) { a.ReasonCode = "a:b" }, "reason_code"},
-		{call, func(a *attempt) { a.TTL = -time.Second }, "ttl_seconds"},
-		{call, func(a *attempt) { a.TTL = approval.MaxTTL + time.Second }, "ttl_seconds"},
 		{call, func(a *attempt) { a.Evidence = []approval.Evidence{{URL: "javascript:void(0)"}} }, "evidence[0].url"},
 		{call, func(a *attempt) { a.Evidence = make([]approval.Evidence, approval.MaxEvidence+1) }, "101 items"},
 		{call, func(a *attempt) { a.Kind = "all" }, "kind must be"},
@@ -67,7 +65,6 @@ func TestPrepareNamesWhatIsWrong(t *testing.T) {
 		{bounds, func(a *attempt) { a.Caps.MaxTotal.Pointer = "n" }, "max_total.pointer"},
 		{bounds, func(a *attempt) { a.Scope.Tools = nil }, "scope.tools takes"},
 		{bounds, func(a *attempt) { a.Scope.Tools = []string{" "} }, "empty name"},
-		{bounds, func(a *attempt) { a.Scope.MaxRisk = "huge" }, "max_risk"},
 		{bounds, func(a *attempt) { a.Scope.Targets["id"] = []action.JSON{"1"} }, "JSON pointer"},
 		{bounds, func(a *attempt) { a.Scope.Targets["/id"] = nil }, "one or more values"},
 		{bounds, func(a *attempt) { a.Scope.Targets["/id"] = []action.JSON{""} }, "none of them null"},
@@ -83,7 +80,7 @@ func TestPrepareNamesWhatIsWrong(t *testing.T) {
 
 func TestPrepareFillsInDefaults(t *testing.T) {
 	t.Parallel()
-	got := prepared(t, approval.Request{Call: approval.Call{Tool: "pay", Preconditions: "{}"}, TTL: approval.MaxTTL})
+	got := prepared(t, approval.Request{Call: approval.Call{Tool: "pay", Preconditions: "{}"}, TTL: 30 * 24 * time.Hour})
 	assert.Equal(t, approval.Single, got.Kind)
 	assert.Equal(t, "desk", got.ClientProfile)
 	assert.Equal(t, approval.Call{Tool: "pay", Arguments: "{}", Hash: action.OperationHash("desk", "pay", "{}")}, got.Call)

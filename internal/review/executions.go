@@ -10,7 +10,6 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
-	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
@@ -61,10 +60,7 @@ func (s *Service) Executions(ctx context.Context, caller identity.Caller, query 
 
 // executionFilterFor rules out most of what the caller may not see. possible is false if nothing can match.
 func (s *Service) executionFilterFor(ctx context.Context, caller identity.Caller, query ExecutionQuery) (filter store.ExecutionFilter, possible bool, err error) {
-	if query.Status != "" && !slices.Contains(approval.Outcomes, query.Status) {
-		return filter, false, problem.New(problem.Invalid, "status must be one of %v.", approval.Outcomes)
-	}
-	if err := (Query{Tool: query.Tool, RunID: query.RunID, Client: query.Client, Limit: query.Limit}).check(); err != nil {
+	if err := (Query{Tool: query.Tool, RunID: query.RunID, Client: query.Client}).check(); err != nil {
 		return filter, false, err
 	}
 	filter = store.ExecutionFilter{

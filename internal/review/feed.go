@@ -10,17 +10,11 @@ import (
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-const (
-	defaultFeedSize = 200
-	maxFeedSize     = 1000
-)
+const defaultFeedSize = 200
 
 // Events reads the audit log after a seq. Admins and auditors get all of it, a client the events of its own calls,
 // and anyone else those of the approvals that they may see.
 func (s *Service) Events(ctx context.Context, caller identity.Caller, after int64, limit int) (store.Feed, error) {
-	if limit < 0 || limit > maxFeedSize {
-		return store.Feed{}, problem.New(problem.Invalid, "limit must be between 1 and %d.", maxFeedSize)
-	}
 	ctx, cancel := context.WithTimeout(ctx, lifecycle.Timeout)
 	defer cancel()
 	filter := store.FeedFilter{After: after, Limit: cmp.Or(limit, defaultFeedSize)}

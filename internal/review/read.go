@@ -158,11 +158,8 @@ func (s *Service) filterFor(ctx context.Context, caller identity.Caller, query Q
 }
 
 func (q Query) check() error {
-	switch {
-	case q.Status != "" && !slices.Contains(approval.Statuses, q.Status):
+	if q.Status != "" && !slices.Contains(approval.Statuses, q.Status) {
 		return problem.New(problem.Invalid, "status must be one of %v.", approval.Statuses)
-	case q.Limit < 0 || q.Limit > maxPageSize:
-		return problem.New(problem.Invalid, "limit must be between 1 and %d.", maxPageSize)
 	}
 	for _, text := range []string{q.Tool, q.RunID, q.Client, q.OnBehalfOf, q.Search} {
 		if err := approval.CheckText("A filter", text, approval.MaxNameBytes); err != nil {

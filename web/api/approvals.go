@@ -1,59 +1,50 @@
 package api
 
 import (
-	"cmp"
 	"net/http"
-	"strconv"
+	"time"
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/review"
 )
 
 func (s *server) approvalRoutes() {
 	const tag = "Approvals"
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "ask", method: http.MethodPost, path: "/approvals", tag: tag, summary: "Ask a person about a call, a batch or a scope",
 		status: http.StatusCreated, alsoAnswers: map[int]string{http.StatusOK: "The approval that already stands for it, which may be a denial."},
 	}, s.ask)
 	route(s, operation{
 		id: "listApprovals", method: http.MethodGet, path: "/approvals", tag: tag, summary: "List the approvals that the caller may see",
-		query: []parameter{
-			{"status", "string", ""}, {"tool", "string", ""}, {"run_id", "string", ""}, {"client", "string", ""}, {"on_behalf_of", "string", ""},
-			{"q", "string", "Whole words that must all occur, or an approval's ID or link."},
-			{"waiting_for_me", "boolean", "Only the requests that await the caller's vote, soonest deadline first. Other lists are newest first."},
-			cursorParameter, {"limit", "integer", "50 by default, 200 at most."},
-		},
 	}, s.listApprovals)
 	route(s, operation{
-		id: "getApproval", method: http.MethodGet, path: "/approvals/{id}", tag: tag, summary: "Read an approval", query: []parameter{waitParameter},
+		id: "getApproval", method: http.MethodGet, path: "/approvals/{id}", tag: tag, summary: "Read an approval",
 	}, s.getApproval)
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "decide", method: http.MethodPost, path: "/approvals/{id}/decisions", tag: tag, summary: "Approve, deny or override",
 		description: "By an eligible person. Repeating one's decision is not an error.",
 	}, s.decide)
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "cancel", method: http.MethodPost, path: "/approvals/{id}/cancel", tag: tag, summary: "Cancel a request or a grant",
 		description: "By its client, an eligible approver or an admin.", bodyOptional: true,
-	}, func(r *request, in client.Reason) (client.Approval, error) {
-		return s.showing(s.Reviews.Cancel(r.ctx, r.caller, r.path("id"), in.Reason))
+	}, func(r *request, p byID, in client.Reason) (client.Approval, error) {
+		return s.showing(s.Reviews.Cancel(r.ctx, r.caller, p.ID, in.Reason))
 	})
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "liftDenial", method: http.MethodPost, path: "/approvals/{id}/lift-denial", tag: tag, summary: "Let a denied call be asked for again",
 		description: "By an eligible approver. The approval stays denied.", bodyOptional: true,
-	}, func(r *request, in client.Reason) (client.Approval, error) {
-		return s.showing(s.Reviews.LiftDenial(r.ctx, r.caller, r.path("id"), in.Reason))
+	}, func(r *request, p byID, in client.Reason) (client.Approval, error) {
+		return s.showing(s.Reviews.LiftDenial(r.ctx, r.caller, p.ID, in.Reason))
 	})
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "cancelRun", method: http.MethodPost, path: "/runs/{run_id}/cancel", tag: tag, summary: "Cancel a run's approvals and refuse its later calls",
 		description: "By its client, an eligible approver or an admin.", bodyOptional: true,
-		query: []parameter{{"client", "string", "Whose run it is, where that is not clear."}},
 	}, s.cancelRun)
 }
 
-func (s *server) ask(r *request, in client.Request) (client.Approval, error) {
+func (s *server) ask(r *request, _ nothing, in client.Request) (client.Approval, error) {
 	attempt, err := attemptOf(in)
 	if err != nil {
 		return client.Approval{}, err
@@ -68,44 +59,45 @@ func (s *server) ask(r *request, in client.Request) (client.Approval, error) {
 	return s.showing(s.Reviews.Get(r.ctx, r.caller, id))
 }
 
-func (s *server) listApprovals(r *request, _ nothing) (list client.ApprovalList, err error) {
-	limit, err := r.number("limit")
-	if err != nil {
-		return list, err
-	}
-	waitingForMe, err := r.waitingForMe()
-	if err != nil {
-		return list, err
-	}
+type approvalFilters struct {
+	Status approval.Status `query:"status" enum:"pending,granted,consumed,denied,expired,canceled,stale"`
+	callFilters
+	OnBehalfOf   string `query:"on_behalf_of"`
+	Search       string `query:"q" doc:"Whole words that must all occur, or an approval's ID or link."`
+	WaitingForMe bool   `query:"waiting_for_me" doc:"Only what the caller could vote on now, soonest deadline first. Other lists are newest first."`
+}
+
+// callFilters are what the lists of approvals and of executions share.
+type callFilters struct {
+	Tool   string `query:"tool"`
+	RunID  string `query:"run_id"`
+	Client string `query:"client"`
+	paged
+	Limit int `query:"limit" minimum:"0" maximum:"200" doc:"50 by default."`
+}
+
+func (s *server) listApprovals(r *request, p approvalFilters) (list client.ApprovalList, err error) {
 	page, err := s.Reviews.List(r.ctx, r.caller, review.Query{
-		Status: approval.Status(r.QueryParam("status")), Tool: r.QueryParam("tool"), RunID: r.QueryParam("run_id"),
-		Client: r.QueryParam("client"), OnBehalfOf: r.QueryParam("on_behalf_of"), Search: r.QueryParam("q"),
-		WaitingForMe: waitingForMe, Cursor: r.QueryParam("cursor"), Limit: limit,
+		Status: p.Status, Tool: p.Tool, RunID: p.RunID, Client: p.Client, OnBehalfOf: p.OnBehalfOf, Search: p.Search,
+		WaitingForMe: p.WaitingForMe, Cursor: p.Cursor, Limit: p.Limit,
 	})
 	list.NextCursor = nextCursor(page.NextCursor)
 	list.Items = convertAll(page.Approvals, s.show)
 	return list, err
 }
 
-func (r *request) waitingForMe() (bool, error) {
-	waiting, err := strconv.ParseBool(cmp.Or(r.QueryParam("waiting_for_me"), "false"))
-	if err != nil {
-		return false, problem.New(problem.Invalid, "waiting_for_me must be true or false.")
-	}
-	return waiting, nil
+type awaitedApproval struct {
+	byID
+	waiting
 }
 
-func (s *server) getApproval(r *request, _ nothing) (client.Approval, error) {
-	wait, err := r.wait()
-	if err != nil {
-		return client.Approval{}, err
-	}
-	return s.showing(s.Reviews.Await(r.ctx, r.caller, r.path("id"), wait))
+func (s *server) getApproval(r *request, p awaitedApproval) (client.Approval, error) {
+	return s.showing(s.Reviews.Await(r.ctx, r.caller, p.ID, time.Duration(p.Seconds)*time.Second))
 }
 
-func (s *server) decide(r *request, in client.Vote) (client.Approval, error) {
+func (s *server) decide(r *request, p byID, in client.Vote) (client.Approval, error) {
 	vote := approval.Vote{Choice: approval.Choice(in.Decision), Reason: in.Reason, OperationHash: in.OperationHash, Channel: r.channel()}
-	return s.showing(s.Reviews.Decide(r.ctx, r.caller, r.path("id"), vote))
+	return s.showing(s.Reviews.Decide(r.ctx, r.caller, p.ID, vote))
 }
 
 func (r *request) channel() policy.Channel {
@@ -115,8 +107,13 @@ func (r *request) channel() policy.Channel {
 	return policy.API
 }
 
-func (s *server) cancelRun(r *request, in client.Reason) (client.CanceledRun, error) {
-	run := review.Run{ID: r.path("run_id"), Client: r.QueryParam("client")}
+type byRun struct {
+	RunID  string `path:"run_id"`
+	Client string `query:"client" doc:"Whose run it is, where that is not clear."`
+}
+
+func (s *server) cancelRun(r *request, p byRun, in client.Reason) (client.CanceledRun, error) {
+	run := review.Run{ID: p.RunID, Client: p.Client}
 	canceled, err := s.Reviews.CancelRun(r.ctx, r.caller, run, in.Reason)
 	return client.CanceledRun{RunID: run.ID, ApprovalIDs: canceled}, err
 }

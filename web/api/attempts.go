@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/approval"
@@ -13,38 +14,38 @@ import (
 )
 
 func (s *server) attemptRoutes() {
-	attemptID := parameter{"Attempt-Id", "string", "Random for each attempt. Sent again within 60 s, it fetches a release whose reply was lost."}
 	refused := map[int]string{http.StatusForbidden: "Do not run the call. The code says why."}
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "check", method: http.MethodPost, path: "/check", tag: "Gate", summary: "Release a call, or ask a person",
 		description: "All that a gateway needs, on every attempt. It applies the policy, releases the call if it is allowed or granted, " +
 			"and otherwise opens or returns its request.",
-		query: []parameter{waitParameter}, headers: []parameter{attemptID}, alsoAnswers: refused,
-	}, s.attempt(approval.Check, attemptID.name))
-	route(s, operation{
+		alsoAnswers: refused,
+	}, s.attempt(approval.Check))
+	routeWithBody(s, operation{
 		id: "consume", method: http.MethodPost, path: "/consume", tag: "Gate", summary: "Release a call on its approval",
 		description: "It never opens a request, and never allows a call by policy alone.",
-		query:       []parameter{waitParameter}, headers: []parameter{attemptID}, alsoAnswers: refused,
-	}, s.attempt(approval.Consume, attemptID.name))
-	route(s, operation{
+		alsoAnswers: refused,
+	}, s.attempt(approval.Consume))
+	routeWithBody(s, operation{
 		id: "reportOutcome", method: http.MethodPost, path: "/executions/{id}/outcome", tag: "Gate", summary: "Report what became of a release",
 		description: "By its client. An eligible approver may settle it with a final status.",
 	}, s.reportOutcome)
 }
 
-func (s *server) attempt(intent approval.Intent, attemptHeader string) func(*request, client.Attempt) (client.Verdict, error) {
-	return func(r *request, in client.Attempt) (client.Verdict, error) {
-		wait, err := r.wait()
-		if err != nil {
-			return client.Verdict{}, err
-		}
+type attemptParameters struct {
+	waiting
+	AttemptID string `header:"Attempt-Id" doc:"Random for each attempt. Sent again within 60 s, it fetches a release whose reply was lost."`
+}
+
+func (s *server) attempt(intent approval.Intent) func(*request, attemptParameters, client.Attempt) (client.Verdict, error) {
+	return func(r *request, p attemptParameters, in client.Attempt) (client.Verdict, error) {
 		attempt, err := attemptOf(client.Request{Call: in.Call})
 		if err != nil {
 			return client.Verdict{}, err
 		}
-		attempt.Intent, attempt.AttemptID = intent, r.Request().Header.Get(attemptHeader)
+		attempt.Intent, attempt.AttemptID = intent, p.AttemptID
 		attempt.ApprovalID, attempt.ActionID, attempt.RequireApproval = in.ApprovalID, in.ActionID, in.RequireApproval
-		answer, err := s.Gate.Attempt(r.ctx, r.caller, attempt, wait)
+		answer, err := s.Gate.Attempt(r.ctx, r.caller, attempt, time.Duration(p.Seconds)*time.Second)
 		if err != nil {
 			return client.Verdict{}, err
 		}
@@ -85,12 +86,12 @@ func (s *server) refusal(answer *gate.Answer) client.Verdict {
 	return verdict
 }
 
-func (s *server) reportOutcome(r *request, in client.Report) (client.Execution, error) {
+func (s *server) reportOutcome(r *request, p byID, in client.Report) (client.Execution, error) {
 	report := approval.Report{Status: approval.Outcome(in.Status), Reference: in.Reference, Detail: in.Detail}
-	execution, err := s.Gate.Report(r.ctx, r.caller, r.path("id"), report)
+	execution, err := s.Gate.Report(r.ctx, r.caller, p.ID, report)
 	if problem.Is(err, problem.NotFound) {
 		// The caller did not make the call, but may be someone who can settle it.
-		execution, err = s.Reviews.Settle(r.ctx, r.caller, r.path("id"), report)
+		execution, err = s.Reviews.Settle(r.ctx, r.caller, p.ID, report)
 	}
 	if err != nil {
 		return client.Execution{}, err

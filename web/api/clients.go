@@ -17,27 +17,27 @@ func (s *server) clientRoutes() {
 		clients, err := s.Credentials.Clients(r.ctx, r.caller)
 		return client.RegisteredClientList{Items: convertAll(clients, showClient)}, err
 	})
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "createKey", method: http.MethodPost, path: "/keys", tag: tag, status: http.StatusCreated,
 		summary: "Add a key to a client, creating the client if it is new", description: adminsOnly + " The key is shown once.",
-	}, func(r *request, in client.NewKey) (client.IssuedKey, error) {
+	}, func(r *request, _ nothing, in client.NewKey) (client.IssuedKey, error) {
 		key := credential.NewKey{Client: in.Client, Admin: in.Admin, OnBehalfOf: in.OnBehalfOf, Scopes: identity.ScopesNamed(in.Scopes)}
 		issued, err := s.Credentials.CreateKey(r.ctx, r.caller, key)
 		return showIssuedKey(issued), err
 	})
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "rotateKey", method: http.MethodPost, path: "/keys/{id}/rotate", tag: tag, status: http.StatusCreated, bodyOptional: true,
 		summary: "Replace a key with one that has the same rights", description: adminsOnly + " The new key is shown once. A key can be rotated once.",
-	}, func(r *request, in client.KeyRotation) (client.IssuedKey, error) {
-		issued, err := s.Credentials.RotateKey(r.ctx, r.caller, r.path("id"), time.Duration(in.OverlapSeconds)*time.Second)
+	}, func(r *request, p byID, in client.KeyRotation) (client.IssuedKey, error) {
+		issued, err := s.Credentials.RotateKey(r.ctx, r.caller, p.ID, time.Duration(in.OverlapSeconds)*time.Second)
 		return showIssuedKey(issued), err
 	})
 	route(s, operation{
 		id: "revokeKey", method: http.MethodDelete, path: "/keys/{id}", tag: tag, status: http.StatusNoContent,
 		summary:     "Revoke a key",
 		description: adminsOnly + " It acts at once, on every replica. Open approvals that the key, or one that it replaced, asked for go stale with key_revoked.",
-	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.Administration.RevokeKey(r.ctx, r.caller, r.path("id"))
+	}, func(r *request, p byID) (nothing, error) {
+		return nothing{}, s.Administration.RevokeKey(r.ctx, r.caller, p.ID)
 	})
 }
 

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"net/http"
 
 	"github.com/countersign-portal/countersign/client"
@@ -13,23 +12,18 @@ func (s *server) executionRoutes() {
 	route(s, operation{
 		id: "listExecutions", method: http.MethodGet, path: "/executions", tag: "Gate", summary: "List the released calls that the caller may see",
 		description: "Newest first. A call that a rule allowed is seen by its client, admins and auditors.",
-		query: []parameter{
-			{"status", "string", "unknown lists the outcomes that need settling."}, {"tool", "string", ""}, {"run_id", "string", ""}, {"client", "string", ""},
-			{"waiting_for_me", "boolean", "Only the unknown outcomes that the calling person could settle."},
-			cursorParameter, {"limit", "integer", "50 by default, 200 at most."},
-		},
 	}, s.listExecutions)
 }
 
-func (s *server) listExecutions(r *request, _ nothing) (client.ExecutionList, error) {
-	limit, badLimit := r.number("limit")
-	waitingForMe, badFlag := r.waitingForMe()
-	if err := cmp.Or(badLimit, badFlag); err != nil {
-		return client.ExecutionList{}, err
-	}
+type executionFilters struct {
+	Status approval.Outcome `query:"status" enum:"unreported,in_flight,unknown,succeeded,failed,not_submitted" doc:"unknown lists the outcomes that need settling."`
+	callFilters
+	WaitingForMe bool `query:"waiting_for_me" doc:"Only the unknown outcomes that the calling person could settle."`
+}
+
+func (s *server) listExecutions(r *request, p executionFilters) (client.ExecutionList, error) {
 	page, err := s.Reviews.Executions(r.ctx, r.caller, review.ExecutionQuery{
-		Status: approval.Outcome(r.QueryParam("status")), Tool: r.QueryParam("tool"), RunID: r.QueryParam("run_id"),
-		Client: r.QueryParam("client"), WaitingForMe: waitingForMe, Cursor: r.QueryParam("cursor"), Limit: limit,
+		Status: p.Status, Tool: p.Tool, RunID: p.RunID, Client: p.Client, WaitingForMe: p.WaitingForMe, Cursor: p.Cursor, Limit: p.Limit,
 	})
 	return client.ExecutionList{Items: convertAll(page.Executions, showReleasedCall), NextCursor: nextCursor(page.NextCursor)}, err
 }

@@ -15,18 +15,18 @@ func (s *server) mappingRoutes() {
 		mappings, err := s.People.Mappings(r.ctx, r.caller)
 		return client.RoleMappingList{Items: convertAll(mappings, showMapping)}, err
 	})
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "addRoleMapping", method: http.MethodPost, path: "/role-mappings", tag: tag, status: http.StatusCreated,
 		summary: "Give a role to a group or an email address", description: adminsOnly + " Adding it again returns the same mapping. If it matches nobody, hint says why.",
-	}, func(r *request, in client.NewRoleMapping) (client.RoleMapping, error) {
+	}, func(r *request, _ nothing, in client.NewRoleMapping) (client.RoleMapping, error) {
 		mapping, err := s.People.AddMapping(r.ctx, r.caller, identity.Mapping{Role: in.Role, Group: in.Group, Email: in.Email})
 		return showMapping(mapping), err
 	})
 	route(s, operation{
 		id: "removeRoleMapping", method: http.MethodDelete, path: "/role-mappings/{id}", tag: tag, status: http.StatusNoContent,
 		summary: "Take a role away", description: adminsOnly + " It acts at once, on unspent grants too.",
-	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.People.RemoveMapping(r.ctx, r.caller, r.path("id"))
+	}, func(r *request, p byID) (nothing, error) {
+		return nothing{}, s.People.RemoveMapping(r.ctx, r.caller, p.ID)
 	})
 	s.roleRoutes()
 }

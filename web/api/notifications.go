@@ -20,10 +20,10 @@ func (s *server) notificationRoutes() {
 		chosen, err := s.Notify.Choices(r.ctx, r.caller)
 		return client.NotificationChoices(chosen), err
 	})
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "chooseNotifications", method: http.MethodPatch, path: "/notifications/choices", tag: tag,
 		summary: "Turn the caller's own email or direct messages on or off",
-	}, func(r *request, in client.NotificationChange) (client.NotificationChoices, error) {
+	}, func(r *request, _ nothing, in client.NotificationChange) (client.NotificationChoices, error) {
 		chosen, err := s.Notify.Choose(r.ctx, r.caller, in.Email, in.DirectMessages)
 		return client.NotificationChoices(chosen), err
 	})
@@ -37,16 +37,15 @@ func (s *server) notificationRoutes() {
 	route(s, operation{
 		id: "listFailedNotifications", method: http.MethodGet, path: "/notifications/failures", tag: tag,
 		summary: "List notifications that have not got through", description: adminsOnly,
-		query: []parameter{cursorParameter},
-	}, func(r *request, _ nothing) (client.FailedNotificationList, error) {
-		page, next, err := s.Notify.Failures(r.ctx, r.caller, r.QueryParam("cursor"))
+	}, func(r *request, p paged) (client.FailedNotificationList, error) {
+		page, next, err := s.Notify.Failures(r.ctx, r.caller, p.Cursor)
 		return client.FailedNotificationList{Items: convertAll(page, showFailure), NextCursor: nextCursor(next)}, err
 	})
 	route(s, operation{
 		id: "retryNotification", method: http.MethodPost, path: "/notifications/failures/{id}/retry", tag: tag, status: http.StatusNoContent,
 		summary: "Send a failed notification again", description: adminsOnly + " One that is blocked gets 409, with the reason.",
-	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.Notify.Retry(r.ctx, r.caller, r.path("id"))
+	}, func(r *request, p byID) (nothing, error) {
+		return nothing{}, s.Notify.Retry(r.ctx, r.caller, p.ID)
 	})
 	route(s, operation{
 		id: "retryNotifications", method: http.MethodPost, path: "/notifications/failures/retry", tag: tag,

@@ -1,16 +1,13 @@
 package api
 
 import (
-	"cmp"
 	"net/http"
-	"strconv"
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
-	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 func (s *server) peopleRoutes() {
@@ -18,41 +15,37 @@ func (s *server) peopleRoutes() {
 	route(s, operation{id: "getMe", method: http.MethodGet, path: "/me", tag: tag, summary: "Say who the caller is"}, s.me)
 	route(s, operation{
 		id: "listPeople", method: http.MethodGet, path: "/people", tag: tag, summary: "List people by name", description: adminsOnly,
-		query: []parameter{
-			{"q", "string", "Part of a name or an address."}, {"suspended", "boolean", "Only those who are suspended, offboarded or deactivated."},
-			cursorParameter,
-		},
 	}, s.listPeople)
 	route(s, operation{
 		id: "getPerson", method: http.MethodGet, path: "/people/{id}", tag: tag, summary: "Show a person's roles, groups and claims",
 		description: "The ID `me` is the caller. Anyone else's takes an admin.",
-	}, func(r *request, _ nothing) (client.Profile, error) {
-		profile, err := s.People.Profile(r.ctx, r.caller, r.path("id"))
+	}, func(r *request, p byID) (client.Profile, error) {
+		profile, err := s.People.Profile(r.ctx, r.caller, p.ID)
 		return showProfile(profile), err
 	})
 	route(s, operation{
 		id: "previewOffboarding", method: http.MethodGet, path: "/people/{id}/offboard", tag: tag,
 		summary: "Say what offboarding a person would end", description: adminsOnly,
-	}, func(r *request, _ nothing) (client.Offboarding, error) {
-		return showOffboarding(s.Administration.PreviewOffboarding(r.ctx, r.caller, r.path("id")))
+	}, func(r *request, p byID) (client.Offboarding, error) {
+		return showOffboarding(s.Administration.PreviewOffboarding(r.ctx, r.caller, p.ID))
 	})
 	route(s, operation{
 		id: "offboardPerson", method: http.MethodPost, path: "/people/{id}/offboard", tag: tag, summary: "Offboard a person",
 		description: adminsOnly + " In one transaction it suspends them and ends their sessions, tokens, keys, chat accounts and open approvals.",
-	}, func(r *request, _ nothing) (client.Offboarding, error) {
-		return showOffboarding(s.Administration.Offboard(r.ctx, r.caller, r.path("id")))
+	}, func(r *request, p byID) (client.Offboarding, error) {
+		return showOffboarding(s.Administration.Offboard(r.ctx, r.caller, p.ID))
 	})
 	route(s, operation{
 		id: "suspendPerson", method: http.MethodPost, path: "/people/{id}/suspend", tag: tag, status: http.StatusNoContent,
 		summary: "Take a person's roles and sessions away until they are reinstated", description: adminsOnly,
-	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.People.SetSuspended(r.ctx, r.caller, r.path("id"), true)
+	}, func(r *request, p byID) (nothing, error) {
+		return nothing{}, s.People.SetSuspended(r.ctx, r.caller, p.ID, true)
 	})
 	route(s, operation{
 		id: "reinstatePerson", method: http.MethodPost, path: "/people/{id}/reinstate", tag: tag, status: http.StatusNoContent,
 		summary: "Let a suspended or offboarded person sign in again", description: adminsOnly + " What offboarding ended stays ended.",
-	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.People.SetSuspended(r.ctx, r.caller, r.path("id"), false)
+	}, func(r *request, p byID) (nothing, error) {
+		return nothing{}, s.People.SetSuspended(r.ctx, r.caller, p.ID, false)
 	})
 }
 
@@ -67,12 +60,14 @@ func (s *server) me(r *request, _ nothing) (client.Me, error) {
 	return me, err
 }
 
-func (s *server) listPeople(r *request, _ nothing) (client.PersonList, error) {
-	suspended, err := strconv.ParseBool(cmp.Or(r.QueryParam("suspended"), "false"))
-	if err != nil {
-		return client.PersonList{}, problem.New(problem.Invalid, "suspended must be true or false.")
-	}
-	filter := identity.PeopleFilter{Search: r.QueryParam("q"), Suspended: suspended, Cursor: r.QueryParam("cursor")}
+type peopleFilters struct {
+	Search    string `query:"q" doc:"Part of a name or an address."`
+	Suspended bool   `query:"suspended" doc:"Only those who are suspended, offboarded or deactivated."`
+	paged
+}
+
+func (s *server) listPeople(r *request, p peopleFilters) (client.PersonList, error) {
+	filter := identity.PeopleFilter{Search: p.Search, Suspended: p.Suspended, Cursor: p.Cursor}
 	people, next, err := s.People.List(r.ctx, r.caller, filter)
 	return client.PersonList{Items: convertAll(people, showPerson), NextCursor: nextCursor(next)}, err
 }

@@ -10,30 +10,30 @@ import (
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
-const ifMatch = "If-Match"
-
-var ifMatchParameter = parameter{ifMatch, "string", "The version that this edit started from. If another has been published since, the answer is 412."}
+type (
+	byVersion struct {
+		Version int `query:"version" minimum:"0" maximum:"2147483647" doc:"The default is the current one."`
+	}
+	basedOn struct {
+		ETag string `header:"If-Match" doc:"The version that this edit started from. If another has been published since, the answer is 412."`
+	}
+)
 
 func (s *server) policyRoutes() {
 	const tag = "Policy"
 	route(s, operation{
 		id: "getPolicy", method: http.MethodGet, path: "/policy", tag: tag, summary: "Read the policy",
-		description: auditorsToo + " The ETag is the version.", query: []parameter{{"version", "integer", "The default is the current one."}},
+		description: auditorsToo + " The ETag is the version.",
 	}, s.getPolicy)
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "publishPolicy", method: http.MethodPut, path: "/policy", tag: tag, summary: "Publish a new version of the policy",
 		description: adminsOnly + " Pending requests are re-routed.",
-		headers:     []parameter{ifMatchParameter},
 	}, s.publishPolicy)
 	s.historyRoutes()
 }
 
-func (s *server) getPolicy(r *request, _ nothing) (yamlText, error) {
-	version, err := r.number("version")
-	if err != nil {
-		return nil, err
-	}
-	published, err := s.Administration.Policy(r.ctx, r.caller, version)
+func (s *server) getPolicy(r *request, p byVersion) (yamlText, error) {
+	published, err := s.Administration.Policy(r.ctx, r.caller, p.Version)
 	if err != nil {
 		return nil, err
 	}
@@ -41,14 +41,14 @@ func (s *server) getPolicy(r *request, _ nothing) (yamlText, error) {
 	return yamlText(published.Source), nil
 }
 
-func (s *server) publishPolicy(r *request, source yamlText) (client.Published, error) {
-	return r.publishing(func(replaces int) (int, error) { return s.Administration.Publish(r.ctx, r.caller, source, replaces) })
+func (s *server) publishPolicy(r *request, p basedOn, source yamlText) (client.Published, error) {
+	return r.publishing(p, func(replaces int) (int, error) { return s.Administration.Publish(r.ctx, r.caller, source, replaces) })
 }
 
 // publishing passes on the version that If-Match names, and tags the reply with the new one.
-func (r *request) publishing(publish func(replaces int) (int, error)) (published client.Published, err error) {
+func (r *request) publishing(base basedOn, publish func(replaces int) (int, error)) (published client.Published, err error) {
 	var replaces int
-	if tag := r.Request().Header.Get(ifMatch); tag != "" && tag != "*" {
+	if tag := base.ETag; tag != "" && tag != "*" {
 		// A proxy that compresses the reply weakens its ETag.
 		if replaces, err = strconv.Atoi(strings.Trim(strings.TrimPrefix(tag, "W/"), `"`)); err != nil || replaces < 1 {
 			return published, problem.New(problem.VersionConflict, `If-Match must be a policy's ETag, such as "3".`)

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -16,18 +15,17 @@ func (s *server) historyRoutes() {
 	const tag = "Policy"
 	route(s, operation{
 		id: "listPolicyVersions", method: http.MethodGet, path: "/policy/versions", tag: tag, summary: "List the policy's versions",
-		description: auditorsToo, query: []parameter{cursorParameter},
+		description: auditorsToo,
 	}, s.listPolicyVersions)
 	route(s, operation{
 		id: "diffPolicy", method: http.MethodGet, path: "/policy/diff", tag: tag, summary: "Compare two versions of the policy",
 		description: auditorsToo,
-		query:       []parameter{{"from", "integer", "The default is the version before to."}, {"to", "integer", "The default is the current version."}},
 	}, s.diffPolicy)
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "rollBackPolicy", method: http.MethodPost, path: "/policy/rollback", tag: tag, summary: "Publish an earlier version again",
-		description: adminsOnly + " Its text becomes the next version.", headers: []parameter{ifMatchParameter},
-	}, func(r *request, in client.PolicyRollback) (client.Published, error) {
-		return r.publishing(func(replaces int) (int, error) {
+		description: adminsOnly + " Its text becomes the next version.",
+	}, func(r *request, p basedOn, in client.PolicyRollback) (client.Published, error) {
+		return r.publishing(p, func(replaces int) (int, error) {
 			return s.Administration.RollBack(r.ctx, r.caller, in.Version, replaces)
 		})
 	})
@@ -39,12 +37,12 @@ func (s *server) historyRoutes() {
 	})
 }
 
-func (s *server) listPolicyVersions(r *request, _ nothing) (list client.PolicyVersionList, err error) {
-	cursor, err := r.number("cursor")
-	if err != nil {
-		return list, err
-	}
-	page, next, err := s.Administration.PolicyHistory(r.ctx, r.caller, cursor)
+type versionPage struct {
+	Cursor int `query:"cursor" minimum:"0" maximum:"2147483647" doc:"The next_cursor of the page before."`
+}
+
+func (s *server) listPolicyVersions(r *request, p versionPage) (list client.PolicyVersionList, err error) {
+	page, next, err := s.Administration.PolicyHistory(r.ctx, r.caller, p.Cursor)
 	list.Items = convertAll(page, func(p admin.PolicyVersion) client.PolicyVersion {
 		return client.PolicyVersion{Version: p.Version, PublishedBy: p.PublishedBy, PublishedAt: p.PublishedAt.UTC()}
 	})
@@ -54,13 +52,13 @@ func (s *server) listPolicyVersions(r *request, _ nothing) (list client.PolicyVe
 	return list, err
 }
 
-func (s *server) diffPolicy(r *request, _ nothing) (client.PolicyDiff, error) {
-	from, badFrom := r.number("from")
-	to, badTo := r.number("to")
-	if err := cmp.Or(badFrom, badTo); err != nil {
-		return client.PolicyDiff{}, err
-	}
-	before, after, err := s.Administration.PolicyPair(r.ctx, r.caller, from, to)
+type versionPair struct {
+	From int `query:"from" minimum:"0" maximum:"2147483647" doc:"The default is the version before to."`
+	To   int `query:"to" minimum:"0" maximum:"2147483647" doc:"The default is the current version."`
+}
+
+func (s *server) diffPolicy(r *request, p versionPair) (client.PolicyDiff, error) {
+	before, after, err := s.Administration.PolicyPair(r.ctx, r.caller, p.From, p.To)
 	if err != nil {
 		return client.PolicyDiff{}, err
 	}

@@ -54,7 +54,7 @@ func referenceRoute(op *huma.Operation) apidocs.Route {
 	route := apidocs.Route{ID: op.OperationID, Method: op.Method, Path: op.Path, Summary: op.Summary, Description: op.Description}
 	for _, p := range op.Parameters {
 		if p.In != "path" {
-			route.Parameters = append(route.Parameters, apidocs.Field{Name: p.Name, In: p.In, Type: referenceType(p.Schema), Description: p.Description})
+			route.Parameters = append(route.Parameters, apidocs.Field{Name: p.Name, In: p.In, Type: referenceType(p.Schema), Description: explainProperty(p.Schema)})
 		}
 	}
 	if op.RequestBody != nil {
@@ -99,7 +99,7 @@ func explainProperty(schema *huma.Schema) string {
 	if len(schema.Enum) > 0 {
 		text += " One of: " + strings.ReplaceAll(strings.Trim(fmt.Sprint(schema.Enum), "[]"), " ", ", ") + "."
 	}
-	if schema.Minimum != nil {
+	if schema.Minimum != nil && *schema.Minimum > 0 {
 		text += fmt.Sprintf(" At least %.0f.", *schema.Minimum)
 	}
 	if schema.Maximum != nil {

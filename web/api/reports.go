@@ -1,59 +1,90 @@
 package api
 
 import (
-	"cmp"
 	"io"
 	"net/http"
-	"slices"
+	"net/url"
 	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/audit/report"
 )
 
-var auditFilters = []parameter{
-	{report.ByPerson, "string", "The email address of whoever acted, was acted for, or was acted on. A grant matches each of its approvers."},
-	{report.ByRequest, "string", "A request's ID, or the address of its page."},
-	{report.ByClient, "string", "A client's name."}, {report.ByTool, "string", "A tool's exact name."},
-	{report.ByType, "string", "An event's type: " + strings.Join(typeNames(), ", ") + "."},
-	{report.ByChart, "string", "The events that one chart of the overview counts: " + strings.Join(report.ChartNames(), ", ") + "."},
-	{report.From, "string", "The first day, in UTC, or a time in RFC 3339."}, {report.To, "string", "The last day, in UTC, or a time that is not included."},
+type auditFilters struct {
+	Person  string    `query:"person" doc:"The email address of whoever acted, was acted for, or was acted on. A grant matches each of its approvers."`
+	Request string    `query:"request" doc:"A request's ID, or the address of its page."`
+	Client  string    `query:"client" doc:"A client's name."`
+	Tool    string    `query:"tool" doc:"A tool's exact name."`
+	Type    eventType `query:"type"`
+	Chart   chartName `query:"chart"`
+	From    string    `query:"from" doc:"The first day, in UTC, or a time in RFC 3339."`
+	To      string    `query:"to" doc:"The last day, in UTC, or a time that is not included."`
 }
 
-func typeNames() []string {
-	return convertAll(audit.Types(), func(t audit.Type) string { return string(t) })
+// parse shares the audit page's parser, which accepts stray spaces and any letter case.
+func (f auditFilters) parse() (report.Query, error) {
+	return report.ParseQuery(url.Values{
+		report.ByPerson: {f.Person}, report.ByRequest: {f.Request}, report.ByClient: {f.Client}, report.ByTool: {f.Tool},
+		report.ByType: {string(f.Type)}, report.ByChart: {string(f.Chart)}, report.From: {f.From}, report.To: {f.To},
+	})
+}
+
+// These two describe themselves, because a tag cannot hold a computed list.
+type (
+	eventType string
+	chartName string
+)
+
+// Schema implements huma.SchemaProvider.
+func (eventType) Schema(huma.Registry) *huma.Schema {
+	names := convertAll(audit.Types(), func(t audit.Type) string { return string(t) })
+	return &huma.Schema{Type: huma.TypeString, Description: "An event's type: " + strings.Join(names, ", ") + "."}
+}
+
+// Schema implements huma.SchemaProvider.
+func (chartName) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Description: "The events that one chart of the overview counts: " + strings.Join(report.ChartNames(), ", ") + "."}
+}
+
+type auditPage struct {
+	auditFilters
+	paged
+	Limit int `query:"limit" minimum:"0" maximum:"1000" doc:"50 by default."`
+}
+
+type overviewPeriod struct {
+	Period string `query:"period" enum:"24h,7d,30d,90d" doc:"30d by default."`
 }
 
 func (s *server) reportRoutes() {
 	const tag, who = "Audit", auditorsToo
 	route(s, operation{
 		id: "searchAudit", method: http.MethodGet, path: "/audit", tag: tag, summary: "Search the audit log", description: who + " Newest first.",
-		query: slices.Concat(auditFilters, []parameter{cursorParameter, {"limit", "integer", "50 by default, 1000 at most."}}),
 	}, s.searchAudit)
 	route(s, operation{
 		id: "exportAudit", method: http.MethodGet, path: "/audit/export", tag: tag, summary: "Download matching events as CSV",
-		description: who + " No cell can be read as a formula. If the export fails part way, the connection is cut.", query: auditFilters,
-	}, func(r *request, _ nothing) (csvFile, error) {
-		q, err := report.ParseQuery(r.QueryParams())
+		description: who + " No cell can be read as a formula. If the export fails part way, the connection is cut.",
+	}, func(r *request, p auditFilters) (csvFile, error) {
+		q, err := p.parse()
 		return csvFile{"countersign-audit.csv", func(out io.Writer) error { return s.Reports.Export(r.ctx, r.caller, q, out) }}, err
 	})
 	route(s, operation{
 		id: "getOverview", method: http.MethodGet, path: "/overview", tag: tag, summary: "Sum up a period", description: who,
-		query: []parameter{{"period", "string", "24h, 7d, 30d (the default) or 90d."}},
-	}, func(r *request, _ nothing) (client.Overview, error) {
-		found, err := s.Reports.Overview(r.ctx, r.caller, r.QueryParam("period"))
+	}, func(r *request, p overviewPeriod) (client.Overview, error) {
+		found, err := s.Reports.Overview(r.ctx, r.caller, p.Period)
 		return client.Overview{Period: found.Period.Name, Total: showActivity(found.Total), Points: convertAll(found.Points, showPoint)}, err
 	})
 }
 
-func (s *server) searchAudit(r *request, _ nothing) (list client.AuditPage, err error) {
-	q, badQuery := report.ParseQuery(r.QueryParams())
-	limit, badLimit := r.number("limit")
-	if err := cmp.Or(badQuery, badLimit); err != nil {
+func (s *server) searchAudit(r *request, p auditPage) (list client.AuditPage, err error) {
+	q, err := p.parse()
+	if err != nil {
 		return list, err
 	}
-	page, next, err := s.Reports.Search(r.ctx, r.caller, q, r.QueryParam("cursor"), limit)
+	page, next, err := s.Reports.Search(r.ctx, r.caller, q, p.Cursor, p.Limit)
 	list.Items = convertAll(page, func(e report.Event) client.Event {
 		return client.Event{
 			Seq: e.Seq, Type: string(e.Type), OccurredAt: e.OccurredAt, Hash: e.Hash, Payload: client.EventPayload(e.Payload),

@@ -19,8 +19,8 @@ func (s *server) restoreRoutes() {
 	route(s, operation{
 		id: "dismissRestore", method: http.MethodPost, path: "/restores/{id}/dismiss", tag: tag, status: http.StatusNoContent,
 		summary: "Take a restore's banner off the admin pages", description: adminsOnly,
-	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.Restores.Dismiss(r.ctx, r.caller, r.path("id"))
+	}, func(r *request, p byID) (nothing, error) {
+		return nothing{}, s.Restores.Dismiss(r.ctx, r.caller, p.ID)
 	})
 }
 

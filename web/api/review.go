@@ -17,13 +17,13 @@ func (s *server) reviewRoutes() {
 	route(s, operation{
 		id: "reveal", method: http.MethodPost, path: "/approvals/{id}/reveal", tag: "Approvals", summary: "See behind the masks that the policy does not list",
 		description: "By an eligible approver, and audited. Values under the policy's redact pointers stay masked.",
-	}, func(r *request, _ nothing) (client.Approval, error) {
-		return s.showing(s.Reviews.Reveal(r.ctx, r.caller, r.path("id")))
+	}, func(r *request, p byID) (client.Approval, error) {
+		return s.showing(s.Reviews.Reveal(r.ctx, r.caller, p.ID))
 	})
 }
 
-func (s *server) review(r *request, _ nothing) (client.Review, error) {
-	found, err := s.Reviews.Review(r.ctx, r.caller, r.path("id"), r.channel())
+func (s *server) review(r *request, p byID) (client.Review, error) {
+	found, err := s.Reviews.Review(r.ctx, r.caller, p.ID, r.channel())
 	if err != nil {
 		return client.Review{}, err
 	}

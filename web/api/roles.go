@@ -19,8 +19,8 @@ func (s *server) roleRoutes() {
 	route(s, operation{
 		id: "forecastMappingRemoval", method: http.MethodGet, path: "/role-mappings/{id}/removal", tag: tag,
 		summary: "See what removing a mapping would do", description: adminsOnly + " Nothing is changed.",
-	}, func(r *request, _ nothing) (client.MappingRemoval, error) {
-		found, err := s.Administration.ForecastRemoval(r.ctx, r.caller, r.path("id"))
+	}, func(r *request, p byID) (client.MappingRemoval, error) {
+		found, err := s.Administration.ForecastRemoval(r.ctx, r.caller, p.ID)
 		return client.MappingRemoval{
 			Mapping: showMapping(found.Mapping), Losing: convertAll(found.Losing, showRoleHolder), Partial: found.Partial,
 			Understaffed: convertAll(found.Understaffed, showStaffing), Voided: convertAll(found.Voided, showOpenShift),

@@ -11,23 +11,22 @@ import (
 
 func (s *server) simulationRoutes() {
 	const tag = "Policy"
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "simulatePolicy", method: http.MethodPost, path: "/policy/simulate", tag: tag, summary: "Forecast what a draft of the policy would change",
 		description: adminsOnly + " Open approvals and recent calls are judged, masked, under the draft and under the current policy. Nothing is changed.",
-		query:       []parameter{{"calls", "integer", "How many of the latest requests, and of the latest releases, to take: 500 by default, 5000 at most."}},
 	}, s.simulatePolicy)
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "tryPolicy", method: http.MethodPost, path: "/policy/try", tag: tag, summary: "Try a sample call",
 		description: adminsOnly + " The call is judged as if it had no history, and came with one of its client's keys. Nothing is changed.",
 	}, s.tryPolicy)
 }
 
-func (s *server) simulatePolicy(r *request, draft yamlText) (client.Simulation, error) {
-	calls, err := r.number("calls")
-	if err != nil {
-		return client.Simulation{}, err
-	}
-	found, err := s.Administration.ForecastPolicy(r.ctx, r.caller, draft, calls)
+type forecastSize struct {
+	Calls int `query:"calls" minimum:"0" maximum:"5000" doc:"How many of the latest requests, and of the latest releases, to take: 500 by default."`
+}
+
+func (s *server) simulatePolicy(r *request, p forecastSize, draft yamlText) (client.Simulation, error) {
+	found, err := s.Administration.ForecastPolicy(r.ctx, r.caller, draft, p.Calls)
 	return client.Simulation{
 		AgainstVersion: found.Against, Calls: showTally(found.Calls), Open: showTally(found.Open), Partial: found.Partial,
 		CallShifts: convertAll(found.CallImpacts, showCallShift), OpenShifts: convertAll(found.ApprovalImpacts, showOpenShift),
@@ -36,7 +35,7 @@ func (s *server) simulatePolicy(r *request, draft yamlText) (client.Simulation, 
 	}, err
 }
 
-func (s *server) tryPolicy(r *request, in client.Trial) (client.Treatment, error) {
+func (s *server) tryPolicy(r *request, _ nothing, in client.Trial) (client.Treatment, error) {
 	call, err := attemptOf(client.Request{Call: in.Call})
 	if err != nil {
 		return client.Treatment{}, err

@@ -11,20 +11,20 @@ func (s *server) slackRoutes() {
 	const tag, path, whose = "Slack", "/people/{id}/slack-link", "The ID `me` is the caller. Anyone else's takes an admin."
 	route(s, operation{
 		id: "getSlackLink", method: http.MethodGet, path: path, tag: tag, summary: "Show a person's Slack account", description: whose,
-	}, func(r *request, _ nothing) (client.SlackLink, error) {
-		link, err := s.ChatAccounts.Named(service).Of(r.ctx, r.caller, r.path("id"))
+	}, func(r *request, p byID) (client.SlackLink, error) {
+		link, err := s.ChatAccounts.Named(service).Of(r.ctx, r.caller, p.ID)
 		return client.SlackLink{UserID: link.UserID, Name: link.Name, Email: link.Email, Method: string(link.Method), LinkedAt: link.LinkedAt.UTC()}, err
 	})
 	route(s, operation{
 		id: "removeSlackLink", method: http.MethodDelete, path: path, tag: tag, status: http.StatusNoContent,
 		summary: "Unlink a person's Slack account", description: whose + " Their email does not link them again by itself.",
-	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.ChatAccounts.Named(service).Remove(r.ctx, r.caller, r.path("id"))
+	}, func(r *request, p byID) (nothing, error) {
+		return nothing{}, s.ChatAccounts.Named(service).Remove(r.ctx, r.caller, p.ID)
 	})
 	route(s, operation{
 		id: "matchSlackByEmail", method: http.MethodPost, path: path + "/match-by-email", tag: tag, status: http.StatusNoContent,
 		summary: "Let a person whose link was removed be found by their address again", description: whose,
-	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.ChatAccounts.Named(service).MatchByEmail(r.ctx, r.caller, r.path("id"))
+	}, func(r *request, p byID) (nothing, error) {
+		return nothing{}, s.ChatAccounts.Named(service).MatchByEmail(r.ctx, r.caller, p.ID)
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
-	"regexp"
 	"strconv"
 	"sync"
 
@@ -16,8 +15,8 @@ import (
 
 const schemaPrefix = "#/components/schemas/"
 
-// Huma only describes the routes. Its own decoding goes through map[string]any, which would round numbers
-// and hide duplicate keys.
+// Huma describes the routes and validates their inputs, but does not serve them. Its own decoding goes through
+// map[string]any, which would round numbers and hide duplicate keys.
 func newSpec() *huma.OpenAPI {
 	schemas := huma.NewMapRegistry(schemaPrefix, huma.DefaultSchemaNamer)
 	schemas.RegisterTypeAlias(reflect.TypeFor[json.Number](), reflect.TypeFor[float64]())
@@ -32,9 +31,7 @@ func newSpec() *huma.OpenAPI {
 	}
 }
 
-var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
-
-func (s *server) describe(op operation, in, out reflect.Type) {
+func (s *server) describe(op operation, parameters inputs, in, out reflect.Type) {
 	described := &huma.Operation{
 		OperationID: op.id, Method: op.method, Path: prefix + op.path, Tags: []string{op.tag},
 		Summary: op.summary, Description: op.description,
@@ -49,18 +46,11 @@ func (s *server) describe(op operation, in, out reflect.Type) {
 	if content := s.content(in, echo.MIMEApplicationJSON); content != nil {
 		described.RequestBody = &huma.RequestBody{Required: !op.bodyOptional, Content: content}
 	}
-	add := func(place string, parameters ...parameter) {
-		for _, p := range parameters {
-			described.Parameters = append(described.Parameters, &huma.Param{
-				Name: p.name, In: place, Description: p.description, Required: place == "path", Schema: &huma.Schema{Type: p.kind},
-			})
-		}
+	for _, p := range parameters.fields {
+		described.Parameters = append(described.Parameters, &huma.Param{
+			Name: p.name, In: p.place, Description: p.schema.Description, Required: p.place == "path", Schema: p.schema,
+		})
 	}
-	for _, match := range pathParameter.FindAllStringSubmatch(op.path, -1) {
-		add("path", parameter{name: match[1], kind: "string"})
-	}
-	add("query", op.query...)
-	add("header", op.headers...)
 	s.spec.AddOperation(described)
 	s.described = append(s.described, described)
 }

@@ -9,10 +9,10 @@ import (
 
 func (s *server) tokenRoutes() {
 	const tag = "Personal tokens"
-	route(s, operation{
+	routeWithBody(s, operation{
 		id: "createToken", method: http.MethodPost, path: "/tokens", tag: tag, status: http.StatusCreated,
 		summary: "Create a personal token", description: "From a browser session only. The token is shown once.",
-	}, func(r *request, in client.NewToken) (client.IssuedToken, error) {
+	}, func(r *request, _ nothing, in client.NewToken) (client.IssuedToken, error) {
 		issued, err := s.Credentials.CreateToken(r.ctx, r.caller, credential.NewToken(in))
 		return client.IssuedToken{ID: issued.ID, Name: issued.Name, Token: issued.Secret, Decide: issued.Decide, ExpiresAt: issued.ExpiresAt.UTC()}, err
 	})
@@ -25,8 +25,8 @@ func (s *server) tokenRoutes() {
 	route(s, operation{
 		id: "revokeToken", method: http.MethodDelete, path: "/tokens/{id}", tag: tag, status: http.StatusNoContent,
 		summary: "Revoke one of the caller's own tokens",
-	}, func(r *request, _ nothing) (nothing, error) {
-		return nothing{}, s.Credentials.RevokeToken(r.ctx, r.caller, r.path("id"))
+	}, func(r *request, p byID) (nothing, error) {
+		return nothing{}, s.Credentials.RevokeToken(r.ctx, r.caller, p.ID)
 	})
 }
 

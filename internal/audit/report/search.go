@@ -18,7 +18,6 @@ import (
 
 const (
 	defaultPageSize = 50
-	maxPageSize     = 1000
 )
 
 // Search returns a page of matching events, newest first. cursor is empty, or the next of the page before.
@@ -31,9 +30,7 @@ func (r *Reports) Search(ctx context.Context, caller identity.Caller, q Query, c
 	if err != nil {
 		return nil, "", problem.New(problem.Invalid, "cursor must be the next_cursor of an earlier page.")
 	}
-	if limit = cmp.Or(limit, defaultPageSize); limit > maxPageSize {
-		return nil, "", problem.New(problem.Invalid, "limit is %d; the most is %d.", limit, maxPageSize)
-	}
+	limit = cmp.Or(limit, defaultPageSize)
 	for e, err := range r.matching(ctx, q, int64(before), max(limit+1, defaultPageSize)) {
 		if err != nil {
 			return nil, "", err

@@ -20,7 +20,7 @@ generate:
 	go tool templ generate
 
 tools:
-	@scripts/install cc postgres chromium node python3 curl golangci-lint mailpit docker-compose
+	@scripts/install cc postgres chromium node python3 curl golangci-lint mailpit pgbouncer docker-compose
 
 lint:
 	@scripts/install golangci-lint

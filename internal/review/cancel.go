@@ -112,7 +112,7 @@ func (s *Service) clientOfRun(ctx context.Context, caller identity.Caller, run R
 	if key != nil && (strings.EqualFold(run.Client, key.ClientName) || run.Client == "" && !caller.Admin) {
 		return key.ClientID, nil
 	}
-	filter := store.Filter{RunID: run.ID, Limit: maxPageSize}
+	filter := store.Filter{RunID: run.ID, Limit: maxPageSize, Brief: true}
 	if run.Client != "" {
 		var err error
 		if filter.ClientID, err = store.ClientID(ctx, s.db, run.Client); err != nil {

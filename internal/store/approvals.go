@@ -80,7 +80,7 @@ func UpdateState(tx *database.Tx, a *approval.Approval, was approval.Status) {
 	}))
 	if was == approval.Pending && a.Status != was {
 		deleteAwaited(tx, a)
-		tx.Defer(`SELECT pg_notify($1, $2)`, DecidedChannel, a.ID)
+		tx.Defer(`SELECT pg_notify(@channel, @id)`, pgx.NamedArgs{"channel": DecidedChannel, "id": a.ID})
 	}
 	if a.Status == approval.Canceled {
 		AddSearchWords(tx, a.ID, a.Note)

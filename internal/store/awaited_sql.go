@@ -22,6 +22,16 @@ const (
 	awaitedPerson    = "person:"
 )
 
+type awaitedRow struct {
+	Awaited    string
+	ExpiresAt  time.Time
+	Number     int64
+	OnBehalfOf string
+	Voters     []string `gorm:"type:text[]"`
+}
+
+func (awaitedRow) TableName() string { return "awaited_votes" }
+
 func awaitedKeys(a *approval.Approval, progress approval.Progress) []string {
 	keys := prefixed(awaitedPerson, progress.AskedAgain())
 	for _, role := range progress.AwaitedRoles() {
@@ -42,14 +52,14 @@ func insertAwaited(tx *database.Tx, a *approval.Approval) {
 }
 
 func deleteAwaited(tx *database.Tx, a *approval.Approval) {
-	tx.Defer(`DELETE FROM awaited_votes WHERE number = @number`, pgx.NamedArgs{"number": a.Number})
+	tx.DeferBuilt(tx.Build().Where("number = ?", a.Number).Delete(&awaitedRow{}))
 }
 
 // UpdateAwaited stores whose vote a locked, pending request awaits now. It reports whether that includes a role or a
 // person that it did not await before.
 func UpdateAwaited(tx *database.Tx, a *approval.Approval) (asksMore bool, err error) {
 	var before []string
-	if err := tx.Query().Table("awaited_votes").Where("number = ?", a.Number).Pluck("awaited", &before).Error; err != nil {
+	if err := tx.Query().Model(&awaitedRow{}).Where("number = ?", a.Number).Pluck("awaited", &before).Error; err != nil {
 		return false, fmt.Errorf("read whose vote is awaited: %w", err)
 	}
 	deleteAwaited(tx, a)

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"gorm.io/gorm"
@@ -13,14 +14,18 @@ import (
 )
 
 // canceledRun is a run in which nothing more is released.
-type canceledRun struct{ ClientID, RunID string }
+type canceledRun struct {
+	ClientID   string
+	RunID      string
+	CanceledAt time.Time `gorm:"<-:false"`
+}
 
 // CancelRun keeps the client's attempts out, marks the run as canceled and lists its open approvals.
 // first is false if it had been canceled before.
 func CancelRun(tx *database.Tx, clientID, runID string) (first bool, open []string, err error) {
 	tx.Defer(shareReleaseLock)
 	tx.Defer(lockClient, pgx.NamedArgs{"client_id": clientID})
-	marked := tx.Query().Clauses(clause.OnConflict{DoNothing: true}).Create(&canceledRun{clientID, runID})
+	marked := tx.Query().Clauses(clause.OnConflict{DoNothing: true}).Create(&canceledRun{ClientID: clientID, RunID: runID})
 	if marked.Error != nil {
 		return false, nil, fmt.Errorf("cancel a run: %w", marked.Error)
 	}

@@ -121,7 +121,7 @@ func (db *DB) Build() *gorm.DB { return db.orm.Session(&gorm.Session{DryRun: tru
 // ConnConfig is for making a connection outside the pool.
 func (db *DB) ConnConfig() *pgx.ConnConfig { return db.pool.Config().ConnConfig }
 
-// Pool is for the few statements that run on every request, where gorm's cost shows.
+// Pool is for what gorm cannot do: hand-written lists, a connection of one's own, and the pool's state.
 func (db *DB) Pool() *pgxpool.Pool { return db.pool }
 
 // SQL is for libraries that take database/sql.

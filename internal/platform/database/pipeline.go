@@ -11,7 +11,7 @@ import (
 
 // pipeline is the database/sql connection under a Tx. It queues the statements whose answers nobody reads (BEGIN and
 // deferred writes) and sends them ahead of the next statement that somebody does wait for. Statements still run in the
-// order of the code, and a release takes two round trips instead of seven.
+// order of the code, and a release takes two round trips instead of six.
 type pipeline struct {
 	*stdlib.Conn
 	// ctx is the transaction's. database/sql passes none to Commit and Rollback.

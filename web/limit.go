@@ -20,9 +20,9 @@ import (
 // The routes that do work for someone who has shown no credentials, by prefix.
 var openRoutes = []string{"/auth/", notify.LinkPath, "/api/openapi.json", "/api/docs"}
 
-// limitStrangers gives each address an allowance for each open route, and one for wrong credentials. Elsewhere,
+// limitUnauthenticated gives each address an allowance for each open route, and one for wrong credentials. Elsewhere,
 // good credentials are never counted, so nobody who shares an address with a gateway can shut it out.
-func limitStrangers(perMinute int) echo.MiddlewareFunc {
+func limitUnauthenticated(perMinute int) echo.MiddlewareFunc {
 	allowances := middleware.NewRateLimiterMemoryStoreWithConfig(middleware.RateLimiterMemoryStoreConfig{
 		Rate: rate.Limit(float64(perMinute) / 60), Burst: perMinute, ExpiresIn: time.Minute,
 	})
@@ -60,7 +60,7 @@ func networkOf(address string) string {
 	return netip.PrefixFrom(parsed, 64).Masked().String()
 }
 
-// addressFinder believes X-Forwarded-For only as far as trusted proxies wrote it.
+// addressFinder uses only the entries of X-Forwarded-For that trusted proxies added.
 func addressFinder(proxies []*net.IPNet) echo.IPExtractor {
 	trusted := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
 	for _, network := range proxies {

@@ -35,7 +35,7 @@ func identify(c echo.Context) {
 	c.Response().Header().Set(echo.HeaderXRequestID, id)
 }
 
-// record lets the route stand for the path, which may hold a token.
+// record uses the route's pattern instead of the path, because a path may hold a token.
 func (config Config) record(c echo.Context, took time.Duration) {
 	status := c.Response().Status
 	config.Metrics.Served(c.Path(), status, took)

@@ -48,7 +48,7 @@ func New(config Config) (*echo.Echo, error) {
 	e.Use(config.observe, setHeaders, middleware.RecoverWithConfig(middleware.RecoverConfig{
 		DisableStackAll: true,
 		LogErrorFunc:    func(_ echo.Context, err error, stack []byte) error { return fmt.Errorf("panic: %w\n%s", err, stack) },
-	}), refuseCrossSiteWrites(origins), limitStrangers(config.RateLimit))
+	}), refuseCrossSiteWrites(origins), limitUnauthenticated(config.RateLimit))
 	return e, nil
 }
 
@@ -104,7 +104,7 @@ func (config Config) handleError(err error, c echo.Context) {
 	if header := c.Response().Header(); shown.Code == problem.RateLimited && header.Get(echo.HeaderRetryAfter) == "" {
 		header.Set(echo.HeaderRetryAfter, "1")
 	}
-	// A failure to answer means that the caller has gone.
+	// Errors in writing the reply are ignored: they mean that the caller has gone.
 	switch {
 	case c.Response().Committed:
 	case isSCIM:

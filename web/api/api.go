@@ -16,7 +16,7 @@ type server struct {
 	Auth *auth.Handler
 	echo *echo.Echo
 	spec *huma.OpenAPI
-	// described keeps the order that the description's maps lose.
+	// described lists the operations in the order that they were added, for the reference page.
 	described []*huma.Operation
 }
 

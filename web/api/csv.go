@@ -10,7 +10,7 @@ import (
 
 const csvType = "text/csv; charset=utf-8"
 
-// csvFile is a body that is sent as it is written.
+// csvFile is a body that is streamed to the caller.
 type csvFile struct {
 	name  string
 	write func(io.Writer) error
@@ -20,13 +20,13 @@ func (f csvFile) send(c echo.Context) error {
 	err := f.write(download{c.Response(), f.name})
 	if err != nil && c.Response().Committed {
 		c.Error(err)
-		// A reply that simply ended would pass for the whole file.
+		// Cut the connection, or the reader would take the part that was sent for the whole file.
 		panic(http.ErrAbortHandler)
 	}
 	return err
 }
 
-// download sends its headers with its first bytes, so that until then an error can still be a problem.
+// download sends its headers with its first bytes, so that an earlier error can still be answered as a problem.
 type download struct {
 	response *echo.Response
 	name     string

@@ -29,14 +29,15 @@ var (
 	errWrongKind = errors.New("wrong kind of value")
 )
 
-// Beside RFC 3339, the spellings of Python's str and of strftime. A time without an offset is ambiguous.
+// These forms, which Python's str and strftime write, are accepted as well as RFC 3339. A time without an offset is
+// ambiguous, and is refused.
 var timeLayouts = []string{"2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z0700"}
 
 // Names match exactly, and duplicates and invalid Unicode are refused, so that no two readers of a body can disagree.
-var strictly = json.JoinOptions(json.RejectUnknownMembers(true), json.WithUnmarshalers(json.JoinUnmarshalers(
+var decodeOptions = json.JoinOptions(json.RejectUnknownMembers(true), json.WithUnmarshalers(json.JoinUnmarshalers(
 	// An int field must be 1 or more: handlers take 0 for "left out", so a max_count of 0 would mean no cap.
 	json.UnmarshalFunc(func(text []byte, limit *int) error {
-		var canonical action.JSON // In which 1800.0 is 1800.
+		var canonical action.JSON // The canonical form of 1800.0 is 1800.
 		if err := canonical.UnmarshalJSON(text); err != nil {
 			return errWrongKind
 		}
@@ -80,8 +81,8 @@ func decode[In any](c echo.Context, optional bool) (in In, err error) {
 	case empty:
 		return in, problem.New(problem.Malformed, "The body is empty; it must be a JSON object.")
 	}
-	// Some Windows tools put a byte order mark before all that they save.
-	if err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\uFEFF")), &in, strictly); err != nil {
+	// Some Windows tools put a byte order mark at the start of every file.
+	if err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\uFEFF")), &in, decodeOptions); err != nil {
 		return in, explain(err)
 	}
 	return in, nil
@@ -117,7 +118,7 @@ func readBody(c echo.Context) ([]byte, error) {
 	return body, nil
 }
 
-// explain names the place and the cause. It quotes no value, since any may be a secret.
+// explain turns a decoding error into a problem that names the field. It quotes no value, since any may be a secret.
 func explain(err error) error {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		switch {

@@ -24,11 +24,11 @@ func attemptOf(in client.Request) (*approval.Attempt, error) {
 		Evidence: convertAll(in.Evidence, func(e client.Evidence) approval.Evidence { return approval.Evidence(e) }),
 		TTL:      time.Duration(in.TTLSeconds) * time.Second, Caps: p.caps(in.MaxCount, in.MaxTotal),
 	}
-	// Metadata is kept as it was sent, but within the same limits.
+	// Metadata is checked like the arguments, but is stored exactly as it was sent.
 	if p.json("metadata", in.Metadata) != "" {
 		request.Metadata = string(in.Metadata)
 	}
-	// An offset can carry a time into a year that no reply could then spell.
+	// In UTC, a time with an offset can fall in a year that RFC 3339 cannot write.
 	if _, err := in.ObservedAt.UTC().MarshalText(); err != nil {
 		p.fail("observed_at must fall in the years 0000 to 9999 in UTC.")
 	}

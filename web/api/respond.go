@@ -20,7 +20,7 @@ const (
 )
 
 // Raw strings are preserved so that metadata comes back as it was sent.
-var faithfully = json.JoinOptions(jsontext.PreserveRawStrings(true), json.Deterministic(true),
+var encodeOptions = json.JoinOptions(jsontext.PreserveRawStrings(true), json.Deterministic(true),
 	json.WithMarshalers(json.MarshalFunc(func(number stdjson.Number) ([]byte, error) { return []byte(number), nil })))
 
 func respond[Out any](c echo.Context, status int, out Out) error {
@@ -37,14 +37,14 @@ func respond[Out any](c echo.Context, status int, out Out) error {
 }
 
 func writeJSON[Body any](c echo.Context, status int, contentType string, body Body) error {
-	text, err := json.Marshal(body, faithfully)
+	text, err := json.Marshal(body, encodeOptions)
 	if err != nil {
 		return err
 	}
 	return c.Blob(status, contentType, append(text, '\n'))
 }
 
-// WriteProblem answers with the problem in err, or for a fault with one that gives nothing away.
+// WriteProblem answers with the problem in err. Any other error becomes a 503 with no details.
 func WriteProblem(c echo.Context, err error) error {
 	shown, _ := problem.From(err)
 	status, header := shown.Code.Status(), c.Response().Header()

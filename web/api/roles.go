@@ -14,7 +14,7 @@ func (s *server) roleRoutes() {
 		id: "getRoles", method: http.MethodGet, path: "/roles", tag: tag, summary: "See which people can approve under each rule", description: adminsOnly,
 	}, func(r *request, _ nothing) (client.RoleMap, error) {
 		found, err := s.Administration.Roles(r.ctx, r.caller)
-		return client.RoleMap{PolicyVersion: found.PolicyVersion, Rules: convertAll(found.Rules, showStaffing), Roles: convertAll(found.Roles, showRole)}, err
+		return client.RoleMap{PolicyVersion: found.PolicyVersion, Rules: convertAll(found.Rules, showCoverage), Roles: convertAll(found.Roles, showRole)}, err
 	})
 	route(s, operation{
 		id: "forecastMappingRemoval", method: http.MethodGet, path: "/role-mappings/{id}/removal", tag: tag,
@@ -23,13 +23,13 @@ func (s *server) roleRoutes() {
 		found, err := s.Administration.ForecastRemoval(r.ctx, r.caller, p.ID)
 		return client.MappingRemoval{
 			Mapping: showMapping(found.Mapping), Losing: convertAll(found.Losing, showRoleHolder), Partial: found.Partial,
-			Understaffed: convertAll(found.Understaffed, showStaffing), Voided: convertAll(found.Voided, showOpenShift),
+			Understaffed: convertAll(found.Understaffed, showCoverage), Voided: convertAll(found.Voided, showOpenShift),
 			LosingVotes: convertAll(found.LosingVotes, showOpenShift),
 		}, err
 	})
 }
 
-func showStaffing(s admin.Coverage) client.RuleStaffing {
+func showCoverage(s admin.Coverage) client.RuleStaffing {
 	return client.RuleStaffing{Rule: s.Rule.Name, Require: convertAll(s.Rule.Require, showSeat), Unfilled: convertAll(s.Unfilled, showSeat), Cause: s.Cause}
 }
 

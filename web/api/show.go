@@ -12,7 +12,7 @@ import (
 
 func (s *server) approvalURL(id string) string { return s.URL + "/approvals/" + id }
 
-// showing passes on a use case's approval or its error.
+// showing converts a use case's approval for the reply, or returns its error.
 func (s *server) showing(a *approval.Approval, err error) (client.Approval, error) {
 	if err != nil {
 		return client.Approval{}, err

@@ -30,7 +30,7 @@ func (s *server) simulatePolicy(r *request, p forecastSize, draft yamlText) (cli
 	return client.Simulation{
 		AgainstVersion: found.Against, Calls: showTally(found.Calls), Open: showTally(found.Open), Partial: found.Partial,
 		CallShifts: convertAll(found.CallImpacts, showCallShift), OpenShifts: convertAll(found.ApprovalImpacts, showOpenShift),
-		Understaffed: convertAll(found.Understaffed, showStaffing), Rules: convertAll(found.Rules, showRuleChange),
+		Understaffed: convertAll(found.Understaffed, showCoverage), Rules: convertAll(found.Rules, showRuleChange),
 		ChangesNothing: found.ChangesNothing(), NotReplayed: client.NotReplayed(found.Skipped), Caveats: found.Caveats(),
 	}, err
 }

@@ -97,8 +97,8 @@ func placeOfEachLine(sections []section) (places []string) {
 	return places
 }
 
-// editsBetween compares each section with its namesake. Across a whole text, a line could be matched with its twin in
-// another rule, and the change would seem to be there.
+// editsBetween compares each section with the one of the same name. A diff of the whole text could match a line with
+// an identical one in another rule, and show the change in the wrong rule.
 func editsBetween(was, is []section) (edits []udiff.Edit) {
 	offset := 0
 	for _, step := range align(was, is) {

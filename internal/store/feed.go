@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 
+	"github.com/lib/pq"
+
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/audit/chain"
@@ -40,19 +42,20 @@ func ReadFeed(ctx context.Context, db *database.DB, filter FeedFilter) (Feed, er
 	if filter.VisibleTo != nil || filter.OnBehalfOf != "" {
 		until = min(until, filter.After+feedWindow)
 	}
-	condition, args := "s.seq > $1 AND s.seq <= $2", []any{filter.After, until}
+	condition, args := "s.seq > @after AND s.seq <= @until", map[string]any{"after": filter.After, "until": until}
 	switch {
 	case filter.VisibleTo != nil:
-		condition += ` AND (SELECT a.for_person_id = $4 OR EXISTS (SELECT FROM approval_tags t WHERE t.number = a.number AND t.tag = ANY ($3) OFFSET 0)
+		condition += ` AND (SELECT a.for_person_id = @person OR EXISTS (SELECT FROM approval_tags t WHERE t.number = a.number AND t.tag = ANY (@tags) OFFSET 0)
 			FROM approvals a WHERE a.id = e.approval_id)`
-		args = append(args, roleTagsOf(filter.VisibleTo), orNull(filter.VisibleTo.RequesterID()))
+		args["tags"], args["person"] = pq.StringArray(roleTagsOf(filter.VisibleTo)), orNull(filter.VisibleTo.RequesterID())
 	case filter.ClientID != "":
 		// What admins do to a client's keys names the client too, and is not for it to see.
-		condition += ` AND s.client_id = $3 AND (e.approval_id IS NOT NULL OR e.tool <> '' OR e.type = $4)
-			AND ($5 = '' OR coalesce((SELECT for_person_id = $6 FROM approvals WHERE id = e.approval_id), same_email(e.payload ->> 'on_behalf_of', $5)))`
-		args = append(args, filter.ClientID, string(audit.RunCanceled), filter.OnBehalfOf, orNull(filter.PersonID))
+		condition += ` AND s.client_id = @client AND (e.approval_id IS NOT NULL OR e.tool <> '' OR e.type = @run_canceled)
+			AND (@address = '' OR coalesce((SELECT for_person_id = @person FROM approvals WHERE id = e.approval_id), same_email(e.payload ->> 'on_behalf_of', @address)))`
+		args["client"], args["run_canceled"] = filter.ClientID, string(audit.RunCanceled)
+		args["address"], args["person"] = filter.OnBehalfOf, orNull(filter.PersonID)
 	}
-	entries, err := chain.Select(ctx, db, filter.Limit, condition, args...)
+	entries, err := chain.Select(ctx, db, filter.Limit, condition, args)
 	if len(entries) == filter.Limit {
 		until = entries[len(entries)-1].Seq
 	}

@@ -31,7 +31,7 @@ func (w *Watch) repair(ctx context.Context, declared Cause) (done Restore, err e
 		return done, err
 	}
 	defer db.Close()
-	at, _, err := locate(ctx, db.Pool())
+	at, _, err := locateDB(ctx, db)
 	if err != nil {
 		return done, err
 	}
@@ -45,12 +45,13 @@ func (w *Watch) repair(ctx context.Context, declared Cause) (done Restore, err e
 		case err != nil:
 			return err
 		case cause == "":
-			writeMarker(tx, at.or(found.marked))
-			return nil
+			return writeMarker(tx, at.or(found.marked))
 		case declared == "" && (!found.hasMarker || !found.complete):
 			return errStillLoading
 		}
-		writeMarker(tx, at)
+		if err := writeMarker(tx, at); err != nil {
+			return err
+		}
 		done = Restore{ID: max(found.reached.restores, found.seen.restores) + 1, Cause: cause, LastEventID: found.reached.eventID}
 		return done.void(tx)
 	})

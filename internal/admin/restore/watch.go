@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
@@ -29,7 +28,7 @@ type Config struct {
 // Watch keeps one process from using a database that has gone back until what that revived has been voided.
 type Watch struct {
 	config Config
-	// repairing keeps a whole pool that reconnects from opening as many more connections.
+	// repairing lets one repair run at a time. Each opens a connection, and a whole pool may reconnect at once.
 	repairing sync.Mutex
 
 	mu   sync.Mutex
@@ -47,8 +46,8 @@ func (w *Watch) Start(ctx context.Context) error {
 
 // Pending says why the database is taken to have gone back, if it is, and changes nothing.
 func (w *Watch) Pending(ctx context.Context) (cause Cause, err error) {
-	err = w.config.DB.Pool().AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
-		found, err := inspectConnection(ctx, conn.Conn(), progress{})
+	err = w.config.DB.WithConn(ctx, func(conn *pgx.Conn) error {
+		found, err := inspectConnection(ctx, conn, progress{})
 		if err == nil {
 			cause = found.cause(w.config.SynchronousFailover)
 		}
@@ -100,7 +99,7 @@ func (w *Watch) advance(reached progress) {
 	case reached.restores > w.seen.restores:
 		w.seen = reached
 		// Open connections may lead to the server that was replaced, or hold statements prepared for dropped tables.
-		w.config.DB.Pool().Reset()
+		w.config.DB.Reconnect()
 	case reached.restores == w.seen.restores && reached.eventID > w.seen.eventID:
 		w.seen.eventID, w.seen.eventAt = reached.eventID, reached.eventAt
 	}

@@ -27,7 +27,7 @@ func checkDatabase(ctx context.Context, settings app.Settings) []finding {
 		version                        string
 		readOnly, mayCreate, isDurable bool
 	)
-	err = db.Pool().QueryRow(ctx, `SELECT split_part(current_setting('server_version'), ' ', 1), current_setting('transaction_read_only')::bool,
+	err = db.SQL().QueryRowContext(ctx, `SELECT split_part(current_setting('server_version'), ' ', 1), current_setting('transaction_read_only')::bool,
 		has_schema_privilege(current_schema(), 'CREATE') IS TRUE,
 		current_setting('fsync')::bool`).Scan(&version, &readOnly, &mayCreate, &isDurable)
 	switch {

@@ -9,7 +9,7 @@ import (
 
 func checkRestoreProbes(ctx context.Context, db *database.DB) (findings []finding) {
 	const subject = "restores"
-	withheld, err := restore.Withheld(ctx, db.Pool())
+	withheld, err := restore.Withheld(ctx, db)
 	if err != nil {
 		return []finding{{broken, subject, err.Error(), "The portal does not serve a database that it cannot check for a restore."}}
 	}

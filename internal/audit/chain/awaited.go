@@ -17,12 +17,6 @@ type idRange struct {
 // awaited is the gaps in order, and then the endless range above the highest sealed ID.
 type awaited []idRange
 
-// A transaction takes this lock before it draws an ID and keeps it until its commit is visible. Transaction IDs
-// would not do: one is assigned only after the draw, and they start again in a restored database.
-const readWriters = `SELECT coalesce(array_agg(virtualtransaction), '{}') FROM pg_locks
-	WHERE relation = 'events'::regclass AND mode = 'RowExclusiveLock'
-		AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`
-
 func (r idRange) endless() bool { return r.Last == math.MaxInt64 }
 
 // narrow takes the transactions that are writing events now. One that began after a gap was seen cannot fill it.

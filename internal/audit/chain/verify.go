@@ -104,12 +104,7 @@ func VerifyDatabase(ctx context.Context, db *database.DB, trust Trust) (Pin, err
 		return Pin{}, err
 	}
 	// The pages read the events themselves, so a row that was slipped in beside the chain would be shown.
-	var stray *int64
-	err = db.Pool().QueryRow(ctx, `SELECT min(id) FROM (
-		SELECT e.id FROM events e LEFT JOIN event_seals s ON s.event_id = e.id
-		WHERE CASE WHEN s.seq BETWEEN 1 AND (SELECT seq FROM chain_head) THEN s.client_id IS DISTINCT FROM e.client_id ELSE NOT EXISTS (
-			SELECT FROM chain_head, jsonb_to_recordset(awaited) AS r (first bigint, last bigint) WHERE e.id BETWEEN r.first AND r.last) END
-		OFFSET 0) strays`).Scan(&stray)
+	stray, err := firstStray(ctx, db)
 	switch {
 	case err != nil:
 		return Pin{}, fmt.Errorf("look for events outside the chain: %w", err)
@@ -129,7 +124,7 @@ func walk(ctx context.Context, db *database.DB, visit func(e *Entry, isLast bool
 		return 0, err
 	}
 	for after := int64(0); ; {
-		page, err := Select(ctx, db, pageSize, "s.seq > $1 AND s.seq <= $2", after, end.Seq)
+		page, err := Select(ctx, db, pageSize, "s.seq > ? AND s.seq <= ?", after, end.Seq)
 		if err != nil || len(page) == 0 {
 			return end.Seq, err
 		}

@@ -32,7 +32,7 @@ const (
 // Times to decide are counted in bands, each a tenth longer than the last, so that hours can be added together.
 const bandRatio = 1.1
 
-// counter is a row of event_counts.
+// counter is the key of a row of event_counts.
 type counter struct {
 	Hour    time.Time
 	Measure Measure

@@ -53,25 +53,15 @@ func (r *Reports) Overview(ctx context.Context, caller identity.Caller, period s
 	for back := o.Period.Steps - 1; back >= 0; back-- {
 		o.Points = append(o.Points, Point{now.UTC().Truncate(o.Period.Step).Add(-time.Duration(back) * o.Period.Step), newTally()})
 	}
-	var (
-		done, sealed int64
-		stored       []struct {
-			counter
-			Count int
-		}
-	)
-	// One statement, so that an event that is summarized meanwhile is counted neither twice nor never.
-	err = r.DB.Pool().QueryRow(ctx, `SELECT `+summarizedThrough+`, seq, (SELECT json_agg(summed) FROM (
-			SELECT date_bin($2, hour, $1) AS hour, measure, detail, sum(count) AS count FROM event_counts WHERE hour >= $1 GROUP BY 1, 2, 3) summed)
-		FROM chain_head`, o.Points[0].Start, o.Period.Step).Scan(&done, &sealed, &stored)
+	stored, err := r.storedCounts(ctx, o.Points[0].Start, o.Period.Step)
 	if err != nil {
 		return Overview{}, fmt.Errorf("read the counts of events: %w", err)
 	}
-	for _, row := range stored {
-		o.add(row.counter, row.Count)
+	for _, row := range stored.Counts {
+		o.add(counter{row.Hour, row.Measure, row.Detail}, row.Count)
 	}
-	for done < sealed {
-		seqs := seqsAfter(done, sealed)
+	for done := stored.Summarized; done < stored.Sealed; {
+		seqs := seqsAfter(done, stored.Sealed)
 		done = seqs[0]
 		events, err := r.read(ctx, seqs)
 		if err != nil {

@@ -2,16 +2,11 @@
 package report
 
 import (
-	"cmp"
-	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/jackc/pgx/v5"
-
+	"github.com/countersign-portal/countersign/internal/action/mask"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
@@ -39,31 +34,17 @@ func (e Event) Approvers() []string {
 	return slices.Sorted(maps.Keys(e.Payload.Details))
 }
 
-// read returns the events with these numbers, in the order given.
-func (r *Reports) read(ctx context.Context, seqs []int64) ([]Event, error) {
-	// OFFSET 0 keeps each step a lookup by key, whatever the planner believes about the tables' sizes.
-	rows, _ := r.DB.Pool().Query(ctx, `SELECT wanted.seq, encode(s.hash, 'hex'), e.occurred_at, e.type, e.actor_kind,
-			coalesce(e.actor_id::text, ''), e.actor_name, e.payload, coalesce(c.name, ''), a.requested_at, a.decided_at IS NOT NULL
-		FROM unnest($1::bigint[]) WITH ORDINALITY wanted (seq, place)
-			CROSS JOIN LATERAL (SELECT event_id, hash FROM event_seals WHERE seq = wanted.seq OFFSET 0) s
-			CROSS JOIN LATERAL (SELECT * FROM events WHERE id = s.event_id OFFSET 0) e
-			LEFT JOIN LATERAL (SELECT name FROM clients WHERE id = e.client_id OFFSET 0) c ON true
-			LEFT JOIN LATERAL (SELECT requested_at, decided_at FROM approvals WHERE id = e.approval_id AND e.type = ANY ($2) OFFSET 0) a ON true
-		ORDER BY wanted.place`, seqs, []string{string(audit.Granted), string(audit.Denied), string(audit.Expired)})
-	events, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (e Event, err error) {
-		var (
-			payload []byte
-			client  string
-		)
-		err = row.Scan(&e.Seq, &e.Hash, &e.OccurredAt, (*string)(&e.Type), (*string)(&e.Actor.Kind),
-			&e.Actor.ID, &e.Actor.Name, &payload, &client, &e.requestedAt, &e.wasDecided)
-		// Only tampering leaves a payload unreadable. That is for the verifier to report, and must not hide other events.
-		_ = json.Unmarshal(payload, &e.Payload)
-		e.OccurredAt, e.Payload.Client = e.OccurredAt.UTC(), cmp.Or(e.Payload.Client, client, e.Payload.Details["client"])
-		return e, err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("read audit events: %w", err)
+// masked hides the secrets in the event's free text. An event from before secrets were masked can hold them, and
+// cannot be rewritten.
+func (e Event) masked() Event {
+	p := &e.Payload
+	p.Reason, p.Reference, p.RunID = mask.Text(p.Reason), mask.Text(p.Reference), mask.Text(p.RunID)
+	p.Changed, p.Details = slices.Clone(p.Changed), maps.Clone(p.Details)
+	for i, pointer := range p.Changed {
+		p.Changed[i] = mask.Text(pointer)
 	}
-	return events, nil
+	for name, value := range p.Details {
+		p.Details[name] = mask.Text(value)
+	}
+	return e
 }

@@ -8,9 +8,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
-
 	"github.com/countersign-portal/countersign/internal/audit/chain"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
@@ -43,7 +40,8 @@ func (r *Reports) Search(ctx context.Context, caller identity.Caller, q Query, c
 	return page, "", nil
 }
 
-// matching yields the events below before, or with 0 from the newest. It holds no connection between its reads.
+// matching yields the matching events, masked and newest first. before is a Seq to start below, or 0 for the newest.
+// It holds no connection between its reads.
 func (r *Reports) matching(ctx context.Context, q Query, before int64, perRead int) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
 		head, err := chain.Head(ctx, r.DB)
@@ -59,7 +57,7 @@ func (r *Reports) matching(ctx context.Context, q Query, before int64, perRead i
 					break
 				}
 				for _, e := range events {
-					if q.matches(e) && !yield(e, nil) {
+					if q.matches(e) && !yield(e.masked(), nil) {
 						return
 					}
 				}
@@ -83,30 +81,15 @@ func (r *Reports) candidates(ctx context.Context, q Query, before int64) (seqs [
 		after := max(done, int64(blockOf(before-1))*blockSize)
 		return seqsAfter(after, before-1), after + 1, nil
 	}
-	// Starting from one tag's blocks, a rare name costs the same however long the log is.
-	blocks := "event_blocks"
-	if len(q.tags) > 0 {
-		blocks = `(SELECT t.block, earliest, latest FROM event_tags t, LATERAL (SELECT * FROM event_blocks WHERE block = t.block OFFSET 0) b
-			WHERE t.tag = ($2::bigint[])[1])`
-	}
-	rows, _ := r.DB.Pool().Query(ctx, `SELECT b.block, matching.members FROM `+blocks+` b, LATERAL (
-			SELECT bit_and(members) AS members, count(*) AS tags FROM event_tags WHERE tag = ANY ($2) AND block = b.block) matching
-		WHERE b.block <= $1 AND b.latest >= $3 AND b.earliest < $4
-			AND matching.tags = cardinality($2::bigint[]) AND matching.members IS DISTINCT FROM 0::bit(1024)
-		ORDER BY b.block DESC LIMIT $5`, int64(blockOf(before-1)), q.digests(), q.from, q.until, blocksAtOnce)
-	var (
-		found int64
-		bits  pgtype.Bits
-	)
-	read, err := pgx.ForEachRow(rows, []any{&found, &bits}, func() error {
-		seqs = append(seqs, block(found).seqs(before, bits.Bytes)...)
-		return nil
-	})
+	found, err := r.matchingBlocks(ctx, q, blockOf(before-1), blocksAtOnce)
 	if err != nil {
 		return nil, 0, fmt.Errorf("search the audit log: %w", err)
 	}
-	if read.RowsAffected() < blocksAtOnce {
+	for _, match := range found {
+		seqs = append(seqs, match.Block.seqs(before, match.Members)...)
+	}
+	if len(found) < blocksAtOnce {
 		return seqs, 1, nil
 	}
-	return seqs, found*blockSize + 1, nil
+	return seqs, int64(found[len(found)-1].Block)*blockSize + 1, nil
 }

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgtype"
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/countersign-portal/countersign/internal/audit/chain"
 	"github.com/countersign-portal/countersign/internal/platform/database"
@@ -15,8 +16,6 @@ import (
 const (
 	// blockSize is the width of event_tags.members.
 	blockSize = 1024
-	// summarizedThrough is SQL for the last event in a summary. Readers go to the events themselves after it.
-	summarizedThrough = `coalesce((SELECT last_seq FROM event_blocks ORDER BY block DESC LIMIT 1), 0)`
 )
 
 // block numbers a run of sealed events. Block 0 is events 1 to blockSize.
@@ -69,7 +68,7 @@ func (r *Reports) Summarize(ctx context.Context) error {
 }
 
 func (r *Reports) summarized(ctx context.Context) (through int64, err error) {
-	if err := r.DB.Pool().QueryRow(ctx, `SELECT `+summarizedThrough).Scan(&through); err != nil {
+	if err := r.DB.Query(ctx).Table("event_blocks").Select("last_seq").Order("block DESC").Limit(1).Scan(&through).Error; err != nil {
 		return 0, fmt.Errorf("find the last summarized event: %w", err)
 	}
 	return through, nil
@@ -108,30 +107,29 @@ func summarize(events []Event) summary {
 	return s
 }
 
+// eventCount is a row of event_counts.
+type eventCount struct {
+	Hour    time.Time `gorm:"primaryKey"`
+	Measure Measure   `gorm:"primaryKey"`
+	Detail  string    `gorm:"primaryKey"`
+	Count   int
+}
+
+// store adds the summary of the events after one Seq and through another, unless another replica has done so.
 func (s summary) store(tx *database.Tx, after, through int64) error {
-	b := blockOf(through)
-	// The block's own row is the claim: a second replica waits here for the first, and then adds nothing.
-	// Nor does one that read its events before the summaries were truncated.
-	claim := tx.Query().Exec(`INSERT INTO event_blocks AS b
-		SELECT ?::integer, ?::timestamptz, ?::timestamptz, ?::bigint WHERE `+summarizedThrough+` = ?
-		ON CONFLICT (block) DO UPDATE
-		SET earliest = least(b.earliest, excluded.earliest), latest = greatest(b.latest, excluded.latest), last_seq = excluded.last_seq
-		WHERE b.last_seq = ?`, int64(b), s.earliest, s.latest, through, after, after)
-	if claim.Error != nil || claim.RowsAffected == 0 {
-		return claim.Error
+	if claimed, err := s.claimBlock(tx, after, through); err != nil || !claimed {
+		return err
 	}
-	var (
-		digests []int64
-		bits    []pgtype.Bits
-	)
-	for digest, m := range s.tags {
-		digests, bits = append(digests, digest), append(bits, pgtype.Bits{Bytes: m, Len: blockSize, Valid: true})
+	if err := s.addTags(tx, blockOf(through)); err != nil || len(s.counts) == 0 {
+		return err
 	}
-	tx.Defer(`INSERT INTO event_tags SELECT tag, $1, members FROM unnest($2::bigint[], $3::varbit[]) AS t (tag, members)
-		ON CONFLICT (tag, block) DO UPDATE SET members = event_tags.members | excluded.members`, int64(b), digests, bits)
+	var rows []eventCount
 	for c, count := range s.counts {
-		tx.Defer(`INSERT INTO event_counts VALUES ($1, $2, $3, $4)
-			ON CONFLICT (hour, measure, detail) DO UPDATE SET count = event_counts.count + excluded.count`, c.Hour, string(c.Measure), c.Detail, count)
+		rows = append(rows, eventCount{Hour: c.Hour, Measure: c.Measure, Detail: c.Detail, Count: count})
 	}
-	return nil
+	add := clause.OnConflict{
+		Columns:   []clause.Column{{Name: "hour"}, {Name: "measure"}, {Name: "detail"}},
+		DoUpdates: clause.Assignments(map[string]any{"count": gorm.Expr("event_counts.count + excluded.count")}),
+	}
+	return tx.Query().Clauses(add).Create(rows).Error
 }

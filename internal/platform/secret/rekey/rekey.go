@@ -2,11 +2,11 @@
 package rekey
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
@@ -44,14 +44,10 @@ func Run(ctx context.Context, db *database.DB, keys *secret.Keyring, columns ...
 }
 
 func (c Column) move(ctx context.Context, db *database.DB, keys *secret.Keyring, tally *Tally) error {
-	read := fmt.Sprintf(`SELECT t.id::text, %s FROM %s t WHERE t.id > $1 AND %[1]s IS NOT NULL ORDER BY t.id LIMIT $2`, c.Name, c.Table)
-	write := fmt.Sprintf(`UPDATE %s SET %s = $3 WHERE id = $1 AND %[2]s = $2`, c.Table, c.Name)
-	if c.Idle != "" {
-		write += " AND " + c.Idle
-	}
 	for after := uuid.Nil.String(); ; {
-		rows, _ := db.Pool().Query(ctx, read, after, pageSize) // CollectRows returns the error.
-		page, err := pgx.CollectRows(rows, pgx.RowToStructByPos[stored])
+		var page []stored
+		err := db.Query(ctx).Table(c.Table).Select("id", c.Name+" AS value").Where("id > ?", after).Where(c.Name + " IS NOT NULL").
+			Order("id").Limit(pageSize).Scan(&page).Error
 		if err != nil || len(page) == 0 {
 			return err
 		}
@@ -64,11 +60,11 @@ func (c Column) move(ctx context.Context, db *database.DB, keys *secret.Keyring,
 			if fresh == nil {
 				continue
 			}
-			written, err := db.Pool().Exec(ctx, write, row.ID, row.Value, fresh)
+			written := db.Query(ctx).Table(c.Table).Where("id = ? AND "+c.Name+" = ?", row.ID, row.Value).Where(cmp.Or(c.Idle, "true")).Update(c.Name, fresh)
 			switch {
-			case err != nil:
-				return err
-			case written.RowsAffected() == 0:
+			case written.Error != nil:
+				return written.Error
+			case written.RowsAffected == 0:
 				tally.Busy++
 			default:
 				tally.Moved++

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
@@ -93,8 +94,13 @@ func (i inspection) cause(synchronousFailover bool) Cause {
 
 func (i inspection) markerIsCurrent() bool { return i.at.or(i.marked) == i.marked }
 
-func writeMarker(tx *database.Tx, at place) {
-	tx.Defer(`DELETE FROM database_marker`)
-	tx.Defer(`INSERT INTO database_marker (cluster_id, database_id, timeline, approvals_table, written_by)
-		VALUES ($1, $2, $3, 'approvals'::regclass::oid, pg_current_xact_id()::xid)`, at.cluster, at.database, at.timeline)
+// writeMarker replaces the one row of database_marker, which a loaded dump may lack.
+func writeMarker(tx *database.Tx, at place) error {
+	if err := tx.Query().Table("database_marker").Where("only_row").Delete(nil).Error; err != nil {
+		return err
+	}
+	return tx.Query().Table("database_marker").Create(map[string]any{
+		"cluster_id": at.cluster, "database_id": at.database, "timeline": at.timeline,
+		"approvals_table": gorm.Expr("'approvals'::regclass::oid"), "written_by": gorm.Expr("pg_current_xact_id()::xid"),
+	}).Error
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 var errStandby = errors.New("the database is a standby, or is still recovering")
@@ -34,21 +36,26 @@ var (
 		`SELECT ('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::bigint`}
 )
 
-// Querier is a connection or a pool, outside any transaction.
-type Querier interface {
-	QueryRow(ctx context.Context, query string, args ...any) pgx.Row
-}
-
 // Withheld lists the probes that the database does not answer.
-func Withheld(ctx context.Context, db Querier) ([]Probe, error) {
-	_, withheld, err := locate(ctx, db)
+func Withheld(ctx context.Context, db *database.DB) ([]Probe, error) {
+	_, withheld, err := locateDB(ctx, db)
 	return withheld, err
 }
 
-func locate(ctx context.Context, db Querier) (at place, withheld []Probe, err error) {
+func locateDB(ctx context.Context, db *database.DB) (at place, withheld []Probe, err error) {
+	err = db.WithConn(ctx, func(conn *pgx.Conn) (err error) {
+		at, withheld, err = locate(ctx, conn)
+		return err
+	})
+	return at, withheld, err
+}
+
+// locate uses the driver itself, because it examines a new connection before gorm can reach it. A probe that is withheld
+// would abort a transaction, so it must run outside one.
+func locate(ctx context.Context, conn *pgx.Conn) (at place, withheld []Probe, err error) {
 	// A connection to a standby outlives its promotion, and would never be examined on the new timeline.
 	var standby bool
-	if err := db.QueryRow(ctx, `SELECT pg_is_in_recovery()`).Scan(&standby); err != nil {
+	if err := conn.QueryRow(ctx, `SELECT pg_is_in_recovery()`).Scan(&standby); err != nil {
 		return at, nil, err
 	} else if standby {
 		return at, nil, errStandby
@@ -57,7 +64,7 @@ func locate(ctx context.Context, db Querier) (at place, withheld []Probe, err er
 		Probe
 		into *int64
 	}{{clusterProbe, &at.cluster}, {databaseProbe, &at.database}, {timelineProbe, &at.timeline}} {
-		if err := db.QueryRow(ctx, part.query).Scan(part.into); isWithheld(err) {
+		if err := conn.QueryRow(ctx, part.query).Scan(part.into); isWithheld(err) {
 			withheld = append(withheld, part.Probe)
 		} else if err != nil {
 			return at, nil, fmt.Errorf("read %s: %w", part.Function, err)

@@ -19,6 +19,9 @@ import (
 //  4. approval rows, oldest first.
 //  5. the client's count of pending requests, only near its limit.
 //
+// identity.Change takes a lock of its own after the first. Where it does not hold releases it may take these out of
+// order, so it waits for none for long, and tries again.
+//
 // All but the rows are advisory locks that last until the transaction ends. The last argument of each hash keeps the
 // kinds of lock apart.
 const (

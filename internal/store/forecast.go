@@ -117,11 +117,16 @@ func (s Scan) Refusals(ctx context.Context, visit func(PastCall) bool) error {
 
 // eachRow visits a query's rows as they arrive, until visit returns false.
 func eachRow[Row any](query *gorm.DB, visit func(Row) (bool, error)) error {
-	rows, err := query.Rows()
+	ctx, cancel := context.WithCancel(query.Statement.Context)
+	rows, err := query.WithContext(ctx).Rows()
 	if err != nil {
+		cancel()
 		return fmt.Errorf("read past calls: %w", err)
 	}
-	defer func() { _ = rows.Close() }() // Err has said all that Close could.
+	defer func() {
+		cancel()         // Otherwise a visit that ends early would still wait for every row.
+		_ = rows.Close() // Err has said all that Close could.
+	}()
 	for rows.Next() {
 		var row Row
 		if err := query.Session(&gorm.Session{NewDB: true}).ScanRows(rows, &row); err != nil {

@@ -35,8 +35,8 @@ type Simulation struct {
 	OpenShifts     []OpenShift    `json:"open_shifts" doc:"Up to 200. The tally counts them all."`
 	Understaffed   []RuleStaffing `json:"understaffed" doc:"The draft's rules that too few people could approve."`
 	Partial        bool           `json:"partial" doc:"A limit was reached before everything had been looked at."`
-	NotReplayed    NotReplayed    `json:"not_replayed"`
-	Caveats        []string       `json:"caveats" doc:"partial, not_replayed and the tallies' masked counts, in sentences."`
+	LeftOut        LeftOut        `json:"left_out"`
+	Caveats        []string       `json:"caveats" doc:"partial, left_out and the tallies' masked counts, in sentences."`
 }
 
 // RuleChange is one rule that differs between the policy in force and a draft.
@@ -53,8 +53,8 @@ type SettingChange struct {
 	After  string `json:"after" doc:"Empty if it is not set."`
 }
 
-// NotReplayed is the calls that a simulation left out.
-type NotReplayed struct {
+// LeftOut counts the calls that a forecast did not judge.
+type LeftOut struct {
 	Older             bool `json:"older" doc:"There are requests or releases from before those that were taken."`
 	Erased            int  `json:"erased" doc:"Calls that retention has erased."`
 	UnderScope        int  `json:"under_scope" doc:"Calls that were released under a scope."`

@@ -34,10 +34,10 @@ func (s ApprovalImpact) of(a *approval.Approval) ApprovalImpact {
 
 func (f *forecaster) pending(a *approval.Approval, versioned approval.VersionedPolicy) ApprovalImpact {
 	after := a.Rerouted(versioned, a.Deciders, a.ReadAt)
-	switch {
-	case after.Status == approval.Stale:
+	switch after.Status {
+	case approval.Stale:
 		return ApprovalImpact{Impact: NowStale, Code: after.StaleReason, Detail: after.Note}
-	case after.Status == approval.Granted:
+	case approval.Granted:
 		return ApprovalImpact{Impact: NowGranted, Detail: fmt.Sprintf("The votes already cast meet rule %q.", after.Requirement.Rule())}
 	}
 	changes := a.ChangesUnder(f.current, versioned, after.Requirement)

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 
@@ -24,7 +23,7 @@ func (s *SCIM) check() error {
 		return badSetting("PORTAL_SCIM_TOKEN", "give the token alone, without \"Bearer\" or any space")
 	}
 	if s.SCIMToken != "" && len(s.SCIMToken) < minSCIMTokenLength {
-		return badSetting("PORTAL_SCIM_TOKEN", fmt.Sprintf("it needs at least %d characters; `openssl rand -hex 32` makes a good one", minSCIMTokenLength))
+		return badSetting("PORTAL_SCIM_TOKEN", "it needs at least %d characters; `openssl rand -hex 32` makes a good one", minSCIMTokenLength)
 	}
 	return nil
 }

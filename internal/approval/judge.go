@@ -15,7 +15,7 @@ var orderOfJudgement = []step{
 	(*judge).replay,
 	(*judge).workerAsksAgain,
 	(*judge).canceledRun,
-	(*judge).settledOperationKey,
+	(*judge).closedOperationKey,
 	(*judge).spentKey,
 	(*judge).inactivePerson,
 	(*judge).policyRefusal,
@@ -130,7 +130,7 @@ func (j *judge) canceledRun() *Judgement {
 	return j.refused(refuse(WasCanceled, "The run %q has been canceled.", j.RunID))
 }
 
-func (j *judge) settledOperationKey() *Judgement {
+func (j *judge) closedOperationKey() *Judgement {
 	switch {
 	case !j.keyed():
 		return nil
@@ -187,7 +187,7 @@ func (j *judge) standingDenial() *Judgement {
 	case j.Intent == Ask:
 		return shown(j.Denial)
 	default:
-		return &Judgement{Result: RefuseCall, Refusal: j.Denial.whySettled(), Approval: j.Denial}
+		return &Judgement{Result: RefuseCall, Refusal: j.Denial.whyEnded(), Approval: j.Denial}
 	}
 }
 

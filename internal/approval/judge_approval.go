@@ -107,7 +107,7 @@ func (j *judge) whyClosed() *Refusal {
 	case a.Status == Consumed && a.Kind != Single && j.Intent != Ask:
 		return a.exhausted(j.portion, j.SlotTaken)
 	default:
-		return a.whySettled()
+		return a.whyEnded()
 	}
 }
 

@@ -44,7 +44,7 @@ func (j *judge) replayConditions() (refresh []string, refusal *Refusal) {
 	case j.mismatch != nil:
 		return nil, j.mismatch
 	case a.Status != Consumed && a.Status != Granted:
-		return nil, a.whySettled()
+		return nil, a.whyEnded()
 	case !j.Now.Before(a.ExpiresAt):
 		return nil, a.whyExpired()
 	default:

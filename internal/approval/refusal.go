@@ -109,8 +109,8 @@ func targetChanged(changed []string) *Refusal {
 	return refuseChanged(PreconditionChanged, "The target changed after the request was made", changed)
 }
 
-// whySettled explains an approval that is no longer open.
-func (a *Approval) whySettled() *Refusal {
+// whyEnded explains an approval that is no longer open.
+func (a *Approval) whyEnded() *Refusal {
 	switch a.Status {
 	case Consumed:
 		return refuse(AlreadyConsumed, "This approval was used at %s.", stamp(*a.SettledAt))

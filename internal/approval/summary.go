@@ -21,11 +21,11 @@ func (a *Approval) statusSummary() string {
 	case a.Status == Granted || a.Status == Consumed:
 		return a.whoGranted() + "."
 	case a.DenialLifted():
-		return a.whySettled().Cause + " The denial has since been lifted."
+		return a.whyEnded().Cause + " The denial has since been lifted."
 	case a.DenialLapsed:
-		return a.whySettled().Cause + " The denial has since lapsed."
+		return a.whyEnded().Cause + " The denial has since lapsed."
 	default:
-		return a.whySettled().Cause
+		return a.whyEnded().Cause
 	}
 }
 

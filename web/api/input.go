@@ -1,6 +1,7 @@
 package api
 
 import (
+	"errors"
 	"net/url"
 	"reflect"
 	"slices"
@@ -100,8 +101,9 @@ func (in inputs) validate(whole reflect.Value) error {
 		}
 		var result huma.ValidateResult
 		huma.Validate(in.schemas, field.schema, huma.NewPathBuffer(nil, 0), huma.ModeWriteToServer, plainValue(value), &result)
-		if len(result.Errors) > 0 {
-			return problem.New(problem.Invalid, "%s is not valid: %s.", field.name, result.Errors[0].(*huma.ErrorDetail).Message)
+		// The error's own text would quote the value.
+		if detail, invalid := errors.AsType[*huma.ErrorDetail](errors.Join(result.Errors...)); invalid {
+			return problem.New(problem.Invalid, "%s is not valid: %s.", field.name, detail.Message)
 		}
 	}
 	return nil

@@ -31,7 +31,7 @@ func (s *server) simulatePolicy(r *request, p forecastSize, draft yamlText) (cli
 		AgainstVersion: found.Against, Calls: showTally(found.Calls), Open: showTally(found.Open), Partial: found.Partial,
 		CallShifts: convertAll(found.CallImpacts, showCallShift), OpenShifts: convertAll(found.ApprovalImpacts, showOpenShift),
 		Understaffed: convertAll(found.Understaffed, showCoverage), Rules: convertAll(found.Rules, showRuleChange),
-		ChangesNothing: found.ChangesNothing(), NotReplayed: client.NotReplayed(found.Skipped), Caveats: found.Caveats(),
+		ChangesNothing: found.ChangesNothing(), LeftOut: client.LeftOut(found.Skipped), Caveats: found.Caveats(),
 	}, err
 }
 

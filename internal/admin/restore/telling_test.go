@@ -85,9 +85,9 @@ func TestTheBannerStaysUntilAnAdminDismissesIt(t *testing.T) {
 	require.Equal(t, "This call may already have run", page.MustElement("#may-have-run").MustText())
 	page.Inspect("may-have-run")
 	page.Visit(s.URL + "/admin/")
-	require.Contains(t, page.MustElement(".banner").MustText(), banner)
+	require.Contains(t, page.MustElement(".banner:not([hidden])").MustText(), banner)
 	page.Inspect("restore-banner")
-	page.AwaitLoad(func() { page.Click(page.MustElement(".banner button")) })
+	page.AwaitLoad(func() { page.Click(page.MustElement(".banner:not([hidden]) button")) })
 
 	require.NotContains(t, ada.Get("/admin/").Want(http.StatusOK).Body, banner)
 	s.Admin.Post("/api/v1/restores/1/dismiss", "").Want(http.StatusNoContent)

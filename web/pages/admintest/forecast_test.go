@@ -47,7 +47,7 @@ func TestRefusedCallsAreInTheForecast(t *testing.T) {
 	require.Equal(t, map[string]client.Shift{
 		"delete_file": client.ShiftAllowed, "delete_user": client.ShiftNeedsApproval, "delete_row": client.ShiftNeedsApproval,
 	}, shiftsByTool(found.CallShifts))
-	require.Equal(t, client.NotReplayed{RefusedForHistory: 1}, found.NotReplayed)
+	require.Equal(t, client.LeftOut{RefusedForHistory: 1}, found.LeftOut)
 
 	d.Publish(draft)
 	d.agent.Check(plain).Released()

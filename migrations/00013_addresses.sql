@@ -57,7 +57,10 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     meant uuid := key_person;
 BEGIN
-    IF key_person IS NULL THEN
+    IF key_person IS NULL AND NOT EXISTS (SELECT FROM person_addresses WHERE lower(address) = lower(wanted)) THEN
+        -- Nobody has had the address. Finding that out first costs far less than people_at does.
+        NULL;
+    ELSIF key_person IS NULL THEN
         SELECT a.person_id, CASE WHEN a.holds THEN a.person_id END, a.inactive INTO meant, person, inactive
         FROM people_at(wanted) a WHERE a.rank = 1;
     ELSE
@@ -178,6 +181,7 @@ DECLARE
     pushed_email text;
     pushed_groups text[] := '{}';
     held_groups text[];
+    addresses text[];
 BEGIN
     SELECT * INTO p FROM people WHERE id = person;
     IF NOT FOUND THEN
@@ -191,10 +195,13 @@ BEGIN
         SELECT array_agg(name), coalesce(array_agg(name) FILTER (WHERE from_directory), '{}'),
             (SELECT email FROM scim_users WHERE id = p.scim_user_id)
         INTO held_groups, pushed_groups, pushed_email FROM groups_of(p);
+        addresses := addresses_of(p.id) || array_remove(ARRAY[pushed_email], NULL);
+    ELSE
+        addresses := ARRAY(SELECT lower(address) FROM person_addresses WHERE person_id = p.id);
     END IF;
     RETURN json_build_object(
         'person_id', p.id, 'name', p.name, 'email', p.email, 'email_verified', p.verified_email IS NOT NULL,
-        'addresses', addresses_of(p.id) || array_remove(ARRAY[pushed_email], NULL),
+        'addresses', addresses,
         'suspended', barred, 'deactivated', p.deactivated_at IS NOT NULL, 'groups_stale', stale,
         'grants', (
             SELECT coalesce(json_agg(held ORDER BY held.role, held.source), '[]')

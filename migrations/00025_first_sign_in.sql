@@ -29,10 +29,7 @@ $$;
 CREATE FUNCTION find_new_holder() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM pg_advisory_xact_lock_shared(1129534286, 3);
-    -- The first test is much cheaper than the second, and is usually enough.
-    IF EXISTS (SELECT FROM person_addresses WHERE lower(address) = lower(NEW.on_behalf_of)) THEN
-        NEW.for_person_id := (SELECT person FROM beneficiary_of(NEW.on_behalf_of, NULL));
-    END IF;
+    NEW.for_person_id := (beneficiary_of(NEW.on_behalf_of, NULL)).person;
     RETURN NEW;
 END
 $$;

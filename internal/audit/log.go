@@ -37,16 +37,18 @@ type Row struct {
 // TableName is for gorm.
 func (Row) TableName() string { return "events" }
 
-// RowOf returns an event as it is inserted.
-func RowOf(event Event) (Row, error) {
+var insertRow = database.Inserter[Row]()
+
+// Insert returns the statement that records an event.
+func Insert(event Event) (database.Statement, error) {
 	payload, err := json.Marshal(event.Payload)
 	if err != nil {
-		return Row{}, fmt.Errorf("encode %s: %w", event.Type, err)
+		return database.Statement{}, fmt.Errorf("encode %s: %w", event.Type, err)
 	}
-	return Row{
+	return insertRow(&Row{
 		Type: event.Type, ActorKind: string(event.Actor.Kind), ActorID: orNull(event.Actor.ID), ActorName: event.Actor.Name,
 		ClientID: orNull(event.Payload.ClientID), ApprovalID: orNull(event.Payload.ApprovalID), Tool: event.Payload.Tool, Payload: payload,
-	}, nil
+	}), nil
 }
 
 func orNull(id string) *string {
@@ -58,11 +60,11 @@ func orNull(id string) *string {
 
 // Emit records event in tx, so that the change and its record commit together or not at all.
 func (l *Log) Emit(tx *database.Tx, event Event) error {
-	row, err := RowOf(event)
+	insert, err := Insert(event)
 	if err != nil {
 		return err
 	}
-	tx.DeferBuilt(tx.Build().Create(&row))
+	tx.DeferStatement(insert)
 	return l.Publish(tx, event)
 }
 

@@ -34,11 +34,11 @@ func RecordAllowedCall(ctx context.Context, db *database.DB, e *approval.Executi
 	if err != nil {
 		return false, err
 	}
-	eventRow, err := audit.RowOf(event)
+	insertEvent, err := audit.Insert(event)
 	if err != nil {
 		return false, err
 	}
-	err = db.GroupCommit(ctx, db.Build().Create(&execution), db.Build().Create(&eventRow))
+	err = db.GroupCommit(ctx, insertExecution(&execution), insertEvent)
 	const uniqueViolation = "23505"
 	if failed, ok := errors.AsType[*pgconn.PgError](err); ok && failed.Code == uniqueViolation {
 		return false, nil

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/approval"
@@ -80,7 +79,7 @@ func UpdateState(tx *database.Tx, a *approval.Approval, was approval.Status) {
 	}))
 	if was == approval.Pending && a.Status != was {
 		deleteAwaited(tx, a)
-		tx.Defer(`SELECT pg_notify(@channel, @id)`, pgx.NamedArgs{"channel": DecidedChannel, "id": a.ID})
+		tx.Defer(`SELECT pg_notify(@channel, @id)`, database.Args{"channel": DecidedChannel, "id": a.ID})
 	}
 	if a.Status == approval.Canceled {
 		AddSearchWords(tx, a.ID, a.Note)
@@ -130,7 +129,7 @@ func HasRoomForPending(tx *database.Tx, clientID string, limit int, now time.Tim
 	}
 	err := count()
 	if room := int64(limit) - pending; err == nil && room > 0 && room <= pendingHeadroom {
-		tx.Defer(lockPendingCount, pgx.NamedArgs{"client_id": clientID})
+		tx.Defer(lockPendingCount, database.Args{"client_id": clientID})
 		err = count()
 	}
 	return pending < int64(limit), err

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/policy"
@@ -48,7 +46,7 @@ func insertAwaited(tx *database.Tx, a *approval.Approval) {
 	progress := a.Progress()
 	tx.Defer(`INSERT INTO awaited_votes (awaited, expires_at, number, on_behalf_of, voters)
 		SELECT unnest(@keys::text[]), expires_at, number, @on_behalf_of, coalesce(@voters::text[], '{}') FROM approvals WHERE id = @id`,
-		pgx.NamedArgs{"id": a.ID, "keys": awaitedKeys(a, progress), "on_behalf_of": strings.ToLower(a.OnBehalfOf), "voters": progress.Voters()})
+		database.Args{"id": a.ID, "keys": awaitedKeys(a, progress), "on_behalf_of": strings.ToLower(a.OnBehalfOf), "voters": progress.Voters()})
 }
 
 func deleteAwaited(tx *database.Tx, a *approval.Approval) {

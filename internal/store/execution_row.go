@@ -5,6 +5,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
 
@@ -55,7 +56,10 @@ type executionRow struct {
 
 func (executionRow) TableName() string { return "executions" }
 
-var executionColumns = columnsOf[executionRow]("e")
+var (
+	executionColumns = columnsOf[executionRow]("e")
+	insertExecution  = database.Inserter[executionRow]()
+)
 
 type originalExecution struct {
 	// Call is empty unless the row holds a call with something masked. Redact is the pointers that masked it.

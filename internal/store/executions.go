@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/approval"
@@ -25,7 +24,7 @@ func InsertExecution(tx *database.Tx, e *approval.Execution, attempt *approval.A
 	if err != nil {
 		return err
 	}
-	tx.DeferBuilt(tx.Build().Create(&row))
+	tx.DeferStatement(insertExecution(&row))
 	if under != nil && under.Kind == approval.Scoped {
 		AddSearchWords(tx, under.ID, e.ActionID)
 	}
@@ -58,7 +57,7 @@ func LockExecution(tx *database.Tx, id string) (execution *approval.Execution, n
 		return nil, now, ErrNoExecution
 	}
 	tx.Defer(shareReleaseLock)
-	tx.Defer(lockOperationOfExecution, pgx.NamedArgs{"id": parsed})
+	tx.Defer(lockOperationOfExecution, database.Args{"id": parsed})
 	row, now, err := readExecution(tx, parsed.String())
 	return row.execution(), now, err
 }

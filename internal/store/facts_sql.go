@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 )
 
 // These statements run for every attempt. They leave out each search for a key that the attempt does not carry,
@@ -16,8 +17,8 @@ import (
 const reusePlans = `set_config('plan_cache_mode', 'force_generic_plan', true)`
 
 // attemptArgs is the arguments of the statements in this file, and of lockCall.
-func attemptArgs(attempt *approval.Attempt) pgx.NamedArgs {
-	return pgx.NamedArgs{
+func attemptArgs(attempt *approval.Attempt) database.Args {
+	return database.Args{
 		"client_id": attempt.ClientID, "key_id": attempt.KeyID, "key_person_id": orNull(attempt.KeyPersonID),
 		"on_behalf_of": attempt.OnBehalfOf, "denied_for": deniedFor(attempt.Origin), "run_id": attempt.RunID,
 		"approval_id": attempt.ApprovalID, "action_id": attempt.ActionID, "hash": attempt.Hash, "hashes": attempt.Hashes(),
@@ -72,11 +73,12 @@ type callHistory struct {
 	// deniedBy is the approval of a denial that stands, under any of the requester's addresses.
 	deniedBy                 *string
 	replay, spent, unsettled jsonColumn[*executionRow]
-	// hasOpenApproval is read only on request.
+	// hasOpenApproval is read only without locks.
 	hasOpenApproval bool
 }
 
-func selectCallHistory(attempt *approval.Attempt, withOpenApproval bool) string {
+// selectCallHistory is for a transaction that holds the call's locks, or with withoutLocks for an allowed call.
+func selectCallHistory(attempt *approval.Attempt, withoutLocks bool) string {
 	const (
 		ofOperation = `client_id = @client_id AND operation_hash = @hash`
 		mayHaveRun  = ` AND status NOT IN ('failed', 'not_submitted')`
@@ -104,7 +106,7 @@ func selectCallHistory(attempt *approval.Attempt, withOpenApproval bool) string 
 	if attempt.OperationKey != "" {
 		spent += ", " + execution(hasOperationKey+mayHaveRun)
 	}
-	if withOpenApproval {
+	if withoutLocks {
 		hasOpenApproval = `EXISTS (SELECT FROM approvals WHERE call_key = @call_key AND settled_at IS NULL)`
 	}
 	return `SELECT clock.now, coalesce(requester.person::text, ''), requester.inactive, ` + currentPolicyVersion + `,

@@ -72,7 +72,7 @@ func Lock(tx *database.Tx, selection Selection) (Locked, error) {
 			ids = append(ids, parsed)
 		}
 	}
-	args := pgx.NamedArgs{"ids": ids, "person_id": orNull(selection.PersonID), "groups_max_age": selection.GroupsMaxAge}
+	args := database.Args{"ids": ids, "person_id": orNull(selection.PersonID), "groups_max_age": selection.GroupsMaxAge}
 	// PostgreSQL plans "= ANY" afresh on each call, which would cost a decision more than its work.
 	isSelected := "= ANY (@ids)"
 	if len(ids) == 1 {

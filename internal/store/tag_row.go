@@ -1,8 +1,6 @@
 package store
 
 import (
-	"github.com/jackc/pgx/v5"
-
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 )
@@ -21,7 +19,7 @@ const anyTag = ""
 // addTags finds the approval's number in the database, because a new approval has none until it is inserted.
 func addTags(tx *database.Tx, approvalID string, tags []string) {
 	tx.Defer(`INSERT INTO approval_tags (tag, number) SELECT unnest(@tags::text[]), number FROM approvals WHERE id = @id ON CONFLICT DO NOTHING`,
-		pgx.NamedArgs{"id": approvalID, "tags": tags})
+		database.Args{"id": approvalID, "tags": tags})
 }
 
 // replaceTags deletes an approval's tags that start with prefix, and adds others.

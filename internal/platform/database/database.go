@@ -115,9 +115,6 @@ func (db *DB) Query(ctx context.Context) *gorm.DB {
 // PoolSize is the most connections that the pool opens.
 func (db *DB) PoolSize() int { return int(db.pool.Stat().MaxConns()) }
 
-// Build starts a gorm statement that does not run, so that its SQL can be sent in a batch.
-func (db *DB) Build() *gorm.DB { return db.orm.Session(&gorm.Session{DryRun: true}) }
-
 // ConnConfig is for making a connection outside the pool.
 func (db *DB) ConnConfig() *pgx.ConnConfig { return db.pool.Config().ConnConfig }
 

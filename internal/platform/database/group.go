@@ -11,7 +11,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
-	"gorm.io/gorm"
 )
 
 const (
@@ -47,15 +46,12 @@ type rowFunc func(into ...any) error
 
 func (scan rowFunc) Scan(into ...any) error { return scan(into...) }
 
-// GroupCommit commits all of these statements from Build, or none. They share a round trip and a commit with the other
+// GroupCommit commits all of these statements, or none. They share a round trip and a commit with the other
 // writes that arrive at the same time, so they must take no lock that another may hold.
-func (db *DB) GroupCommit(ctx context.Context, built ...*gorm.DB) error {
+func (db *DB) GroupCommit(ctx context.Context, statements ...Statement) error {
 	var batch pgx.Batch
-	for _, statement := range built {
-		if statement.Error != nil {
-			return statement.Error
-		}
-		batch.Queue(statement.Statement.SQL.String(), statement.Statement.Vars...)
+	for _, statement := range statements {
+		batch.Queue(statement.SQL, statement.Args...)
 	}
 	return db.writes.send(ctx, &batch)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
@@ -17,8 +16,8 @@ import (
 
 const crowd = 200
 
-func built(db *database.DB, value any) *gorm.DB {
-	return db.Build().Exec("INSERT INTO numbers VALUES (?)", value)
+func inserting(value any) database.Statement {
+	return database.Statement{SQL: insert, Args: []any{value}}
 }
 
 func together(job func(i int)) {
@@ -33,7 +32,7 @@ func TestGroupedWritesCommitTogether(t *testing.T) {
 	t.Parallel()
 	db := withNumbers(t)
 	together(func(i int) {
-		assert.NoError(t, db.GroupCommit(t.Context(), built(db, i)))
+		assert.NoError(t, db.GroupCommit(t.Context(), inserting(i)))
 	})
 	var rows, commits int
 	require.NoError(t, db.Pool().QueryRow(t.Context(), "SELECT count(*), count(DISTINCT xmin::text) FROM numbers").Scan(&rows, &commits))
@@ -49,12 +48,12 @@ func TestAGroupedWriteFailsAloneAndWhole(t *testing.T) {
 		kept = append(kept, i)
 	}
 	together(func(i int) {
-		writes := []*gorm.DB{built(db, i)}
+		writes := []database.Statement{inserting(i)}
 		switch i % 3 {
 		case 1:
-			writes = append(writes, built(db, i))
+			writes = append(writes, inserting(i))
 		case 2:
-			writes = append(writes, built(db, struct{ NotANumber bool }{}))
+			writes = append(writes, inserting(struct{ NotANumber bool }{}))
 		}
 		err := db.GroupCommit(t.Context(), writes...)
 		assert.Equal(t, i%3 == 0, err == nil, "%d: %v", i, err)
@@ -99,4 +98,15 @@ func TestEachGroupedReadGetsItsOwnRowWhoeverLeaves(t *testing.T) {
 			assert.ErrorIs(t, err, pgx.ErrNoRows)
 		}
 	})
+}
+
+func TestNamedArgumentsKeepTheirPlacesAndAMissingOneFails(t *testing.T) {
+	t.Parallel()
+	db := withNumbers(t)
+	var difference int
+	for _, first := range []int{5, 9} {
+		require.NoError(t, db.GroupRead(t.Context(), "SELECT @b::int - @a::int", database.Args{"a": 2, "b": first, "unused": 0}).Scan(&difference))
+		assert.Equal(t, first-2, difference)
+	}
+	require.ErrorContains(t, db.GroupRead(t.Context(), "SELECT @typo::int", database.Args{"a": 1}).Scan(&difference), "missing")
 }

@@ -75,8 +75,11 @@ func (tx *Tx) Send(batch *pgx.Batch) error {
 // A write that must change a row has to fail in the database if it does not.
 func (tx *Tx) Defer(statement string, args ...any) { tx.pipeline.queued.Queue(statement, args...) }
 
+// DeferStatement is Defer for a Statement.
+func (tx *Tx) DeferStatement(statement Statement) { tx.Defer(statement.SQL, statement.Args...) }
+
 // Build starts a gorm statement that does not run, for DeferBuilt.
-func (tx *Tx) Build() *gorm.DB { return tx.db.Build() }
+func (tx *Tx) Build() *gorm.DB { return tx.db.orm.Session(&gorm.Session{DryRun: true}) }
 
 // DeferBuilt is Defer for a statement from Build.
 func (tx *Tx) DeferBuilt(built *gorm.DB) {

@@ -1,0 +1,88 @@
+package database
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+
+	"github.com/jackc/pgx/v5"
+	"gorm.io/gorm/schema"
+)
+
+// This file is for the statements that run on every call. It works out each one's text once, where gorm's builder and
+// pgx.NamedArgs do so each time.
+
+// Statement is SQL with its arguments.
+type Statement struct {
+	SQL  string
+	Args []any
+}
+
+// Inserter returns a function that makes the INSERT of one row of a gorm model. Every column that gorm may create is
+// set, so the model must leave none to a default.
+func Inserter[Row any]() func(*Row) Statement {
+	model, err := schema.Parse(new(Row), &sync.Map{}, schema.NamingStrategy{})
+	if err != nil {
+		panic(err)
+	}
+	var (
+		fields                []*schema.Field
+		columns, placeholders []string
+	)
+	for _, name := range model.DBNames {
+		if field := model.FieldsByDBName[name]; field.Creatable {
+			fields, columns = append(fields, field), append(columns, name)
+			placeholders = append(placeholders, fmt.Sprint("$", len(fields)))
+		}
+	}
+	text := fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", model.Table, strings.Join(columns, ", "), strings.Join(placeholders, ", "))
+	return func(row *Row) Statement {
+		value, args := reflect.ValueOf(row).Elem(), make([]any, len(fields))
+		for i, field := range fields {
+			args[i] = field.ReflectValueOf(context.Background(), value).Interface()
+		}
+		return Statement{SQL: text, Args: args}
+	}
+}
+
+// Args is the named arguments of a statement that refers to them as @name.
+type Args map[string]any
+
+// numbered is a statement with $1, $2 and so on, and the name behind each number.
+type numbered struct {
+	sql   string
+	names []string
+}
+
+var numberedBySQL sync.Map
+
+// RewriteQuery implements pgx.QueryRewriter. A statement that names a missing argument is an error.
+func (a Args) RewriteQuery(ctx context.Context, conn *pgx.Conn, sql string, _ []any) (string, []any, error) {
+	known, ok := numberedBySQL.Load(sql)
+	if !ok {
+		ownNames := pgx.NamedArgs{}
+		for name := range a {
+			ownNames[name] = name
+		}
+		text, order, err := ownNames.RewriteQuery(ctx, conn, sql, nil)
+		if err != nil {
+			return "", nil, err
+		}
+		names := make([]string, len(order))
+		for i, name := range order {
+			if names[i], ok = name.(string); !ok {
+				return "", nil, fmt.Errorf("argument %d of this statement is missing: %s", i+1, text)
+			}
+		}
+		known = numbered{text, names}
+		numberedBySQL.Store(sql, known)
+	}
+	statement := known.(numbered)
+	values := make([]any, len(statement.names))
+	for i, name := range statement.names {
+		values[i] = a[name]
+	}
+	return statement.sql, values, nil
+}

@@ -288,7 +288,7 @@ UPDATE executions SET on_behalf_of = pg_temp.bare(on_behalf_of) WHERE on_behalf_
 UPDATE client_keys SET on_behalf_of = pg_temp.bare(on_behalf_of);
 
 UPDATE approvals SET for_person_id = pg_temp.holder_at(on_behalf_of, requested_at) WHERE on_behalf_of <> '';
-CREATE INDEX approvals_by_person ON approvals (for_person_id, number);
+CREATE INDEX approvals_by_person ON approvals (for_person_id, number) WHERE for_person_id IS NOT NULL;
 DELETE FROM approval_tags WHERE starts_with(tag, 'requester:');
 UPDATE client_keys SET person_id = pg_temp.holder_at(on_behalf_of, created_at) WHERE on_behalf_of <> '';
 UPDATE role_mappings SET person_id = coalesce(active_holder(email), pg_temp.holder_at(email, created_at)) WHERE email <> '';

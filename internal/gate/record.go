@@ -67,14 +67,15 @@ func (e *evaluation) storeChanges(out *lifecycle.Writer, found *approval.Approva
 
 func (e *evaluation) open(out *lifecycle.Writer, facts approval.Facts) error {
 	opened := e.judgement.Approval
-	if err := e.warnOfRestore(out.Tx); err != nil {
-		return err
+	opening, err := store.ReadOpening(out.Tx, &opened.Request, e.config.MaxPending, facts.Now)
+	if opening.VoidedID != "" {
+		// Whatever run, key or batch that was asked for under, the caller and the approvers learn that the call may have run.
+		opened.Replaces, e.judgement.Previous = opening.VoidedID, approval.WhyRestored()
 	}
-	room, err := store.HasRoomForPending(out.Tx, opened.ClientID, e.config.MaxPending, facts.Now)
 	switch {
 	case err != nil:
 		return err
-	case !room:
+	case !opening.HasRoom:
 		e.overLimit = problem.New(problem.TooManyPending,
 			"This client already has %d pending requests, which is the limit. Wait for some to be decided, or cancel them.", e.config.MaxPending)
 	default:
@@ -110,15 +111,4 @@ func (e *evaluation) payload() audit.Payload {
 		}
 	}
 	return payload
-}
-
-// warnOfRestore has a new request replace the approval that a restore voided, whatever run, key or batch that was asked
-// for under. The caller, the page and the notifications then all say that the call may have run.
-func (e *evaluation) warnOfRestore(tx *database.Tx) error {
-	opened := e.judgement.Approval
-	voided, err := store.VoidedByRestore(tx, &opened.Request)
-	if voided != "" {
-		opened.Replaces, e.judgement.Previous = voided, approval.WhyRestored()
-	}
-	return err
 }

@@ -79,7 +79,9 @@ func (p *People) List(ctx context.Context, caller Caller, filter PeopleFilter) (
 	}
 	// The page is chosen first, so that roles are worked out for it alone.
 	var found []standing
-	if err := p.standings(ctx).Where("id IN (?)", page).Order(byName).Scan(&found).Error; err != nil {
+	args := p.standingArgs()
+	args["page"] = page
+	if err := p.db.Query(ctx).Raw(selectStandings+" WHERE id IN (@page) ORDER BY "+byName, args).Scan(&found).Error; err != nil {
 		return nil, "", fmt.Errorf("list people: %w", err)
 	}
 	for _, one := range found {

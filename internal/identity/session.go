@@ -6,7 +6,6 @@ import (
 
 	"gorm.io/gorm/clause"
 
-	"github.com/countersign-portal/countersign/internal/identity/internal/input"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
@@ -50,11 +49,11 @@ func (p *People) AuthenticateSession(ctx context.Context, cookie string) (Caller
 
 // ReauthenticateSession returns a caller who came with a session as they stand now. It refuses a session that has ended.
 func (p *People) ReauthenticateSession(ctx context.Context, earlier Caller) (Caller, error) {
-	session, err := p.sessionOf(ctx, earlier)
+	personID, err := p.personOfSession(ctx, earlier)
 	if err != nil {
 		return Caller{}, err
 	}
-	caller, err := p.CallerOf(ctx, session.PersonID)
+	caller, err := p.CallerOf(ctx, personID)
 	if err != nil {
 		return Caller{}, err
 	}
@@ -64,11 +63,6 @@ func (p *People) ReauthenticateSession(ctx context.Context, earlier Caller) (Cal
 
 // SessionLasts reports whether the session that a caller came with is known to be still open.
 func (p *People) SessionLasts(ctx context.Context, caller Caller) bool {
-	_, err := p.sessionOf(ctx, caller)
+	_, err := p.personOfSession(ctx, caller)
 	return err == nil
-}
-
-func (p *People) sessionOf(ctx context.Context, caller Caller) (session Session, err error) {
-	err = p.db.Query(ctx).Where("secret_hash = ? AND expires_at > portal_now()", []byte(caller.sessionHash)).Take(&session).Error
-	return session, input.IfMissing(err, errNoSession)
 }

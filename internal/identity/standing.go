@@ -5,11 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lib/pq"
-	"gorm.io/gorm"
-
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/identity/internal/input"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
@@ -20,20 +16,6 @@ type standing struct {
 	// provider gave, which can go stale.
 	AdminByDirectory, AdminByClaim        bool
 	SignedInAt, SuspendedAt, OffboardedAt *time.Time
-}
-
-// standings selects the standing of each person.
-func (p *People) standings(ctx context.Context) *gorm.DB {
-	return p.db.Query(ctx).Table("people p").
-		Joins("CROSS JOIN LATERAL (SELECT bool_or(from_directory) AS from_directory FROM groups_of(p) g WHERE g.name = ANY (?)) admin",
-			pq.StringArray(p.adminGroups)).
-		Select(`authority_of(id, ?) AS authority, signed_in_at, suspended_at, offboarded_at, admin.from_directory IS TRUE AS admin_by_directory,
-			(verified_email = ANY (?) OR NOT admin.from_directory) IS TRUE AS admin_by_claim`, p.maxAge, pq.StringArray(p.adminEmails))
-}
-
-func (p *People) standingOf(ctx context.Context, personID string) (person standing, err error) {
-	err = input.Take(p.standings(ctx), "person", personID, &person)
-	return person, err
 }
 
 // CallerOf is the person as they stand now. Someone suspended or deactivated is problem.Unauthenticated. The judge never

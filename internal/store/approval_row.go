@@ -8,6 +8,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/platform/secret"
 )
@@ -86,6 +87,7 @@ const (
 
 var (
 	approvalColumns = columnsOf[approvalRow]("a") + withDecisions
+	insertApproval  = database.Inserter[approvalRow]()
 	// briefColumns has, of the content, only the first characters of the masked arguments.
 	briefColumns = columnsOf[approvalRow]("a", contentColumns...) + withDecisions + `, substr(a.arguments, 1, 200) AS arguments`
 )

@@ -63,27 +63,11 @@ func Insert(tx *database.Tx, a *approval.Approval, asked bool) error {
 		return err
 	}
 	stored.row.Asked = asked
-	tx.DeferBuilt(tx.Build().Create(&stored.row))
+	tx.DeferStatement(insertApproval(&stored.row))
 	deferInsert(tx, stored.members)
-	addTags(tx, a.ID, tagsOf(stored.masked))
+	tx.Defer(insertTags, database.Args{"id": a.ID, "tags": tagsOf(stored.masked)})
 	insertAwaited(tx, a)
 	return nil
-}
-
-// UpdateState stores the status and usage of a locked approval that was open, and wakes those who wait on it.
-func UpdateState(tx *database.Tx, a *approval.Approval, was approval.Status) {
-	tx.DeferBuilt(tx.Build().Model(&approvalRow{ID: a.ID}).Updates(changes{
-		"status": statusIf(a.Status, was), "stale_reason": a.StaleReason, "note": a.Note,
-		"expires_at": a.ExpiresAt, "decided_at": a.DecidedAt, "settled_at": a.SettledAt, "denied_until": a.DeniedUntil,
-		"used_count": a.Used.Count, "used_total": a.Used.Total, "open_members": a.Used.OpenMembers,
-	}))
-	if was == approval.Pending && a.Status != was {
-		deleteAwaited(tx, a)
-		tx.Defer(`SELECT pg_notify(@channel, @id)`, database.Args{"channel": DecidedChannel, "id": a.ID})
-	}
-	if a.Status == approval.Canceled {
-		AddSearchWords(tx, a.ID, a.Note)
-	}
 }
 
 // UpdateRequirement stores the requirement of a re-routed approval, and encrypts what it newly masks. A batch's members
@@ -116,21 +100,4 @@ func (s storedApproval) updateContent(tx *database.Tx) {
 	for _, member := range s.members {
 		tx.DeferBuilt(tx.Build().Select("arguments", "preconditions", "encrypted", "keyed_hash").Updates(&member))
 	}
-}
-
-// Counting takes no lock while this many more requests would fit, which is far more than can be in flight at once.
-const pendingHeadroom = 1000
-
-// HasRoomForPending reports whether a client has fewer than limit pending requests.
-func HasRoomForPending(tx *database.Tx, clientID string, limit int, now time.Time) (bool, error) {
-	var pending int64
-	count := func() error {
-		return tx.Query().Model(&approvalRow{}).Where("client_id = ? AND status = 'pending' AND expires_at > ?", clientID, now).Count(&pending).Error
-	}
-	err := count()
-	if room := int64(limit) - pending; err == nil && room > 0 && room <= pendingHeadroom {
-		tx.Defer(lockPendingCount, database.Args{"client_id": clientID})
-		err = count()
-	}
-	return pending < int64(limit), err
 }

@@ -50,7 +50,7 @@ func insertAwaited(tx *database.Tx, a *approval.Approval) {
 }
 
 func deleteAwaited(tx *database.Tx, a *approval.Approval) {
-	tx.DeferBuilt(tx.Build().Where("number = ?", a.Number).Delete(&awaitedRow{}))
+	tx.Defer(`DELETE FROM awaited_votes WHERE number = @number`, database.Args{"number": a.Number})
 }
 
 // UpdateAwaited stores whose vote a locked, pending request awaits now. It reports whether that includes a role or a

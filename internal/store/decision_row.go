@@ -4,10 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"gorm.io/gorm/clause"
-
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/policy"
 )
 
@@ -61,9 +58,4 @@ func decisionsOf(rows []decisionRow) (decisions []approval.Decision) {
 		}
 	})
 	return decisions
-}
-
-// SaveDecisions stores all of an approval's decisions, since a new one can move the others to other seats.
-func SaveDecisions(tx *database.Tx, a *approval.Approval) {
-	deferInsert(tx, decisionRowsOf(a), clause.OnConflict{UpdateAll: true})
 }

@@ -27,11 +27,11 @@ func ReadFacts(tx *database.Tx, attempt *approval.Attempt, groupsMaxAge time.Dur
 		history callHistory
 		batch   pgx.Batch
 	)
-	args, isAttempts := attemptArgs(attempt), isAttemptsApproval(attempt)
+	args := attemptArgs(attempt)
 	args["groups_max_age"] = groupsMaxAge
 	batch.Queue(lockCall+", "+reusePlans, args)
-	batch.Queue(lockApprovals(isAttempts), args)
-	collect(batch.Queue(selectAttemptsApproval+isAttempts, args), &found)
+	batch.Queue(lockApprovals(isAttemptsApproval(attempt)), args)
+	collect(batch.Queue(selectAttemptsApproval(attempt), args), &found)
 	batch.Queue(selectCallHistory(attempt, false), args).QueryRow(history.scan)
 	if err := tx.Send(&batch); err != nil {
 		return approval.Facts{}, fmt.Errorf("read the facts of a call: %w", err)
@@ -51,6 +51,9 @@ func ReadFacts(tx *database.Tx, attempt *approval.Attempt, groupsMaxAge time.Dur
 		return facts, nil
 	}
 	facts.Approval, facts.People, facts.SlotTaken = found[0].approval(tx.DataKeys()), found[0].People.V, found[0].SlotTaken
+	if facts.Approval.Kind != approval.Batch {
+		return facts, refuseUnreadable(facts)
+	}
 	members := tx.Query()
 	if attempt.Intent != approval.Ask {
 		// Loading only the named member keeps the cost of working through a batch linear.

@@ -57,11 +57,17 @@ type attemptsApproval struct {
 	SlotTaken bool
 }
 
-var selectAttemptsApproval = `SELECT ` + approvalColumns + `,
-	(SELECT jsonb_object_agg(person_id, authority_of(person_id, @groups_max_age)) FROM decisions WHERE approval_id = a.id) AS people,
-	a.kind <> 'call' AND EXISTS (SELECT FROM executions WHERE approval_id = a.id
-		AND slot = CASE a.kind WHEN 'batch' THEN @action_id ELSE @call_key END) AS slot_taken
-	FROM approvals a WHERE `
+func selectAttemptsApproval(attempt *approval.Attempt) string {
+	// Only these keys can lead a call to a batch or a scope.
+	slotTaken := "false"
+	if attempt.ApprovalID+attempt.OperationKey+attempt.AttemptID != "" {
+		slotTaken = `a.kind <> 'call' AND EXISTS (SELECT FROM executions WHERE approval_id = a.id
+			AND slot = CASE a.kind WHEN 'batch' THEN @action_id ELSE @call_key END)`
+	}
+	return `SELECT ` + approvalColumns + `, ` + slotTaken + ` AS slot_taken,
+		(SELECT jsonb_object_agg(person_id, authority_of(person_id, @groups_max_age)) FROM decisions WHERE approval_id = a.id) AS people
+		FROM approvals a WHERE ` + isAttemptsApproval(attempt)
+}
 
 // callHistory is what bears on an attempt, apart from its approval.
 type callHistory struct {

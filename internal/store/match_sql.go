@@ -27,7 +27,8 @@ func (s *statement) equal(table, column string, anyOf ...string) match {
 		steps := []string{"NULL::bigint"}
 		for _, value := range params {
 			steps = append(steps, fmt.Sprintf(`(SELECT number FROM (
-				SELECT %[2]s, number FROM %[1]s WHERE (%[2]s, number) <= (%[3]s, %[4]s) ORDER BY %[2]s DESC, number DESC LIMIT 1
+				SELECT %[2]s, number FROM %[1]s WHERE %[2]s IS NOT NULL AND (%[2]s, number) <= (%[3]s, %[4]s)
+				ORDER BY %[2]s DESC, number DESC LIMIT 1
 			) nearest WHERE %[2]s = %[3]s)`, table, column, value, atMost))
 		}
 		return "greatest(" + strings.Join(steps, ", ") + ")"

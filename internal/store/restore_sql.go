@@ -1,13 +1,10 @@
 package store
 
 import (
-	"database/sql"
 	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5/pgconn"
-
-	"github.com/lib/pq"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
@@ -51,18 +48,4 @@ func VoidOpen(tx *database.Tx, why *approval.Refusal) ([]audit.Payload, error) {
 		payloads[i].OperationHash = row.ShownHash
 	}
 	return payloads, nil
-}
-
-// VoidedByRestore finds an approval that a restore voided while it covered one of a request's calls, unless that call
-// has been released since. It returns "" if there is none.
-func VoidedByRestore(tx *database.Tx, request *approval.Request) (id string, err error) {
-	// OFFSET 0 makes the search start at the few voided calls. Otherwise it may walk all of the client's approvals.
-	err = tx.Query().Raw(`SELECT a.id FROM voided_calls c, LATERAL (SELECT * FROM approvals WHERE id = c.approval_id OFFSET 0) a
-		WHERE c.operation_hash = ANY (@hashes) AND a.client_id = @client_id AND lower(a.on_behalf_of) = lower(@on_behalf_of)
-			AND NOT EXISTS (SELECT FROM executions e WHERE e.operation_hash = c.operation_hash AND e.client_id = a.client_id
-				AND e.released_at > a.settled_at AND e.status NOT IN ('failed', 'not_submitted'))
-		ORDER BY a.number DESC LIMIT 1`,
-		sql.Named("hashes", pq.StringArray(request.Hashes())), sql.Named("client_id", request.ClientID), sql.Named("on_behalf_of", request.OnBehalfOf),
-	).Scan(&id).Error
-	return id, err
 }

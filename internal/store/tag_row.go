@@ -16,10 +16,9 @@ func (tagRow) TableName() string { return "approval_tags" }
 // anyTag is the prefix that every tag has.
 const anyTag = ""
 
-// addTags finds the approval's number in the database, because a new approval has none until it is inserted.
+// addTags skips the tags that the approval already has.
 func addTags(tx *database.Tx, approvalID string, tags []string) {
-	tx.Defer(`INSERT INTO approval_tags (tag, number) SELECT unnest(@tags::text[]), number FROM approvals WHERE id = @id ON CONFLICT DO NOTHING`,
-		database.Args{"id": approvalID, "tags": tags})
+	tx.Defer(insertTags+` ON CONFLICT DO NOTHING`, database.Args{"id": approvalID, "tags": tags})
 }
 
 // replaceTags deletes an approval's tags that start with prefix, and adds others.

@@ -41,7 +41,12 @@ func Inserter[Row any]() func(*Row) Statement {
 	return func(row *Row) Statement {
 		value, args := reflect.ValueOf(row).Elem(), make([]any, len(fields))
 		for i, field := range fields {
-			args[i] = field.ReflectValueOf(context.Background(), value).Interface()
+			// The driver is much slower to encode a named string type than a string.
+			if column := field.ReflectValueOf(context.Background(), value); column.Kind() == reflect.String {
+				args[i] = column.String()
+			} else {
+				args[i] = column.Interface()
+			}
 		}
 		return Statement{SQL: text, Args: args}
 	}

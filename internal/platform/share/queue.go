@@ -49,16 +49,15 @@ func (q *queue) take(ctx context.Context, amount, maxLength int64) error {
 func (q *queue) await(ctx context.Context, amount int64) bool {
 	ctx, giveUp := context.WithTimeout(ctx, maxWait)
 	defer giveUp()
-	go func() {
-		defer giveUp()
-		for q.untilStuck() > 0 {
-			select {
-			case <-time.After(q.untilStuck()):
-			case <-ctx.Done():
-				return
-			}
+	var check func()
+	check = func() {
+		if left := q.untilStuck(); left <= 0 {
+			giveUp()
+		} else if ctx.Err() == nil {
+			time.AfterFunc(left, check)
 		}
-	}()
+	}
+	defer time.AfterFunc(q.untilStuck(), check).Stop()
 	return q.room.Acquire(ctx, amount) == nil
 }
 

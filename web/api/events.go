@@ -17,7 +17,7 @@ func (s *server) eventRoutes() {
 }
 
 type eventRange struct {
-	After int64 `query:"after" minimum:"0" maximum:"1e18" doc:"The next_after of the last answer, or 0 to start."`
+	After int64 `query:"after" minimum:"0" maximum:"1e15" doc:"The next_after of the last answer, or 0 to start."`
 	Limit int   `query:"limit" minimum:"0" maximum:"1000" doc:"200 by default."`
 }
 

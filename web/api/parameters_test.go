@@ -58,6 +58,6 @@ func TestEveryParameterIsValidatedAsItIsDescribed(t *testing.T) {
 		}
 	}
 	require.Greater(t, refused, 50)
-	portal.Admin.Get("/api/v1/events?after=9223372036854775807&limit=0").Want(http.StatusOK)
+	portal.Admin.Get("/api/v1/events?after=1000000000000000&limit=0").Want(http.StatusOK)
 	portal.Admin.Get("/api/v1/approvals?limit=200&status=&waiting_for_me=false").Want(http.StatusOK)
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/jackc/pgx/v5"
 	"gorm.io/gorm"
@@ -53,7 +54,8 @@ func statusIf[Status ~string](status Status, oneOf ...Status) clause.Expr {
 }
 
 // Durations are stored as nanoseconds. A row that PostgreSQL renders as JSON matches its model by column name.
-var storedJSON = json.JoinOptions(jsonv1.FormatDurationAsNano(true), json.MatchCaseInsensitiveNames(true))
+// Authorities are keyed by voter, and someone who approved and then overrode appears twice.
+var storedJSON = json.JoinOptions(jsonv1.FormatDurationAsNano(true), json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(true))
 
 // jsonColumn holds a value that is stored as JSON. NULL reads as the zero value.
 type jsonColumn[T any] struct{ V T }

@@ -65,7 +65,7 @@ func selectAttemptsApproval(attempt *approval.Attempt) string {
 			AND slot = CASE a.kind WHEN 'batch' THEN @action_id ELSE @call_key END)`
 	}
 	return `SELECT ` + approvalColumns + `, ` + slotTaken + ` AS slot_taken,
-		(SELECT jsonb_object_agg(person_id, authority_of(person_id, @groups_max_age)) FROM decisions WHERE approval_id = a.id) AS people
+		(SELECT json_object_agg(person_id, authority_of(person_id, @groups_max_age)) FROM decisions WHERE approval_id = a.id) AS people
 		FROM approvals a WHERE ` + isAttemptsApproval(attempt)
 }
 

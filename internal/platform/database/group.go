@@ -92,7 +92,11 @@ func (g *grouper) send(ctx context.Context, batch *pgx.Batch) error {
 			return err
 		}
 		// The others join only now, so that nothing is written for one who gave up while the pool was drained.
-		go g.sendGroup(conn, g.gather(me))
+		group := g.gather(me)
+		if len(group) == 1 {
+			return g.sendAlone(ctx, conn, batch)
+		}
+		go g.sendGroup(conn, group)
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -122,6 +126,17 @@ func (g *grouper) gather(first *groupMember) []*groupMember {
 		}
 	}
 	return group
+}
+
+// sendAlone needs no goroutine, because nobody else loses their answer if this caller gives up.
+func (g *grouper) sendAlone(ctx context.Context, conn *pgxpool.Conn, batch *pgx.Batch) error {
+	defer func() {
+		conn.Release()
+		<-g.sending
+	}()
+	ctx, cancel := context.WithTimeout(ctx, groupTimeout)
+	defer cancel()
+	return conn.SendBatch(ctx, batch).Close()
 }
 
 func (g *grouper) sendGroup(conn *pgxpool.Conn, group []*groupMember) {

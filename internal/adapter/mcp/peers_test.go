@@ -50,7 +50,7 @@ func TestPeersConformanceSuitePassesThroughTheProxy(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			url := newWorld(t, "default: {effect: allow}").listening(run.upstream...)
-			result := portaltest.Run(t, peer(t, "--import=./node20.mjs", "node_modules/@modelcontextprotocol/conformance/dist/index.js", "server", "--suite=all", "--url", url))
+			result := portaltest.Run(t, peer(t, "node_modules/@modelcontextprotocol/conformance/dist/index.js", "server", "--suite=all", "--url", url))
 			require.Regexp(t, run.summary, result.Stdout, result.Stderr)
 		})
 	}

@@ -28,11 +28,12 @@ var root = func() string {
 	return ""
 }()
 
-// Path finds a program, by the first of its names that is on PATH or in .tools/bin, or fails the test.
+// Path finds a program, by the first of its names that is in .tools/bin or on PATH, or fails the test.
+// .tools/bin comes first, since it holds newer releases of programs that are too old on the system.
 func Path(t testing.TB, name string, otherNames ...string) string {
 	t.Helper()
 	for _, known := range append([]string{name}, otherNames...) {
-		for _, candidate := range []string{known, filepath.Join(Root(t), ".tools", "bin", known)} {
+		for _, candidate := range []string{filepath.Join(Root(t), ".tools", "bin", known), known} {
 			if path, err := exec.LookPath(candidate); err == nil {
 				return path
 			}

@@ -4,27 +4,57 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"time"
 )
 
 // NewRoleMapping gives a role to the members of a group, or to whoever has a verified email address.
 type NewRoleMapping struct {
-	Role  string `json:"role"`
-	Group string `json:"group,omitzero"`
-	Email string `json:"email,omitzero"`
+	Role      string    `json:"role"`
+	Group     string    `json:"group,omitzero"`
+	Email     string    `json:"email,omitzero"`
+	ExpiresAt time.Time `json:"expires_at,omitzero" doc:"When the mapping ends by itself. By default it does not."`
 }
 
 // RoleMapping is a mapping that is in force.
 type RoleMapping struct {
-	ID    string `json:"id"`
-	Role  string `json:"role"`
-	Group string `json:"group,omitzero"`
-	Email string `json:"email,omitzero"`
-	Hint  string `json:"hint,omitzero" doc:"Why the mapping gives its role to nobody. Absent if it gives it to someone."`
+	ID        string    `json:"id"`
+	Role      string    `json:"role"`
+	Group     string    `json:"group,omitzero"`
+	Email     string    `json:"email,omitzero"`
+	ExpiresAt time.Time `json:"expires_at,omitzero" doc:"When the mapping ends by itself."`
+	Hint      string    `json:"hint,omitzero" doc:"Why the mapping gives its role to nobody. Absent if it gives it to someone."`
 }
 
 // RoleMappingList is every mapping.
 type RoleMappingList struct {
 	Items []RoleMapping `json:"items"`
+}
+
+// RoleMappingSet is all the mappings that there should be.
+type RoleMappingSet struct {
+	Mappings   []NewRoleMapping `json:"mappings" maxItems:"10000" doc:"Any mapping that is not listed is removed."`
+	DryRun     bool             `json:"dry_run,omitzero" doc:"Only say what would change."`
+	AllowEmpty bool             `json:"allow_empty,omitzero" doc:"Lets an empty list remove every mapping."`
+}
+
+// RoleMappingDifference is how a set differs from the mappings that were in force.
+type RoleMappingDifference struct {
+	Added     []RoleMapping        `json:"added" doc:"The new mappings. In a dry run they have no id."`
+	Changed   []ChangedRoleMapping `json:"changed" doc:"The mappings whose end is set, moved or dropped."`
+	Removed   []RoleMapping        `json:"removed" doc:"The mappings that the set does not list."`
+	Expired   []RoleMapping        `json:"expired" doc:"The set's entries whose end has passed. They count as left out, and have no id."`
+	Unchanged int                  `json:"unchanged" doc:"How many mappings stay as they are."`
+}
+
+// ChangedRoleMapping is a mapping with its new end.
+type ChangedRoleMapping struct {
+	RoleMapping
+	PreviousExpiresAt time.Time `json:"previous_expires_at,omitzero" doc:"The end that it had, if any."`
+}
+
+// ApplyRoleMappings makes the mappings equal a set, as one change. Admins only.
+func (c *Client) ApplyRoleMappings(ctx context.Context, set RoleMappingSet) (RoleMappingDifference, error) {
+	return send[RoleMappingDifference](ctx, c, request{method: http.MethodPut, path: "/role-mappings", body: set})
 }
 
 // RoleMappings lists every mapping. Admins only.
@@ -33,7 +63,7 @@ func (c *Client) RoleMappings(ctx context.Context) ([]RoleMapping, error) {
 	return list.Items, err
 }
 
-// AddRoleMapping gives a role. Adding it again returns the same mapping. Admins only.
+// AddRoleMapping gives a role. Adding it again returns the same mapping, with the end that is given now. Admins only.
 func (c *Client) AddRoleMapping(ctx context.Context, mapping NewRoleMapping) (RoleMapping, error) {
 	return send[RoleMapping](ctx, c, request{method: http.MethodPost, path: "/role-mappings", body: mapping})
 }

@@ -44,12 +44,14 @@ func (s *Service) voidOpenOfKeys(out *lifecycle.Writer, keys []credential.NamedK
 	if err != nil {
 		return nil, err
 	}
-	return s.lifecycle.EachOpen(out, open, func(c lifecycle.Locked, a *approval.Approval) error {
-		was := a.Status
-		a.VoidForKey(c.Now)
-		c.Transition(a, was)
-		return nil
-	})
+	return s.lifecycle.EachOpen(out, open, voidForKey)
+}
+
+func voidForKey(c lifecycle.Locked, a *approval.Approval) error {
+	was := a.Status
+	a.VoidForKey(c.Now)
+	c.Transition(a, was)
+	return nil
 }
 
 // openOfKeys lists each open approval of these keys once.

@@ -173,7 +173,7 @@ func TestAKeyWithAScopeDoesNothingElse(t *testing.T) {
 		}
 	}
 	require.Contains(t, d.Admin.Get("/api/v1/clients").Body, `"scopes":["metrics"]`)
-	for _, members := range []string{`"scopes":["policy"]`, `"scopes":[""]`, `"admin":true`, desk.ForDana} {
+	for _, members := range []string{`"scopes":["roles"]`, `"scopes":[""]`, `"admin":true`, desk.ForDana} {
 		d.Admin.Post("/api/v1/keys", desk.Amended(`{"client":"scraper","scopes":["metrics"]}`, members)).
 			Problem(http.StatusUnprocessableEntity, client.CodeInvalidRequest)
 	}

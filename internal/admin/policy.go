@@ -16,6 +16,8 @@ import (
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
+// A key with the scope policy may do all that an admin may with policies.
+
 const historyPageSize = 50
 
 // PolicyVersion is a policy as it was published.
@@ -23,7 +25,7 @@ type PolicyVersion = store.Policy
 
 // Policy returns a version of the policy, or the current one for version 0. Admins and auditors only.
 func (s *Service) Policy(ctx context.Context, caller identity.Caller, version int) (PolicyVersion, error) {
-	if err := caller.RequireSeesAll(); err != nil {
+	if err := caller.RequireReadsPolicy(); err != nil {
 		return PolicyVersion{}, err
 	}
 	return store.ReadPolicy(s.db.Query(ctx), version)
@@ -32,7 +34,7 @@ func (s *Service) Policy(ctx context.Context, caller identity.Caller, version in
 // PolicyHistory returns a page of versions without their sources, newest first. The cursor is 0 for the first page,
 // and next is 0 after the last. Admins and auditors only.
 func (s *Service) PolicyHistory(ctx context.Context, caller identity.Caller, cursor int) (page []PolicyVersion, next int, err error) {
-	if err := caller.RequireSeesAll(); err != nil {
+	if err := caller.RequireReadsPolicy(); err != nil {
 		return nil, 0, err
 	}
 	page, err = store.ListPolicies(s.db.Query(ctx), cursor, historyPageSize+1)
@@ -61,7 +63,7 @@ func (s *Service) Publish(ctx context.Context, caller identity.Caller, source []
 
 // RollBack publishes an earlier version's text as the next version. replaces is as for Publish. Admins only.
 func (s *Service) RollBack(ctx context.Context, caller identity.Caller, to, replaces int) (version int, err error) {
-	if err := caller.RequireAdmin(); err != nil {
+	if err := caller.RequireEditsPolicy(); err != nil {
 		return 0, err
 	}
 	earlier, err := s.Policy(ctx, caller, to)
@@ -75,7 +77,7 @@ func (s *Service) RollBack(ctx context.Context, caller identity.Caller, to, repl
 }
 
 func (s *Service) publish(ctx context.Context, caller identity.Caller, source []byte, replaces int, details map[string]string) (version int, err error) {
-	if err := caller.RequireAdmin(); err != nil {
+	if err := caller.RequireEditsPolicy(); err != nil {
 		return 0, err
 	}
 	details["sha256"] = fmt.Sprintf("%x", sha256.Sum256(source))
@@ -123,17 +125,22 @@ func (s *Service) publish(ctx context.Context, caller identity.Caller, source []
 
 // currentPolicy is for admins' views of the policy, which lock nothing.
 func (s *Service) currentPolicy(ctx context.Context, caller identity.Caller) (versioned approval.VersionedPolicy, err error) {
-	if err := caller.RequireAdmin(); err != nil {
+	if err := caller.RequireEditsPolicy(); err != nil {
 		return versioned, err
 	}
-	err = s.lifecycle.Transact(ctx, func(tx *database.Tx) error {
-		latest, err := store.ListPolicies(tx.Query(), 0, 1)
-		if err == nil {
-			versioned, err = s.lifecycle.Policy(tx, latest[0].Version)
-		}
+	err = s.lifecycle.Transact(ctx, func(tx *database.Tx) (err error) {
+		versioned, err = s.policyInForce(tx)
 		return err
 	})
 	return versioned, err
+}
+
+func (s *Service) policyInForce(tx *database.Tx) (approval.VersionedPolicy, error) {
+	latest, err := store.ListPolicies(tx.Query(), 0, 1)
+	if err != nil {
+		return approval.VersionedPolicy{}, err
+	}
+	return s.lifecycle.Policy(tx, latest[0].Version)
 }
 
 func compileDraft(source []byte) (*policy.Policy, error) {

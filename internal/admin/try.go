@@ -115,7 +115,7 @@ func keyFor(call *approval.Attempt, all []store.CallingKey) (*identity.ClientKey
 }
 
 func asClientKey(key store.CallingKey) *identity.ClientKey {
-	shown := &identity.ClientKey{ClientID: key.ClientID, ClientName: key.Client, OnBehalfOf: key.OnBehalfOf}
+	shown := &identity.ClientKey{ClientID: key.ClientID, ClientName: key.Client, DefaultProfile: key.DefaultProfile, OnBehalfOf: key.OnBehalfOf}
 	if person := key.Person; person != nil {
 		if shown.PersonID = person.PersonID; person.EmailVerified {
 			shown.PersonEmail = approval.FoldEmail(person.Email)

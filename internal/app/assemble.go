@@ -50,6 +50,7 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 		return nil, err
 	}
 	a.workers = append(a.workers, a.Lifecycle.Run)
+	a.every(time.Second, "end expired role mappings", a.People.EndExpiredMappings)
 	a.every(24*time.Hour, "delete the old entries of limits", a.Lifecycle.DeleteOldCharges)
 	receipts := gate.NewReceipts(a.URL, keys)
 	a.Gate = gate.New(db, a.Lifecycle, a.People, gate.Config{

@@ -119,6 +119,11 @@ func (a *Approval) VoidForKey(now time.Time) {
 	a.makeStale(refuse(KeyRevoked, "The client key behind this request has been revoked."), now)
 }
 
+// VoidForRename makes an open approval stale because the policy may treat its client differently under a new name.
+func (a *Approval) VoidForRename(now time.Time) {
+	a.makeStale(refuse(PolicyChanged, "The client behind this request has been renamed, so it must ask again."), now)
+}
+
 // DenialStands reports whether this approval's denial still refuses the call.
 func (a *Approval) DenialStands(now time.Time) bool {
 	return a.DeniedUntil != nil && now.Before(*a.DeniedUntil)

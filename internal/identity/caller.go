@@ -37,6 +37,8 @@ type ClientKey struct {
 	ID         string
 	ClientID   string
 	ClientName string
+	// DefaultProfile is the client_profile of a call that gives none.
+	DefaultProfile string
 	// OnBehalfOf, when set, is the only on_behalf_of that this key's calls may carry.
 	OnBehalfOf string
 	// PersonID is whose address OnBehalfOf was when the key was made, and PersonEmail their verified address now. Either may be empty.
@@ -66,7 +68,7 @@ func (c Caller) Actor() audit.Actor {
 
 // SeesAll reports whether the caller may read every request and event.
 func (c Caller) SeesAll() bool {
-	return c.Admin || c.Person != nil && slices.Contains(c.Person.Roles(), AuditorRole)
+	return c.Admin || c.HasScope(AuditScope) || c.Person != nil && slices.Contains(c.Person.Roles(), AuditorRole)
 }
 
 // RequireSeesAll refuses anyone but an admin or an auditor.

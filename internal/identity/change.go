@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -22,7 +23,7 @@ type Change struct {
 type ChangeGuard func(tx *database.Tx, takesAway bool, change func() error) error
 
 // GuardChanges puts every change through guard. Call it before p is used.
-func (p *People) GuardChanges(guard ChangeGuard) { p.guard = guard }
+func (p *People) GuardChanges(guard ChangeGuard) { p.guard, p.guarded = guard, true }
 
 // retryInterval is the pause before a change that met a locked row is tried again.
 const retryInterval = 100 * time.Millisecond
@@ -53,6 +54,9 @@ func (p *People) tryChange(ctx context.Context, work func(*Change) error) error 
 		if err := tx.Query().Exec(lockPeople + "; " + limitLockWaits).Error; err != nil {
 			return err
 		}
+		if expired, err := p.expiredMappings(tx.Query()); err != nil || len(expired) > 0 {
+			return cmp.Or(err, errTakesAway)
+		}
 		c := &Change{Tx: tx, people: p, before: map[string]rights{}}
 		return p.guard(tx, false, func() error {
 			if err := work(c); err != nil {
@@ -75,6 +79,9 @@ func (p *People) TakeAway(ctx context.Context, work func(*Change) error) error {
 			return err
 		}
 		if err := tx.Query().Exec(lockPeople).Error; err != nil {
+			return err
+		}
+		if err := p.deleteExpiredMappings(tx); err != nil {
 			return err
 		}
 		return p.guard(tx, true, func() error { return work(&Change{Tx: tx, people: p}) })

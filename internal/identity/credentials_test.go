@@ -31,7 +31,7 @@ func TestClientKeys(t *testing.T) {
 
 	caller, err := site.AuthenticateBearer(ctx, first.Secret)
 	require.NoError(t, err)
-	key := &identity.ClientKey{ID: first.ID, ClientID: first.ClientID, ClientName: "Gateway", OnBehalfOf: "dana@example.com"}
+	key := &identity.ClientKey{ID: first.ID, ClientID: first.ClientID, ClientName: "Gateway", DefaultProfile: "Gateway", OnBehalfOf: "dana@example.com"}
 	assert.Equal(t, identity.Caller{Key: key}, caller)
 
 	for range 2 {

@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/lib/pq"
 	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/identity/internal/input"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
@@ -22,6 +24,8 @@ type Mapping struct {
 	Role  string
 	Group string `gorm:"column:group_name"`
 	Email string
+	// ExpiresAt is when the mapping ends by itself. It is nil if it does not.
+	ExpiresAt *time.Time
 	// PersonID is whose address Email was when the mapping was added, if it was anyone's.
 	PersonID *string
 	// Hint says why the mapping gives its role to nobody. Only AddMapping and Mappings set it.
@@ -39,7 +43,8 @@ func (m Mapping) Confers(held approval.HeldRole) bool {
 	return held.Role == m.Role && held.Source == "email:"+m.Email
 }
 
-// AddMapping returns the mapping with its ID, whether it is new or was already there. Only an admin may.
+// AddMapping returns the mapping with its ID, whether it is new or was already there. One that was there takes the end
+// that is typed, or none. Only an admin may.
 func (p *People) AddMapping(ctx context.Context, caller Caller, typed Mapping) (Mapping, error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return Mapping{}, err
@@ -50,6 +55,9 @@ func (p *People) AddMapping(ctx context.Context, caller Caller, typed Mapping) (
 	}
 	var mapping Mapping
 	err = p.Change(ctx, func(c *Change) (err error) {
+		if err := input.RequireFuture(c.Tx, wanted.ExpiresAt); err != nil {
+			return err
+		}
 		mapping, err = c.addMapping(caller, wanted)
 		return err
 	})
@@ -74,9 +82,8 @@ func (c *Change) addMapping(caller Caller, mapping Mapping) (_ Mapping, err erro
 	if err := c.Query().Where(&mapping, "Role", "Group", "Email").Find(&existing).Error; err != nil {
 		return Mapping{}, err
 	}
-	mapping.ID = cmp.Or(existing.ID, uuid.NewString())
-	if reflect.DeepEqual(mapping, existing) {
-		return mapping, nil
+	if mapping.ID = cmp.Or(existing.ID, uuid.NewString()); existing.ID != "" && reflect.DeepEqual(mapping.PersonID, existing.PersonID) {
+		return mapping, c.moveEnd(caller, MovedEnd{Mapping: mapping, Was: existing.ExpiresAt})
 	}
 	if err := c.Query().Save(&mapping).Error; err != nil {
 		return Mapping{}, err
@@ -84,16 +91,47 @@ func (c *Change) addMapping(caller Caller, mapping Mapping) (_ Mapping, err erro
 	return mapping, c.Emit(MappingAdded, caller.Actor(), mapping.details())
 }
 
-// Mappings lists every mapping, by role. Only an admin may.
+func (c *Change) moveEnd(caller Caller, moved MovedEnd) error {
+	if sameEnd(moved.ExpiresAt, moved.Was) {
+		return nil
+	}
+	if err := c.Query().Model(&Mapping{ID: moved.ID}).Update("expires_at", moved.ExpiresAt).Error; err != nil {
+		return err
+	}
+	details := moved.details()
+	if moved.Was != nil {
+		details["previous_expires_at"] = moved.Was.UTC().Format(time.RFC3339)
+	}
+	return c.Emit(MappingChanged, caller.Actor(), details)
+}
+
+func sameEnd(a, b *time.Time) bool { return a == b || a != nil && b != nil && a.Equal(*b) }
+
+func (c *Change) deleteMapping(kind audit.Type, actor audit.Actor, mapping Mapping) error {
+	if err := c.Query().Delete(&mapping).Error; err != nil {
+		return err
+	}
+	return c.Emit(kind, actor, mapping.details())
+}
+
+// Mappings lists the mappings in force, by role. Only an admin may.
 func (p *People) Mappings(ctx context.Context, caller Caller) ([]Mapping, error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return nil, err
 	}
-	mappings := []Mapping{}
-	if err := p.db.Query(ctx).Order("role, email, group_name").Find(&mappings).Error; err != nil {
-		return nil, fmt.Errorf("list role mappings: %w", err)
+	mappings, err := readMappings(p.db.Query(ctx))
+	if err != nil {
+		return nil, err
 	}
 	return mappings, addHints(p.db.Query(ctx), mappings)
+}
+
+func readMappings(db *gorm.DB) ([]Mapping, error) {
+	mappings := []Mapping{}
+	if err := db.Scopes(mappingsInForce).Order("role, email, group_name").Find(&mappings).Error; err != nil {
+		return nil, fmt.Errorf("list role mappings: %w", err)
+	}
+	return mappings, nil
 }
 
 // Mapping returns one mapping. Only an admin may.
@@ -105,7 +143,7 @@ func (p *People) Mapping(ctx context.Context, caller Caller, id string) (Mapping
 }
 
 func readMapping(db *gorm.DB, id string) (mapping Mapping, err error) {
-	err = input.Take(db, "role mapping", id, &mapping)
+	err = input.Take(db.Scopes(mappingsInForce), "role mapping", id, &mapping)
 	return mapping, err
 }
 
@@ -133,10 +171,7 @@ func (p *People) RemoveMapping(ctx context.Context, caller Caller, id string) er
 		if err != nil {
 			return err
 		}
-		if err := c.Query().Delete(&mapping).Error; err != nil {
-			return err
-		}
-		return c.Emit(MappingRemoved, caller.Actor(), mapping.details())
+		return c.deleteMapping(MappingRemoved, caller.Actor(), mapping)
 	})
 }
 
@@ -176,12 +211,23 @@ func (m Mapping) normal() (Mapping, error) {
 	case (group == "") == (email == ""):
 		return Mapping{}, problem.New(problem.Invalid, "Give either a group or an email, and not both.")
 	}
-	return Mapping{Role: role, Group: group, Email: approval.FoldEmail(email)}, nil
+	normal := Mapping{Role: role, Group: group, Email: approval.FoldEmail(email)}
+	if m.ExpiresAt != nil {
+		// The database keeps no more than this, and the same end must compare equal when it is given again.
+		normal.ExpiresAt = new(m.ExpiresAt.UTC().Truncate(time.Microsecond))
+	}
+	return normal, nil
 }
 
 func (m Mapping) details() map[string]string {
+	details := map[string]string{"mapping_id": m.ID, "role": m.Role}
 	if m.Group != "" {
-		return map[string]string{"mapping_id": m.ID, "role": m.Role, "group": m.Group}
+		details["group"] = m.Group
+	} else {
+		details["email"] = m.Email
 	}
-	return map[string]string{"mapping_id": m.ID, "role": m.Role, "email": m.Email}
+	if m.ExpiresAt != nil {
+		details["expires_at"] = m.ExpiresAt.UTC().Format(time.RFC3339)
+	}
+	return details
 }

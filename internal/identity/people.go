@@ -23,6 +23,9 @@ const (
 	PersonReinstated audit.Type = "person_reinstated"
 	MappingAdded     audit.Type = "role_mapping_added"
 	MappingRemoved   audit.Type = "role_mapping_removed"
+	// MappingChanged is written when a mapping's end is set, moved or dropped.
+	MappingChanged audit.Type = "role_mapping_changed"
+	MappingExpired audit.Type = "role_mapping_expired"
 )
 
 // Config holds the settings that decide what people may do.
@@ -40,6 +43,7 @@ type People struct {
 	adminEmails, adminGroups []string
 	maxAge                   time.Duration
 	guard                    ChangeGuard
+	guarded                  bool
 	refresh                  func(ctx context.Context, personID string) error
 	// Changes run one at a time. They wait here, so that those that wait use up no database connections.
 	changing, takingAway *semaphore.Weighted

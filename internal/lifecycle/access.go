@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 // the calls made for its address. This is the rule for calls that have no approval, which record no person.
 func OwnsCall(caller identity.Caller, clientID, onBehalfOf string) bool {
 	key := caller.Key
-	return key != nil && key.ClientID == clientID && (key.OnBehalfOf == "" || approval.FoldEmail(key.OnBehalfOf) == approval.FoldEmail(onBehalfOf))
+	return key != nil && len(key.Scopes) == 0 && key.ClientID == clientID && (key.OnBehalfOf == "" || approval.FoldEmail(key.OnBehalfOf) == approval.FoldEmail(onBehalfOf))
 }
 
 // OwnsApproval reports whether the caller is the client that asked for an approval. It compares people where both the
@@ -60,6 +61,7 @@ func BindToKey(attempt *approval.Attempt, caller identity.Caller) error {
 		attempt.OnBehalfOf, attempt.KeyPersonID = key.OnBehalfOf, key.PersonID
 	}
 	attempt.ClientID, attempt.Client, attempt.KeyID = key.ClientID, key.ClientName, key.ID
+	attempt.ClientProfile = cmp.Or(attempt.ClientProfile, key.DefaultProfile)
 	return attempt.Prepare()
 }
 

@@ -19,11 +19,12 @@ import (
 const (
 	argumentsVariable     = "arguments"
 	preconditionsVariable = "preconditions"
+	clientVariable        = "client"
 	nowVariable           = "now"
 )
 
 var textVariables = map[string]func(*Call) string{
-	"client":         func(c *Call) string { return c.Client },
+	clientVariable:   func(c *Call) string { return c.Client },
 	"client_profile": func(c *Call) string { return c.ClientProfile },
 	"tool":           func(c *Call) string { return c.Tool },
 	"tool_version":   func(c *Call) string { return c.ToolVersion },

@@ -47,8 +47,8 @@ type expression struct {
 	source  string
 	program cel.Program
 	// operations is what one evaluation costs, before its loops and functions.
-	operations int64
-	readsTime  bool
+	operations             int64
+	readsTime, readsClient bool
 }
 
 // compile returns the expression, or a message for each mistake in it. With no wanted type, any will do.
@@ -77,7 +77,7 @@ func compile(source string, want ...*cel.Type) (*expression, []string) {
 	}
 	root := checked.NativeRep().Expr()
 	// A policy that was published before there was a now must still compile, whatever zones it names.
-	if zone, found := unknownZone(root); found && readsTime(root) {
+	if zone, found := unknownZone(root); found && reads(root, nowVariable) {
 		return nil, []string{fmt.Sprintf("%.60q is not a time zone, such as Europe/London, UTC or +01:00", zone)}
 	}
 	// CEL's general optimizer stays off: it would turn `in` back into a lookup that ignores kinds.
@@ -85,11 +85,11 @@ func compile(source string, want ...*cel.Type) (*expression, []string) {
 	if err != nil {
 		return nil, []string{err.Error()}
 	}
-	return &expression{source, program, countOperations(root), readsTime(root)}, nil
+	return &expression{source, program, countOperations(root), reads(root, nowVariable), reads(root, clientVariable)}, nil
 }
 
-func readsTime(expr ast.Expr) (found bool) {
-	ast.PreOrderVisit(expr, ast.NewExprVisitor(func(e ast.Expr) { found = found || strings.TrimPrefix(e.AsIdent(), ".") == nowVariable }))
+func reads(expr ast.Expr, variable string) (found bool) {
+	ast.PreOrderVisit(expr, ast.NewExprVisitor(func(e ast.Expr) { found = found || strings.TrimPrefix(e.AsIdent(), ".") == variable }))
 	return found
 }
 

@@ -13,10 +13,12 @@ const recentRequests = 5000
 
 // CallingKey is a key that works and can make calls.
 type CallingKey struct {
-	ClientID   string
-	Client     string
-	Admin      bool
-	OnBehalfOf string
+	ClientID string
+	Client   string
+	// DefaultProfile is the client's first name.
+	DefaultProfile string
+	Admin          bool
+	OnBehalfOf     string
 	// Person is whom the key is fixed to. It is nil if that is nobody, or an address that nobody is known to have.
 	Person *approval.Authority `gorm:"serializer:json"`
 	// NamesPeople says that the key has lately made a request on behalf of someone whom the portal knows.
@@ -28,7 +30,8 @@ func CallingKeys(db *gorm.DB) (keys []CallingKey, err error) {
 	recent := db.Table("approvals").Select("key_id, for_person_id").Order("number DESC").Limit(recentRequests)
 	naming := db.Table("(?) recent", recent).Where("for_person_id IS NOT NULL AND key_id IS NOT NULL").Select("key_id")
 	err = db.Table("client_keys k").Joins("JOIN clients c ON c.id = k.client_id").
-		Select(`k.client_id, c.name AS client, k.admin, k.on_behalf_of, k.id IN (?) AS names_people,
+		Select(`k.client_id, c.name AS client, coalesce(c.former_names[1], c.name) AS default_profile,
+			k.admin, k.on_behalf_of, k.id IN (?) AS names_people,
 			authority_of((beneficiary_of(k.on_behalf_of, k.person_id)).person, interval '0') AS person`, naming).
 		Where("key_works(k.revoked_at, k.expires_at) AND k.scopes = '[]'").Order("c.name, k.created_at DESC").Find(&keys).Error
 	if err != nil {

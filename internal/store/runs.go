@@ -47,8 +47,8 @@ func approvalsOfRun(tx *database.Tx, clientID, runID string) *gorm.DB {
 		Where("run.tag = ? AND a.client_id = ?", runTag+runID, clientID)
 }
 
-// ClientID finds a client by name, in any case. It is empty if there is none.
+// ClientID finds a client by a name that it has or has had, in any case. It is empty if there is none.
 func ClientID(ctx context.Context, db *database.DB, name string) (id string, err error) {
-	err = db.Query(ctx).Table("clients").Select("id").Where("lower(name) = lower(?)", name).Scan(&id).Error
+	err = db.Query(ctx).Table("clients").Select("id").Where("id = client_named(?)", name).Scan(&id).Error
 	return id, err
 }

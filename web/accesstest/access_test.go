@@ -11,6 +11,8 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
 // kind is a kind of caller. The requests that rows act on are the client's, and name the approver's role.
@@ -83,17 +85,23 @@ func TestEachCallerGetsOnlyWhatIsTheirs(t *testing.T) {
 	}
 }
 
+func withContentType(caller portaltest.Caller, path string) portaltest.Caller {
+	switch {
+	case !strings.HasPrefix(path, "/api/"):
+		return caller.With("Content-Type", "application/x-www-form-urlencoded")
+	case strings.HasPrefix(path, forwardAuth):
+		return caller.With("Content-Type", "application/json")
+	default:
+		return caller
+	}
+}
+
 func (w *world) try(r row, k kind) {
 	method, pattern, _ := strings.Cut(r.route, " ")
 	caller, fill := w.callers[k], w.filler(k)
 	path, body := fill(cmp.Or(r.path, pattern)), fill(r.body)
-	if !strings.HasPrefix(path, "/api/") {
-		caller = caller.With("Content-Type", "application/x-www-form-urlencoded")
-	} else if strings.HasPrefix(path, forwardAuth) {
-		caller = caller.With("Content-Type", "application/json")
-	}
 	before := w.changes()
-	reply := caller.Do(method, path, body)
+	reply := withContentType(caller, path).Do(method, path, body)
 	require.NoError(w.t, reply.Err)
 
 	cell := r.route + ", from " + kindNames[k]

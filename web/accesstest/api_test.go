@@ -48,6 +48,7 @@ var apiRows = []row{
 	{"GET /api/v1/roles", "", "", admins(200)},
 	{"GET /api/v1/role-mappings", "", "", admins(200)},
 	{"POST /api/v1/role-mappings", "", `{"role":"spare","group":"{unique}"}`, admins(201)},
+	{"PUT /api/v1/role-mappings", "", `{"mappings":[{"role":"spare","group":"{unique}"}],"dry_run":true}`, admins(200)},
 	{"GET /api/v1/role-mappings/:id/removal", "/api/v1/role-mappings/{mapping}/removal", "", admins(200)},
 	{"DELETE /api/v1/role-mappings/:id", "/api/v1/role-mappings/{mapping}", "", admins(204)},
 
@@ -78,6 +79,8 @@ var apiRows = []row{
 	{"POST /api/v1/people/:id/slack-link/match-by-email", "/api/v1/people/{person}/slack-link/match-by-email", "", admins(204)},
 
 	{"GET /api/v1/clients", "", "", admins(200)},
+	{"POST /api/v1/clients/:id/rename", "/api/v1/clients/{new_client_id}/rename", `{"name":"{unique}-renamed"}`, admins(200)},
+	{"POST /api/v1/clients/:id/retire", "/api/v1/clients/{new_client_id}/retire", "", admins(204)},
 	{"POST /api/v1/keys", "", `{"client":"agent"}`, admins(201)},
 	{"POST /api/v1/keys/:id/rotate", "/api/v1/keys/{key}/rotate", "", admins(201)},
 	{"DELETE /api/v1/keys/:id", "/api/v1/keys/{key}", "", admins(204)},

@@ -139,6 +139,8 @@ func (w *world) make(name, run string, k kind, get func(string) string) string {
 	case "new_client":
 		w.Client(run)
 		return run
+	case "new_client_id":
+		return w.selectID(`SELECT id FROM clients WHERE name = $1`, get("new_client"))
 	case "observation":
 		return w.created(w.Admin, "/observations", fmt.Sprintf(`{"client":%q,"seconds":60}`, get("new_client")))
 	case "hook_url":

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
 )
@@ -18,10 +19,21 @@ func (s *server) clientRoutes() {
 		return client.RegisteredClientList{Items: convertAll(clients, showClient)}, err
 	})
 	routeWithBody(s, operation{
+		id: "renameClient", method: http.MethodPost, path: "/clients/{id}/rename", tag: tag, summary: "Rename a client",
+		description: adminsOnly + " Its keys, pauses, denials, history and default profile stay. If the policy depends on its name, the answer is 409 until that is accepted.",
+	}, s.renameClient)
+	route(s, operation{
+		id: "retireClient", method: http.MethodPost, path: "/clients/{id}/retire", tag: tag, status: http.StatusNoContent, summary: "Retire a client",
+		description: adminsOnly + " Its keys are revoked, its open approvals go stale with key_revoked, and its names cannot be used again. It cannot be undone.",
+	}, func(r *request, p byID) (nothing, error) {
+		return nothing{}, s.Administration.RetireClient(r.ctx, r.caller, p.ID)
+	})
+	routeWithBody(s, operation{
 		id: "createKey", method: http.MethodPost, path: "/keys", tag: tag, status: http.StatusCreated,
 		summary: "Add a key to a client, creating the client if it is new", description: adminsOnly + " The key is shown once.",
 	}, func(r *request, _ nothing, in client.NewKey) (client.IssuedKey, error) {
 		key := credential.NewKey{Client: in.Client, Admin: in.Admin, OnBehalfOf: in.OnBehalfOf, Scopes: identity.ScopesNamed(in.Scopes)}
+		key.ExpiresAt = optionalTime(in.ExpiresAt)
 		issued, err := s.Credentials.CreateKey(r.ctx, r.caller, key)
 		return showIssuedKey(issued), err
 	})
@@ -29,7 +41,9 @@ func (s *server) clientRoutes() {
 		id: "rotateKey", method: http.MethodPost, path: "/keys/{id}/rotate", tag: tag, status: http.StatusCreated, bodyOptional: true,
 		summary: "Replace a key with one that has the same rights", description: adminsOnly + " The new key is shown once. A key can be rotated once.",
 	}, func(r *request, p byID, in client.KeyRotation) (client.IssuedKey, error) {
-		issued, err := s.Credentials.RotateKey(r.ctx, r.caller, p.ID, time.Duration(in.OverlapSeconds)*time.Second)
+		rotation := credential.KeyRotation{KeyID: p.ID, Overlap: time.Duration(in.OverlapSeconds) * time.Second}
+		rotation.ExpiresAt = optionalTime(in.ExpiresAt)
+		issued, err := s.Credentials.RotateKey(r.ctx, r.caller, rotation)
 		return showIssuedKey(issued), err
 	})
 	route(s, operation{
@@ -41,17 +55,34 @@ func (s *server) clientRoutes() {
 	})
 }
 
-func showClient(c credential.Client) client.RegisteredClient {
-	return client.RegisteredClient{ID: c.ID, Name: c.Name, CreatedAt: c.CreatedAt.UTC(), Keys: convertAll(c.Keys, showKey)}
+func (s *server) renameClient(r *request, p byID, in client.ClientRename) (client.ClientRenaming, error) {
+	rename := s.Administration.RenameClient
+	if in.DryRun {
+		rename = s.Administration.PreviewRename
+	}
+	done, err := rename(r.ctx, r.caller, admin.Rename{ClientID: p.ID, Name: in.Name, AcceptedUnder: in.AcceptPolicyVersion})
+	return client.ClientRenaming{From: done.From, To: done.To, PolicyVersion: done.PolicyVersion, Effects: done.Effects, OpenApprovals: len(done.Open)}, err
 }
 
-func showKey(k credential.Key) client.Key {
-	return client.Key{
-		ID: k.ID, Prefix: k.Prefix, Admin: k.Admin, OnBehalfOf: k.OnBehalfOf, Scopes: k.Scopes.Names(), Active: k.Active,
-		CreatedAt: k.CreatedAt.UTC(), LastUsedAt: utc(k.LastUsedAt), ExpiresAt: utc(k.ExpiresAt), RevokedAt: utc(k.RevokedAt),
+func showClient(c credential.Client) client.RegisteredClient {
+	return client.RegisteredClient{
+		ID: c.ID, Name: c.Name, FormerNames: c.FormerNames, DefaultProfile: c.DefaultProfile(),
+		CreatedAt: c.CreatedAt.UTC(), RetiredAt: utc(c.RetiredAt), Keys: convertAll(c.Keys, showKey),
 	}
 }
 
+func showKey(k credential.Key) client.Key {
+	shown := client.Key{
+		ID: k.ID, Prefix: k.Prefix, Admin: k.Admin, OnBehalfOf: k.OnBehalfOf, Scopes: k.Scopes.Names(), Active: k.Active,
+		CreatedAt: k.CreatedAt.UTC(), LastUsedAt: utc(k.LastUsedAt), ExpiresAt: utc(k.ExpiresAt), RevokedAt: utc(k.RevokedAt),
+		CreatedBy: k.CreatedBy, Creators: k.CreatorNames,
+	}
+	if k.SuccessorID != nil {
+		shown.SuccessorID = *k.SuccessorID
+	}
+	return shown
+}
+
 func showIssuedKey(k credential.IssuedKey) client.IssuedKey {
-	return client.IssuedKey{ID: k.ID, ClientID: k.ClientID, Client: k.Client, Key: k.Secret}
+	return client.IssuedKey{ID: k.ID, ClientID: k.ClientID, Client: k.Client, Key: k.Secret, Scopes: k.Scopes.Names(), ExpiresAt: utc(k.ExpiresAt)}
 }

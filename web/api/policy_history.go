@@ -33,7 +33,7 @@ func (s *server) historyRoutes() {
 		id: "listStarterPolicies", method: http.MethodGet, path: "/policy/starters", tag: tag, summary: "List policies to begin from", description: adminsOnly,
 	}, func(r *request, _ nothing) (client.StarterPolicyList, error) {
 		starters := convertAll(starter.All(), func(p starter.Policy) client.StarterPolicy { return client.StarterPolicy(p) })
-		return client.StarterPolicyList{Items: starters}, r.caller.RequireAdmin()
+		return client.StarterPolicyList{Items: starters}, r.caller.RequireEditsPolicy()
 	})
 }
 

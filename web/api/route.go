@@ -54,11 +54,15 @@ func route[Params, Out any](s *server, op operation, handle func(*request, Param
 // routeWithBody adds an operation. Every operation needs a caller, and its use case checks what that caller may do.
 func routeWithBody[Params, Body, Out any](s *server, op operation, handle func(*request, Params, Body) (Out, error)) {
 	op.status = cmp.Or(op.status, http.StatusOK)
+	admitted := scopesAdmitting(op.id)
+	for _, scope := range admitted {
+		op.description = strings.TrimSpace(op.description + " A key with the scope " + string(scope) + " may use it too.")
+	}
 	schemas := s.spec.Components.Schemas
 	parameters, constraints := parametersOf(schemas, reflect.TypeFor[Params]()), constraintsOf(schemas, reflect.TypeFor[Body]())
 	s.describe(op, parameters, reflect.TypeFor[Body](), reflect.TypeFor[Out]())
 	s.echo.Add(op.method, prefix+strings.NewReplacer("{", ":", "}", "").Replace(op.path), func(c echo.Context) error {
-		r, leave, err := s.admit(c, c.Request())
+		r, leave, err := s.admit(c, c.Request(), admitted...)
 		if err != nil {
 			return err
 		}
@@ -79,9 +83,9 @@ func routeWithBody[Params, Body, Out any](s *server, op operation, handle func(*
 
 // admit identifies the caller, and takes room in their fair share before the body is read. All of a client's
 // keys have one share, and so do a person's sessions and tokens.
-func (s *server) admit(c echo.Context, credentials *http.Request) (r *request, leave func(), err error) {
+func (s *server) admit(c echo.Context, credentials *http.Request, admitted ...identity.Scope) (r *request, leave func(), err error) {
 	r = &request{Context: c}
-	if r.caller, err = s.Auth.Identify(credentials); err != nil {
+	if r.caller, err = s.Auth.Identify(credentials, admitted...); err != nil {
 		return nil, nil, err
 	}
 	size, err := bodySize(c.Request())

@@ -121,6 +121,14 @@ func utc(t *time.Time) time.Time {
 	return t.UTC()
 }
 
+// optionalTime is nil for a time that was left out.
+func optionalTime(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return &t
+}
+
 func convertAll[From, To any](all []From, convert func(From) To) (converted []To) {
 	for _, one := range all {
 		converted = append(converted, convert(one))

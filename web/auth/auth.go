@@ -56,13 +56,13 @@ func (h *Handler) Register(e *echo.Echo) {
 	e.POST(BackChannelLogoutPath, h.backChannelLogout)
 }
 
-// Identify says who a request comes from. It refuses a key with scopes, which works only behind RequireScope.
-func (h *Handler) Identify(r *http.Request) (identity.Caller, error) {
+// Identify says who a request comes from. It refuses a key with scopes, unless one of them is among those admitted.
+func (h *Handler) Identify(r *http.Request, admitted ...identity.Scope) (identity.Caller, error) {
 	caller, err := h.authenticate(r)
 	if err != nil {
 		return identity.Caller{}, err
 	}
-	if err := caller.RequireUnscoped(); err != nil {
+	if err := caller.RequireWithinScopes(admitted...); err != nil {
 		return identity.Caller{}, err
 	}
 	return caller, nil

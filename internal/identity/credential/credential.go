@@ -13,10 +13,14 @@ import (
 const (
 	KeyCreated audit.Type = "client_key_created"
 	// KeyRotated is written for the old key, beside KeyCreated for its successor.
-	KeyRotated   audit.Type = "client_key_rotated"
-	KeyRevoked   audit.Type = "client_key_revoked"
-	TokenCreated audit.Type = "personal_token_created"
-	TokenRevoked audit.Type = "personal_token_revoked"
+	KeyRotated audit.Type = "client_key_rotated"
+	KeyRevoked audit.Type = "client_key_revoked"
+	// KeyExpiring is written once for a key that has been used, when it has ExpiryNotice left.
+	KeyExpiring   audit.Type = "client_key_expiring"
+	ClientRenamed audit.Type = "client_renamed"
+	ClientRetired audit.Type = "client_retired"
+	TokenCreated  audit.Type = "personal_token_created"
+	TokenRevoked  audit.Type = "personal_token_revoked"
 	// PersonOffboarded is written each time a person is offboarded, with the ID in the detail "person_id".
 	PersonOffboarded audit.Type = "person_offboarded"
 )

@@ -14,8 +14,8 @@ const (
 	keyWorks = `key_works(revoked_at, expires_at)`
 
 	findKey = `SELECT coalesce(person_id::text, ''), coalesce((SELECT verified_email FROM people WHERE id = k.person_id), ''),
-		k.id, client_id, (SELECT name FROM clients WHERE id = client_id), on_behalf_of, nullif(scopes, '[]'), admin, ` + useIsDue + `
-		FROM client_keys k WHERE secret_hash = $1 AND ` + keyWorks
+		k.id, client_id, c.name, coalesce(c.former_names[1], c.name), on_behalf_of, nullif(scopes, '[]'), admin, ` + useIsDue + `
+		FROM client_keys k JOIN clients c ON c.id = client_id WHERE secret_hash = $1 AND ` + keyWorks
 	findWorkingKey = `SELECT FROM client_keys WHERE id = $1 AND ` + keyWorks
 )
 
@@ -25,7 +25,7 @@ func (s *Credentials) authenticateKey(ctx context.Context, plain string) (identi
 		admin, isDue bool
 	)
 	err := s.db.GroupRead(ctx, findKey, secret.Hash(plain)).
-		Scan(&key.PersonID, &key.PersonEmail, &key.ID, &key.ClientID, &key.ClientName, &key.OnBehalfOf, &key.Scopes, &admin, &isDue)
+		Scan(&key.PersonID, &key.PersonEmail, &key.ID, &key.ClientID, &key.ClientName, &key.DefaultProfile, &key.OnBehalfOf, &key.Scopes, &admin, &isDue)
 	if err == nil && isDue {
 		err = recordUse[Key](s.db.Query(ctx), key.ID)
 	}

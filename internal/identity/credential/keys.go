@@ -28,12 +28,22 @@ type NewKey struct {
 	Admin      bool
 	OnBehalfOf string
 	Scopes     identity.Scopes
+	End
+}
+
+// KeyRotation asks for a key to be replaced. The old one works for Overlap more, but never past its own end.
+type KeyRotation struct {
+	KeyID   string
+	Overlap time.Duration
+	// End is the new key's. If it is zero, the new key ends when the old one would have.
+	End
 }
 
 // IssuedKey holds the only copy of a key's secret.
 type IssuedKey struct {
 	ID, ClientID, Client, Secret string
 	Scopes                       identity.Scopes
+	ExpiresAt                    *time.Time
 }
 
 // Key is a client key as it is stored.
@@ -49,12 +59,19 @@ type Key struct {
 	PersonID *string
 	// Creators are the people who may know the secret: those behind the key, the keys that it replaces and the keys that made it.
 	Creators pq.StringArray `gorm:"type:uuid[]"`
+	// CreatedBy names the person or the key that made this one, or is empty if that is not known.
+	CreatedBy string
+	// CreatorNames names the Creators. Only lists of clients set it.
+	CreatorNames pq.StringArray `gorm:"->;type:text[]"`
 	// Active says that the key works now.
 	Active     bool      `gorm:"->"`
 	CreatedAt  time.Time `gorm:"default:portal_now();autoCreateTime:false"`
 	LastUsedAt *time.Time
-	// ExpiresAt and SuccessorID are set once the key has been rotated.
-	ExpiresAt   *time.Time
+	// ExpiresAt is the end that the key was made with, or the end of its overlap if that is sooner.
+	ExpiresAt *time.Time
+	// WarnedAt is when admins were told that it is about to expire.
+	WarnedAt *time.Time
+	// SuccessorID is set once the key has been rotated.
 	SuccessorID *string
 	RevokedAt   *time.Time
 }
@@ -84,11 +101,14 @@ func (s *Credentials) CreateKey(ctx context.Context, caller identity.Caller, req
 	}
 	// No offboarding can run beside a change, so none misses the new key.
 	err = s.people.Change(ctx, func(c *identity.Change) (err error) {
-		var client Client
-		if err := c.Query().Where("lower(name) = lower(?)", request.Client).Attrs(Client{Name: request.Client}).FirstOrCreate(&client).Error; err != nil {
-			return fmt.Errorf("find or create a client: %w", err)
+		client, err := findOrCreateClient(c.Tx, request.Client)
+		if err != nil {
+			return err
 		}
 		like := Key{ClientID: client.ID, Admin: request.Admin, OnBehalfOf: request.OnBehalfOf, Scopes: request.Scopes}
+		if like.ExpiresAt, err = request.endOr(c.Tx, nil); err != nil {
+			return err
+		}
 		issued, err = s.issueKey(c, caller, NamedKey{Key: like, Client: client.Name})
 		return err
 	})
@@ -114,10 +134,10 @@ func (k *NewKey) check() (err error) {
 	return nil
 }
 
-// issueKey makes a key with the client, rights, person and creators of like. So a rotated key stays with its person,
+// issueKey makes a key with the client, rights, end, person and creators of like. So a rotated key stays with its person,
 // even if its address has passed to someone else.
 func (s *Credentials) issueKey(c *identity.Change, caller identity.Caller, like NamedKey) (IssuedKey, error) {
-	creators, err := peopleBehind(c.Tx, caller)
+	createdBy, creators, err := madeBy(c.Tx, caller)
 	if err != nil {
 		return IssuedKey{}, err
 	}
@@ -130,15 +150,24 @@ func (s *Credentials) issueKey(c *identity.Change, caller identity.Caller, like 
 	plain := keyPrefix + secret.Random()
 	key := NamedKey{Client: like.Client, Key: Key{
 		ClientID: like.ClientID, Prefix: plain[:shownLength], SecretHash: secret.Hash(plain), Admin: like.Admin, OnBehalfOf: like.OnBehalfOf,
-		PersonID: cmp.Or(like.PersonID, holder),
+		PersonID: cmp.Or(like.PersonID, holder), ExpiresAt: like.ExpiresAt, CreatedBy: createdBy,
 		// A nil slice would be stored as NULL.
 		Scopes: append(identity.Scopes{}, like.Scopes...), Creators: append(pq.StringArray{}, slices.Compact(creators)...),
 	}}
 	if err := c.Query().Create(&key.Key).Error; err != nil {
 		return IssuedKey{}, fmt.Errorf("create a key: %w", err)
 	}
-	issued := IssuedKey{ID: key.ID, ClientID: key.ClientID, Client: key.Client, Secret: plain, Scopes: key.Scopes}
-	return issued, s.events.Emit(c.Tx, key.event(KeyCreated, caller))
+	issued := IssuedKey{ID: key.ID, ClientID: key.ClientID, Client: key.Client, Secret: plain, Scopes: key.Scopes, ExpiresAt: key.ExpiresAt}
+	return issued, s.events.Emit(c.Tx, key.event(KeyCreated, caller.Actor()))
+}
+
+// madeBy names the caller as a key's maker.
+func madeBy(tx *database.Tx, caller identity.Caller) (name string, people []string, err error) {
+	if name = caller.Actor().Name; caller.Key != nil {
+		name = "a key of " + name
+	}
+	people, err = peopleBehind(tx, caller)
+	return name, people, err
 }
 
 // peopleBehind lists the caller, or everyone who may know the caller's key. It refuses a caller whose access has ended
@@ -159,29 +188,34 @@ func peopleBehind(tx *database.Tx, caller identity.Caller) ([]string, error) {
 	}
 }
 
-// RotateKey issues a key with the same rights, and ends the old one after overlap. A key is rotated once, so a
+// RotateKey issues a key with the same rights, and ends the old one after the overlap. A key is rotated once, so a
 // repeated request cannot prolong it. Only an admin may.
-func (s *Credentials) RotateKey(ctx context.Context, caller identity.Caller, keyID string, overlap time.Duration) (issued IssuedKey, err error) {
+func (s *Credentials) RotateKey(ctx context.Context, caller identity.Caller, rotation KeyRotation) (issued IssuedKey, err error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return IssuedKey{}, err
 	}
-	if overlap < 0 || overlap > MaxOverlap {
+	if rotation.Overlap < 0 || rotation.Overlap > MaxOverlap {
 		return IssuedKey{}, problem.New(problem.Invalid, "The old key can overlap with the new one for 0 to %.0f seconds.", MaxOverlap.Seconds())
 	}
-	err = s.endKey(ctx, keyID, func(c *identity.Change, old NamedKey) (err error) {
-		if old.RevokedAt != nil || old.ExpiresAt != nil {
+	err = s.endKey(ctx, rotation.KeyID, func(c *identity.Change, old NamedKey) (err error) {
+		if old.RevokedAt != nil || old.SuccessorID != nil {
 			return problem.New(problem.Conflict, "This key has already been rotated or revoked.")
+		} else if !old.Active {
+			return problem.New(problem.Conflict, "This key has expired. Create a new one instead.")
 		}
-		if issued, err = s.issueKey(c, caller, old); err != nil {
+		like := old
+		if like.ExpiresAt, err = rotation.endOr(c.Tx, old.ExpiresAt); err != nil {
 			return err
 		}
-		err = c.Query().Model(&old.Key).
-			Updates(map[string]any{"expires_at": gorm.Expr("portal_now() + ?::interval", overlap), "successor_id": issued.ID}).Error
-		if err != nil {
+		if issued, err = s.issueKey(c, caller, like); err != nil {
 			return err
 		}
-		event := old.event(KeyRotated, caller)
-		event.Payload.Details["successor_id"], event.Payload.Details["overlap"] = issued.ID, overlap.String()
+		overlapEnds := gorm.Expr("least(expires_at, portal_now() + ?::interval)", rotation.Overlap)
+		if err := c.Query().Model(&Key{ID: old.ID}).Updates(map[string]any{"expires_at": overlapEnds, "successor_id": issued.ID}).Error; err != nil {
+			return err
+		}
+		event := old.event(KeyRotated, caller.Actor())
+		event.Payload.Details["successor_id"], event.Payload.Details["overlap"] = issued.ID, rotation.Overlap.String()
 		return s.events.Emit(c.Tx, event)
 	})
 	if err != nil {
@@ -191,8 +225,8 @@ func (s *Credentials) RotateKey(ctx context.Context, caller identity.Caller, key
 }
 
 // RevokeKey ends a key at once, on every replica. In the same transaction, while releases are held, endApprovals ends
-// what the key asked for. That is why a key that a rotation has ended can still be revoked. Revoking it again changes
-// nothing. Only an admin may.
+// what the key asked for. That is why a key that has expired or been rotated can still be revoked. Revoking it again
+// changes nothing. Only an admin may.
 func (s *Credentials) RevokeKey(ctx context.Context, caller identity.Caller, keyID string, endApprovals func(*database.Tx, NamedKey) error) error {
 	if err := caller.RequireAdmin(); err != nil {
 		return err
@@ -223,16 +257,19 @@ func (s *Credentials) revokeKey(c *identity.Change, caller identity.Caller, key 
 	if err := c.Query().Model(&key.Key).Update("revoked_at", now).Error; err != nil {
 		return err
 	}
-	return s.events.Emit(c.Tx, key.event(KeyRevoked, caller))
+	return s.events.Emit(c.Tx, key.event(KeyRevoked, caller.Actor()))
 }
 
-func (k NamedKey) event(kind audit.Type, caller identity.Caller) audit.Event {
-	event := audit.Event{Type: kind, Actor: caller.Actor(), Payload: audit.Payload{
+func (k NamedKey) event(kind audit.Type, actor audit.Actor) audit.Event {
+	event := audit.Event{Type: kind, Actor: actor, Payload: audit.Payload{
 		ClientID: k.ClientID, Client: k.Client, OnBehalfOf: k.OnBehalfOf,
 		Details: map[string]string{"key_id": k.ID, "prefix": k.Prefix, "admin": strconv.FormatBool(k.Admin)},
 	}}
 	if len(k.Scopes) > 0 {
 		event.Payload.Details["scopes"] = k.Scopes.String()
+	}
+	if k.ExpiresAt != nil {
+		event.Payload.Details["expires_at"] = k.ExpiresAt.UTC().Format(time.RFC3339)
 	}
 	return event
 }

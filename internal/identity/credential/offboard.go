@@ -17,7 +17,8 @@ type Leaver struct {
 	ID, Name, Email  string
 	Suspended        bool
 	Sessions, Tokens int
-	// Keys are the working client keys that are fixed to the person, and the admin keys that they created.
+	// Keys are the working client keys that are fixed to the person, and those that they created as admin keys or
+	// with the scope policy or audit.
 	Keys []NamedKey
 }
 
@@ -28,7 +29,7 @@ func readLeaver(db *gorm.DB, account identity.Account) (Leaver, error) {
 	)
 	// An old key may be fixed to a bare name, such as "dana".
 	bareNames := db.Table("person_addresses").Select("split_part(address, ?, 1)", "@").Where("person_id = ? AND verified", account.ID)
-	theirs := db.Where("admin AND ? = ANY (creators)", account.ID).
+	theirs := db.Where(`(admin OR scopes NOT IN ('[]', '["metrics"]')) AND ? = ANY (creators)`, account.ID).
 		Or("coalesce(person_id, last_holder(on_behalf_of)) = ?", account.ID).Or("lower(on_behalf_of) IN (?)", bareNames)
 	err := cmp.Or(
 		db.Model(&identity.Session{}).Scopes(unexpired).Where("person_id = ?", account.ID).Count(&sessions).Error,

@@ -76,7 +76,7 @@ func (w *Webhooks) Set(ctx context.Context, caller identity.Caller, clientName, 
 	rand.Read(key)
 	err = w.hub.Transact(ctx, func(tx *database.Tx) error {
 		var named struct{ ID, Name string }
-		if err := tx.Query().Table("clients").Select("id, name").Where("lower(name) = lower(?)", clientName).Find(&named).Error; err != nil {
+		if err := tx.Query().Table("clients").Select("id, name").Where("id = client_named(?)", clientName).Find(&named).Error; err != nil {
 			return err
 		} else if named.ID == "" {
 			return problem.New(problem.Invalid, "No client is named %q. Create a key for it first.", visible.Line(clientName))

@@ -91,7 +91,7 @@ func (p *pages) rotateKey(v *page.Visit) (settings.Feedback, error) {
 	if err != nil {
 		return settings.Feedback{}, problem.New(problem.Invalid, "Choose when the old key stops working.")
 	}
-	key, err := p.Credentials.RotateKey(v.Ctx, v.Caller, v.Field("target"), overlap)
+	key, err := p.Credentials.RotateKey(v.Ctx, v.Caller, credential.KeyRotation{KeyID: v.Field("target"), Overlap: overlap})
 	return p.issuedKey(key), err
 }
 

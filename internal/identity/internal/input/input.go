@@ -4,6 +4,7 @@ package input
 import (
 	"errors"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -12,6 +13,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
@@ -85,4 +87,16 @@ func Take[Model any](query *gorm.DB, thing, id string, into *Model) error {
 		return err
 	}
 	return IfMissing(query.Where("id = ?", id).Take(into).Error, NotFound(thing))
+}
+
+// RequireFuture refuses an end that has passed by the database's clock. A nil end never passes.
+func RequireFuture(tx *database.Tx, end *time.Time) error {
+	if end == nil {
+		return nil
+	}
+	now, err := tx.Now()
+	if err == nil && !end.After(now) {
+		return problem.New(problem.Invalid, "The end, %s, has already passed.", end.UTC().Format(time.RFC3339))
+	}
+	return err
 }

@@ -36,8 +36,6 @@ type Facts struct {
 	Remembered *Approval
 	// Pauses is those in force for the client and the person.
 	Pauses []Pause
-	// LatestPause is when the newest of all pauses was made. By this the store tells whether there has been one since.
-	LatestPause *time.Time
 	// Observing says that the client is being observed.
 	Observing bool
 }

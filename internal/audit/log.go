@@ -10,7 +10,7 @@ import (
 
 // Subscriber acts on an event inside its transaction, as by queueing a job. It runs on the gate's hot path,
 // so it returns at once for types that it has no use for. It must not count on CallAllowed: most of those
-// events are committed in groups, outside any Tx.
+// events are only recorded.
 type Subscriber func(*database.Tx, Event) error
 
 // Log writes events. Its zero value is ready to use.
@@ -25,30 +25,35 @@ type Row struct {
 	OccurredAt time.Time `gorm:"<-:false"`
 	Type       Type
 	ActorKind  string
-	ActorID    *string
+	ActorID    *string `gorm:"type:uuid"`
 	ActorName  string
 	// ClientID, ApprovalID and Tool repeat the payload's, for searching.
-	ClientID   *string
-	ApprovalID *string
+	ClientID   *string `gorm:"type:uuid"`
+	ApprovalID *string `gorm:"type:uuid"`
 	Tool       string
-	Payload    []byte
+	Payload    string `gorm:"type:json"`
 }
 
 // TableName is for gorm.
 func (Row) TableName() string { return "events" }
 
-var insertRow = database.Inserter[Row]()
+var insertRows = database.Inserter[Row]()
 
-// Insert returns the statement that records an event.
-func Insert(event Event) (database.Statement, error) {
-	payload, err := json.Marshal(event.Payload)
-	if err != nil {
-		return database.Statement{}, fmt.Errorf("encode %s: %w", event.Type, err)
+// Record writes events in tx without handing them to the subscribers.
+func Record(tx *database.Tx, events ...Event) error {
+	rows := make([]*Row, len(events))
+	for i, event := range events {
+		payload, err := json.Marshal(event.Payload)
+		if err != nil {
+			return fmt.Errorf("encode %s: %w", event.Type, err)
+		}
+		rows[i] = &Row{
+			Type: event.Type, ActorKind: string(event.Actor.Kind), ActorID: orNull(event.Actor.ID), ActorName: event.Actor.Name,
+			ClientID: orNull(event.Payload.ClientID), ApprovalID: orNull(event.Payload.ApprovalID), Tool: event.Payload.Tool, Payload: string(payload),
+		}
 	}
-	return insertRow(&Row{
-		Type: event.Type, ActorKind: string(event.Actor.Kind), ActorID: orNull(event.Actor.ID), ActorName: event.Actor.Name,
-		ClientID: orNull(event.Payload.ClientID), ApprovalID: orNull(event.Payload.ApprovalID), Tool: event.Payload.Tool, Payload: payload,
-	}), nil
+	tx.DeferStatement(insertRows(rows...))
+	return nil
 }
 
 func orNull(id string) *string {
@@ -60,11 +65,9 @@ func orNull(id string) *string {
 
 // Emit records event in tx, so that the change and its record commit together or not at all.
 func (l *Log) Emit(tx *database.Tx, event Event) error {
-	insert, err := Insert(event)
-	if err != nil {
+	if err := Record(tx, event); err != nil {
 		return err
 	}
-	tx.DeferStatement(insert)
 	return l.Publish(tx, event)
 }
 

@@ -67,7 +67,7 @@ func (g *Gate) answer(ctx context.Context, caller identity.Caller, attempt *appr
 func (e *evaluation) judgeWithLocks(ctx context.Context) error {
 	for {
 		switch err := e.lifecycle.Transact(ctx, e.judge); {
-		case store.FactsChanged(err):
+		case store.RoomTaken(err):
 		case err != nil:
 			return err
 		case e.unrouted == "":

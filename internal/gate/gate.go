@@ -3,6 +3,7 @@
 package gate
 
 import (
+	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
@@ -26,9 +27,12 @@ type Gate struct {
 	lifecycle *lifecycle.Service
 	people    *identity.People
 	config    Config
+	allowed   *database.Grouper[allowedCall, approval.Judgement]
 }
 
 // New returns a gate.
 func New(db *database.DB, approvals *lifecycle.Service, people *identity.People, config Config) *Gate {
-	return &Gate{db: db, lifecycle: approvals, people: people, config: config}
+	g := &Gate{db: db, lifecycle: approvals, people: people, config: config}
+	g.allowed = database.NewGrouper(g.judgeAllowed)
+	return g
 }

@@ -20,7 +20,7 @@ func TestAnAllowedCallInFlightDoesNotCommitAfterAPause(t *testing.T) {
 	require.NoError(t, d.SQL.Transact(t.Context(), func(tx *database.Tx) error {
 		require.NoError(t, tx.HoldReleases())
 		replies = desk.InBackground(1, func(int) portaltest.Reply { return d.Agent.Check(desk.RefundOf(2)) })
-		pgtest.AwaitBackend(t, d.SQL, "wait_event = 'advisory' AND query LIKE '%require_no_pause_after%'")
+		pgtest.AwaitBackend(t, d.SQL, "wait_event = 'advisory'")
 		return tx.Query().Exec(`INSERT INTO pauses (id, on_behalf_of, tool, reason, paused_by, by_admin)
 			VALUES (gen_random_uuid(), '', '', 'Incident', 'root', true)`).Error
 	}))

@@ -12,9 +12,9 @@ import (
 // executionRow is a row of executions. As stored, its call and its outcome are masked. If that hides anything,
 // Encrypted holds an originalExecution.
 type executionRow struct {
-	ID string
+	ID string `gorm:"type:uuid"`
 	// ApprovalID is null for a call that Rule allowed.
-	ApprovalID    *string
+	ApprovalID    *string `gorm:"type:uuid"`
 	Rule          string
 	Observed      bool
 	Slot          string
@@ -24,7 +24,7 @@ type executionRow struct {
 	Audience      string
 	ReceiptStands bool
 
-	ClientID      string
+	ClientID      string `gorm:"type:uuid"`
 	ClientProfile string
 	OnBehalfOf    string
 	RunID         string
@@ -55,7 +55,7 @@ type executionRow struct {
 	ReportedBy string
 
 	// Tags and Words are what lists find it by. They are written and never read.
-	Tags, Words string `gorm:"->:false;<-"`
+	Tags, Words string `gorm:"->:false;<-;type:tsvector"`
 
 	// redact is the pointers that mask the call. unreadable says that decrypt failed.
 	redact     []string
@@ -66,7 +66,7 @@ func (executionRow) TableName() string { return "executions" }
 
 var (
 	executionColumns = columnsOf[executionRow]("e")
-	insertExecution  = database.Inserter[executionRow]()
+	insertExecutions = database.Inserter[executionRow]()
 )
 
 type originalExecution struct {

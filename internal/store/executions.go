@@ -24,7 +24,7 @@ func InsertExecution(tx *database.Tx, e *approval.Execution, attempt *approval.A
 	if err != nil {
 		return err
 	}
-	tx.DeferStatement(insertExecution(&row))
+	tx.DeferStatement(insertExecutions(&row))
 	if under != nil && under.Kind == approval.Scoped {
 		AddSearchWords(tx, under.ID, e.ActionID)
 	}

@@ -17,7 +17,7 @@ import (
 type attemptShape struct {
 	attemptID, approvalID, operationKey, idempotencyKey, onBehalfOf, runID bool
 	// These are for an allowed call, whose match is known before its facts are read.
-	withoutLocks, charged, mayBeHeld bool
+	withoutLocks, mayBeHeld bool
 }
 
 func shapeOf(a *approval.Attempt) attemptShape {
@@ -97,11 +97,9 @@ type callHistory struct {
 	deniedBy                 *string
 	replay, spent, unsettled jsonColumn[*executionRow]
 	pauses                   jsonColumn[[]approval.Pause]
-	latestPause              *time.Time
 	observing                bool
-	// These are read only without locks. needsLocks says that the call has an open approval, or may be held.
+	// needsLocks is read only without locks. It says that the call has an open approval, or may be held.
 	needsLocks bool
-	totals     totalsColumn
 }
 
 func callHistorySQL(shape attemptShape) string {
@@ -115,7 +113,7 @@ func callHistorySQL(shape attemptShape) string {
 	var (
 		requester               = `(SELECT NULL::uuid AS person, false AS inactive, '{}'::text[] AS addresses)`
 		runCanceled, needsLocks = "false", "false"
-		replay, spent, totals   = "NULL::json", "NULL::json", "NULL::json"
+		replay, spent           = "NULL::json", "NULL::json"
 		observing               = `EXISTS (SELECT FROM observations WHERE client_id = @client_id AND ends_at > clock.now)`
 	)
 	if shape.onBehalfOf {
@@ -139,9 +137,6 @@ func callHistorySQL(shape attemptShape) string {
 	if shape.mayBeHeld {
 		needsLocks += ` OR EXISTS (SELECT FROM approvals a WHERE ` + mayHold + `)`
 	}
-	if shape.charged {
-		totals = selectTotals
-	}
 	return `SELECT clock.now, coalesce(requester.person::text, ''), requester.inactive, ` + currentPolicyVersion + `,
 		EXISTS (SELECT FROM client_keys WHERE id = @key_id AND key_works(revoked_at, expires_at)),
 		` + runCanceled + `,
@@ -152,19 +147,16 @@ func callHistorySQL(shape attemptShape) string {
 		coalesce(` + spent + `),
 		coalesce(` + execution(ofOperation+` AND status IN ('in_flight', 'unknown')`) + `,
 			` + execution(ofOperation+` AND status = 'unreported' AND report_by <= clock.now`) + `),
-		paused.covering, paused.latest,
-		` + observing + `, ` + needsLocks + `, ` + totals + `
-		FROM (SELECT portal_now() AS now) clock, ` + requester + ` requester, LATERAL (
-			SELECT max(paused_at) AS latest, json_agg(json_build_object('tool', tool, 'paused_by', paused_by, 'reason', reason)) FILTER (
-				WHERE coalesce(client_id = @client_id, true)
-					AND (lower(on_behalf_of) IN ('', @denied_for::text)
-						OR coalesce(person_id = requester.person, lower(on_behalf_of) = ANY (requester.addresses)))
-			) AS covering FROM pauses) paused`
+		(SELECT json_agg(json_build_object('tool', tool, 'paused_by', paused_by, 'reason', reason)) FROM pauses
+			WHERE coalesce(client_id = @client_id, true) AND (lower(on_behalf_of) IN ('', @denied_for::text)
+				OR coalesce(person_id = requester.person, lower(on_behalf_of) = ANY (requester.addresses)))),
+		` + observing + `, ` + needsLocks + `
+		FROM (SELECT portal_now() AS now) clock, ` + requester + ` requester`
 }
 
 func (h *callHistory) scan(row pgx.Row) error {
 	return row.Scan(&h.now, &h.requester.PersonID, &h.requester.Inactive, &h.policyVersion,
-		&h.keyWorks, &h.runCanceled, &h.deniedBy, &h.replay, &h.spent, &h.unsettled, &h.pauses, &h.latestPause, &h.observing, &h.needsLocks, &h.totals)
+		&h.keyWorks, &h.runCanceled, &h.deniedBy, &h.replay, &h.spent, &h.unsettled, &h.pauses, &h.observing, &h.needsLocks)
 }
 
 func (h *callHistory) facts() (approval.Facts, error) {
@@ -174,6 +166,6 @@ func (h *callHistory) facts() (approval.Facts, error) {
 	return approval.Facts{
 		Now: h.now, Requester: h.requester, Policy: approval.VersionedPolicy{Version: h.policyVersion}, RunCanceled: h.runCanceled,
 		Replay: h.replay.V.execution(), Spent: h.spent.V.execution(), Unsettled: h.unsettled.V.execution(),
-		Pauses: h.pauses.V, LatestPause: h.latestPause, Observing: h.observing, Totals: h.totals.totals(),
+		Pauses: h.pauses.V, Observing: h.observing,
 	}, nil
 }

@@ -26,32 +26,35 @@ func KeyedMatch(keys *secret.Keyring, match approval.RuleMatch) approval.RuleMat
 	return match.Keyed(func(digest string) string { return hex.EncodeToString(keys.MAC(matchPurpose, []byte(digest))[:16]) })
 }
 
-// selectTotals gives the state of each total as JSON. It needs clock.now, and addMatchArgs.
+// selectTotals gives the state of each total as JSON. It needs clock.now, and totalsArgs.
 const selectTotals = `(SELECT json_object_agg(id, json_build_object('used', used::text, 'charged', charged::text, 'wait',
 		CASE WHEN used > room::numeric AND room::numeric >= 0 THEN limit_wait(id, clock.now - per, per, room::numeric) ELSE 0 END))
 	FROM unnest(@totals::text[], @windows::interval[], @rooms::text[]) wanted (id, per, room), limit_total(id, clock.now - per))`
 
 // mayHold is a condition on "approvals a": a standing denial that may be on the call's subject. A batch of several
-// tools has none of its own. It needs clock.now, and addMatchArgs.
+// tools has none of its own. It needs clock.now.
 const mayHold = `a.client_id = @client_id AND a.denied_until > clock.now AND a.kind <> 'scope' AND a.amended_to IS NULL
 	AND lower(a.tool) IN (lower(@tool), '') AND (a.subject_key IN (@subject_key, '') OR @subject_key = '' OR a.terms ->> 'subject_source' IS DISTINCT FROM @subject_source)`
 
-func addMatchArgs(args database.Args, attempt *approval.Attempt, match approval.RuleMatch) {
+// totalsArgs names each total once. With withWait, a limit that denies also says how long a single call must wait for room.
+func totalsArgs(charges []approval.Charge, withWait bool) database.Args {
 	var (
 		totals, rooms []string
 		windows       []time.Duration
+		named         = map[string]bool{}
 	)
-	for _, charge := range match.Charges {
-		// Only a limit that denies says how long to wait. No room is worked out for -1.
+	for _, charge := range charges {
+		// No wait is worked out for -1.
 		room := "-1"
-		if charge.Limit.Over == policy.Deny && attempt.Kind == approval.Single {
+		if withWait && charge.Limit.Over == policy.Deny {
 			room = charge.Limit.Max.Sub(charge.Amount).String()
 		}
-		totals, windows, rooms = append(totals, charge.Total), append(windows, charge.Limit.Per), append(rooms, room)
+		if !named[charge.Total] {
+			totals, windows, rooms = append(totals, charge.Total), append(windows, charge.Limit.Per), append(rooms, room)
+		}
+		named[charge.Total] = true
 	}
-	args["subject_source"] = match.Subject.Source
-	args["totals"], args["windows"], args["rooms"] = totals, windows, rooms
-	args["client_id"], args["tool"], args["subject_key"] = attempt.ClientID, attempt.Tool, match.Subject.Key
+	return database.Args{"totals": totals, "windows": windows, "rooms": rooms}
 }
 
 type totalsColumn struct {
@@ -61,7 +64,9 @@ type totalsColumn struct {
 	}]
 }
 
-func (c totalsColumn) totals() approval.Totals {
+func (c *totalsColumn) scan(row pgx.Row) error { return row.Scan(c) }
+
+func (c *totalsColumn) totals() approval.Totals {
 	totals := make(approval.Totals, len(c.V))
 	for id, total := range c.V {
 		totals[id] = approval.LimitTotal{Used: total.Used, Charged: total.Charged, RoomIn: time.Duration(total.Wait) * time.Second}
@@ -78,12 +83,15 @@ func ReadMatchFacts(tx *database.Tx, attempt *approval.Attempt, facts *approval.
 		batch   pgx.Batch
 	)
 	const clock = ` (SELECT @now::timestamptz AS now) clock`
-	args := database.Args{"now": facts.Now}
-	addMatchArgs(args, attempt, facts.Match)
 	if len(facts.Match.Charges) > 0 {
-		batch.Queue(`SELECT `+selectTotals+` FROM`+clock, args).QueryRow(func(row pgx.Row) error { return row.Scan(&totals) })
+		args := totalsArgs(facts.Match.Charges, attempt.Kind == approval.Single)
+		args["now"] = facts.Now
+		batch.Queue(`SELECT `+selectTotals+` FROM`+clock, args).QueryRow(totals.scan)
 	}
-	if facts.Match.MayBeHeld {
+	if subject := facts.Match.Subject; facts.Match.MayBeHeld {
+		args := database.Args{
+			"now": facts.Now, "client_id": attempt.ClientID, "tool": attempt.Tool, "subject_key": subject.Key, "subject_source": subject.Source,
+		}
 		collect(batch.Queue(`SELECT `+approvalColumns+` FROM approvals a,`+clock+` WHERE `+mayHold+` ORDER BY a.number DESC`, args), &denials)
 	}
 	if batch.Len() == 0 {
@@ -102,14 +110,21 @@ func ReadMatchFacts(tx *database.Tx, attempt *approval.Attempt, facts *approval.
 }
 
 // ChargeLimits adds a release to its totals. It must be the transaction's last write, because it takes the lock that all
-// charges share. If the commit then fails with FactsChanged, the call must be judged again.
+// charges share. If the commit then fails with RoomTaken, the call must be judged again.
 func ChargeLimits(tx *database.Tx, e *approval.Execution, facts approval.Facts) {
-	for _, statement := range chargeStatements(e, facts) {
-		tx.DeferStatement(statement)
-	}
+	var charges limitCharges
+	charges.add(e, facts)
+	charges.write(tx)
 }
 
-func chargeStatements(e *approval.Execution, facts approval.Facts) (statements []database.Statement) {
+// limitCharges has a list for each argument of charge_limit.
+type limitCharges struct {
+	totals, limits, keys, amounts, executions []string
+	releasedAt                                []time.Time
+	highest                                   []*string
+}
+
+func (c *limitCharges) add(e *approval.Execution, facts approval.Facts) {
 	for _, charge := range facts.Match.Charges {
 		if charge.Amount.IsZero() {
 			continue
@@ -119,18 +134,23 @@ func chargeStatements(e *approval.Execution, facts approval.Facts) (statements [
 		if total := facts.Totals[charge.Total]; !facts.Totals.Over(charge) {
 			highest = new(total.Charged.Add(charge.Limit.Max).Sub(total.Used).String())
 		}
-		statements = append(statements, database.Statement{
-			SQL:  `SELECT charge_limit($1, $2, $3, $4::text::numeric, $5, $6, $7::text::numeric)`,
-			Args: []any{charge.Total, charge.Limit.ID, charge.Key, charge.Amount.String(), e.ID, e.ReleasedAt, highest},
-		})
+		c.totals, c.limits, c.keys = append(c.totals, charge.Total), append(c.limits, charge.Limit.ID), append(c.keys, charge.Key)
+		c.amounts, c.executions = append(c.amounts, charge.Amount.String()), append(c.executions, e.ID)
+		c.releasedAt, c.highest = append(c.releasedAt, e.ReleasedAt), append(c.highest, highest)
 	}
-	return statements
 }
 
-// FactsChanged reports whether a release failed because of what it had read without a lock: racing calls took its room
-// under a limit, or a pause was made.
-func FactsChanged(err error) bool {
-	const raisedByLastCheck = "CS002"
+func (c *limitCharges) write(tx *database.Tx) {
+	if len(c.totals) > 0 {
+		tx.Defer(`SELECT charge_limit(unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[])::numeric,
+			unnest($5::text[])::uuid, unnest($6::timestamptz[]), unnest($7::text[])::numeric)`,
+			c.totals, c.limits, c.keys, c.amounts, c.executions, c.releasedAt, c.highest)
+	}
+}
+
+// RoomTaken reports whether a release failed because racing calls took its room under a limit.
+func RoomTaken(err error) bool {
+	const raisedByChargeLimit = "CS002"
 	failed, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && failed.Code == raisedByLastCheck
+	return ok && failed.Code == raisedByChargeLimit
 }

@@ -45,10 +45,9 @@ type DB struct {
 	// transactions draws on the same pool, through connections that are pipelines.
 	transactions *sql.DB
 	orm          *gorm.DB
-	// Reads are grouped apart from writes, so that they wait for no commit.
-	reads, writes *grouper
-	dataKeys      *secret.Keyring
-	guard         atomic.Pointer[Guard]
+	reads        *Grouper[Statement, *copiedRow]
+	dataKeys     *secret.Keyring
+	guard        atomic.Pointer[Guard]
 }
 
 // Option changes a pool.
@@ -85,7 +84,7 @@ func Open(ctx context.Context, url string, options ...Option) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connect to the database: %w", err)
 	}
-	db.pool, db.sql, db.reads, db.writes = pool, stdlib.OpenDBFromPool(pool), newGrouper(pool), newGrouper(pool)
+	db.pool, db.sql, db.reads = pool, stdlib.OpenDBFromPool(pool), NewGrouper(db.readGroup)
 	db.transactions = sql.OpenDB(pipelineConnector{stdlib.GetPoolConnector(pool)})
 	db.transactions.SetMaxIdleConns(0) // Idle connections belong to the pool.
 	// gorm's logger would print bound values, which include arguments and token hashes.

@@ -2,6 +2,7 @@ package database_test
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -20,6 +21,18 @@ func inserting(value any) database.Statement {
 	return database.Statement{SQL: insert, Args: []any{value}}
 }
 
+// committer commits each job's statements, and answers with the size of its group.
+func committer(db *database.DB) *database.Grouper[[]database.Statement, int] {
+	return database.NewGrouper(func(ctx context.Context, jobs [][]database.Statement) ([]int, error) {
+		return slices.Repeat([]int{len(jobs)}, len(jobs)), db.Transact(ctx, func(tx *database.Tx) error {
+			for _, statement := range slices.Concat(jobs...) {
+				tx.DeferStatement(statement)
+			}
+			return nil
+		})
+	})
+}
+
 func together(job func(i int)) {
 	var callers sync.WaitGroup
 	for i := range crowd {
@@ -31,8 +44,11 @@ func together(job func(i int)) {
 func TestGroupedWritesCommitTogether(t *testing.T) {
 	t.Parallel()
 	db := withNumbers(t)
+	commit := committer(db)
 	together(func(i int) {
-		assert.NoError(t, db.GroupCommit(t.Context(), inserting(i)))
+		size, err := commit.Do(t.Context(), []database.Statement{inserting(i)})
+		assert.NoError(t, err)
+		assert.Positive(t, size)
 	})
 	var rows, commits int
 	require.NoError(t, db.Pool().QueryRow(t.Context(), "SELECT count(*), count(DISTINCT xmin::text) FROM numbers").Scan(&rows, &commits))
@@ -43,6 +59,7 @@ func TestGroupedWritesCommitTogether(t *testing.T) {
 func TestAGroupedWriteFailsAloneAndWhole(t *testing.T) {
 	t.Parallel()
 	db := withNumbers(t)
+	commit := committer(db)
 	var kept []int
 	for i := 0; i < crowd; i += 3 {
 		kept = append(kept, i)
@@ -55,7 +72,7 @@ func TestAGroupedWriteFailsAloneAndWhole(t *testing.T) {
 		case 2:
 			writes = append(writes, inserting(struct{ NotANumber bool }{}))
 		}
-		err := db.GroupCommit(t.Context(), writes...)
+		_, err := commit.Do(t.Context(), writes)
 		assert.Equal(t, i%3 == 0, err == nil, "%d: %v", i, err)
 	})
 	assert.Equal(t, kept, numbers(t, db))

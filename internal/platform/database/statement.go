@@ -3,12 +3,9 @@ package database
 import (
 	"context"
 	"fmt"
-	"reflect"
-	"strings"
 	"sync"
 
 	"github.com/jackc/pgx/v5"
-	"gorm.io/gorm/schema"
 )
 
 // This file is for the statements that run on every call. It works out each one's text once, where gorm's builder and
@@ -18,43 +15,6 @@ import (
 type Statement struct {
 	SQL  string
 	Args []any
-}
-
-// Inserter returns a function that makes the INSERT of one row of a gorm model. Every column that gorm may create is
-// set, so the model must leave none to a default. It reads the model on first use, since a hook never needs it.
-func Inserter[Row any]() func(*Row) Statement {
-	inserter := sync.OnceValue(newInserter[Row])
-	return func(row *Row) Statement { return inserter()(row) }
-}
-
-func newInserter[Row any]() func(*Row) Statement {
-	model, err := schema.Parse(new(Row), &sync.Map{}, schema.NamingStrategy{})
-	if err != nil {
-		panic(err)
-	}
-	var (
-		fields                []*schema.Field
-		columns, placeholders []string
-	)
-	for _, name := range model.DBNames {
-		if field := model.FieldsByDBName[name]; field.Creatable {
-			fields, columns = append(fields, field), append(columns, name)
-			placeholders = append(placeholders, fmt.Sprint("$", len(fields)))
-		}
-	}
-	text := fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", model.Table, strings.Join(columns, ", "), strings.Join(placeholders, ", "))
-	return func(row *Row) Statement {
-		value, args := reflect.ValueOf(row).Elem(), make([]any, len(fields))
-		for i, field := range fields {
-			// The driver is much slower to encode a named string type than a string.
-			if column := field.ReflectValueOf(context.Background(), value); column.Kind() == reflect.String {
-				args[i] = column.String()
-			} else {
-				args[i] = column.Interface()
-			}
-		}
-		return Statement{SQL: text, Args: args}
-	}
 }
 
 // Memoized remembers the SQL that build makes for each of a few variants.

@@ -29,6 +29,7 @@ tools:
 lint:
 	@scripts/install golangci-lint node
 	scripts/editor check
+	scripts/sdk-typescript lint
 	go tool templ generate -check
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "Run gofmt -w on: $$unformatted" >&2; exit 1; }
 	go vet ./...

@@ -7,7 +7,7 @@ import (
 
 // Call is a tool call and its context. Only Tool is required.
 type Call struct {
-	ClientProfile  string          `json:"client_profile,omitzero" doc:"What the client says it is acting as. The default is the client's name."`
+	ClientProfile  string          `json:"client_profile,omitzero" doc:"What the client says it is acting as. The default is the client's first name, which a rename leaves as it is."`
 	Tool           string          `json:"tool,omitzero" doc:"The tool's name. Required, except on a batch or a scope."`
 	ToolVersion    string          `json:"tool_version,omitzero"`
 	Arguments      json.RawMessage `json:"arguments,omitzero" doc:"A JSON object, compared exactly. The default is {}."`

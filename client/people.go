@@ -18,10 +18,11 @@ type Me struct {
 
 // CallerKey is the client key that a request came with.
 type CallerKey struct {
-	ID         string `json:"id"`
-	ClientID   string `json:"client_id"`
-	Client     string `json:"client"`
-	OnBehalfOf string `json:"on_behalf_of,omitzero"`
+	ID             string `json:"id"`
+	ClientID       string `json:"client_id"`
+	Client         string `json:"client"`
+	OnBehalfOf     string `json:"on_behalf_of,omitzero"`
+	DefaultProfile string `json:"default_profile" doc:"The client_profile of a call that gives none."`
 }
 
 // Person is someone who has signed in, or whom the directory has pushed.

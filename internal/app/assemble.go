@@ -60,6 +60,7 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	if err := a.assembleNotifications(settings, events, keys); err != nil {
 		return nil, err
 	}
+	a.every(time.Minute, "tell admins of expiring keys", a.Credentials.WarnOfExpiringKeys)
 	a.Administration = admin.New(db, a.Lifecycle, a.People, a.Credentials, admin.Config{Log: a.log, ChannelsOff: settings.channelsOff()})
 	a.assembleAudit(settings, events, keys)
 	a.Reports = &report.Reports{DB: db}

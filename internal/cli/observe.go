@@ -21,23 +21,23 @@ type Observe struct {
 	Stop   StopObserving     `cmd:"" help:"Enforce the policy on a client again."`
 }
 
-// length is a duration that may be given in days.
-type length time.Duration
+// Length is a duration that may be given in days.
+type Length time.Duration
 
 // UnmarshalText is called for the flag's value.
-func (l *length) UnmarshalText(text []byte) error {
+func (l *Length) UnmarshalText(text []byte) error {
 	parsed, ok := policy.ParseDuration(string(text))
 	if !ok {
-		return fmt.Errorf("%q is not a length of time, such as 30m, 12h or 7d", text)
+		return fmt.Errorf("%q is not a length of time, such as 30m, 12h or 7d, of at most 365d", text)
 	}
-	*l = length(parsed)
+	*l = Length(parsed)
 	return nil
 }
 
 // StartObserving begins an observation.
 type StartObserving struct {
 	Client string `arg:"" help:"The client's name."`
-	For    length `required:"" placeholder:"7d" help:"For how long: 14 days at most."`
+	For    Length `required:"" placeholder:"7d" help:"For how long: 14 days at most."`
 	Portal
 	Format
 }

@@ -41,6 +41,9 @@ func newPlanner(hub *Hub, description Description, channel Channel) *planner {
 	if teller, ok := channel.(RestoreTeller); ok {
 		planRestores(queue, teller)
 	}
+	if teller, ok := channel.(KeyExpiryTeller); ok {
+		planKeyExpiries(queue, teller)
+	}
 	return p
 }
 

@@ -48,11 +48,11 @@ type TypedText struct{ Label, Text string }
 var untypedFields = []string{
 	FormIDField, AuthorField, "do", "form", "return", "target", "operation_hash", "execution_id", "base", "restores", "reviewed",
 	"decision", "preset", "confirmed", "status", "basis", "replace", "overlap", "admin", "scope", "decide", "direct_messages", "mine",
-	"seconds", "shown", "id", "remember_version",
+	"seconds", "shown", "id", "remember_version", "lifetime",
 }
 
 // labels is for the fields whose names would not be understood.
-var labels = map[string]string{"source": "Policy draft", "url": "Address", "run_id": "Run"}
+var labels = map[string]string{"source": "Policy draft", "url": "Address", "run_id": "Run", "expires_at": "Until"}
 
 // TypedIn picks the typed text out of a form's fields.
 func TypedIn(fields url.Values) (typed []TypedText) {

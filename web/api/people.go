@@ -52,7 +52,7 @@ func (s *server) peopleRoutes() {
 func (s *server) me(r *request, _ nothing) (client.Me, error) {
 	me := client.Me{Admin: r.caller.Admin}
 	if key := r.caller.Key; key != nil {
-		me.Key = &client.CallerKey{ID: key.ID, ClientID: key.ClientID, Client: key.ClientName, OnBehalfOf: key.OnBehalfOf}
+		me.Key = &client.CallerKey{ID: key.ID, ClientID: key.ClientID, Client: key.ClientName, OnBehalfOf: key.OnBehalfOf, DefaultProfile: key.DefaultProfile}
 		return me, nil
 	}
 	profile, err := s.People.Profile(r.ctx, r.caller, identity.Me)

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"slices"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -47,10 +48,21 @@ func (p *proxy) definitionChanges(ctx context.Context, call client.Call, tool de
 	if err != nil {
 		return nil, err
 	}
+	profile := call.ClientProfile
+	// The default profile is the client's name, unless the client has been renamed.
+	if profile == "" && slices.ContainsFunc(earlier.Items, func(request client.Approval) bool { return request.ClientProfile != request.Client }) {
+		me, err := p.portal.Me(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if me.Key != nil {
+			profile = me.Key.DefaultProfile
+		}
+	}
 	var evidence []client.Evidence
 	server, _, _ := strings.Cut(call.ToolVersion, "#")
 	for _, request := range earlier.Items {
-		if request.Tool != call.Tool || request.ClientProfile != cmp.Or(call.ClientProfile, request.Client) ||
+		if request.Tool != call.Tool || request.ClientProfile != cmp.Or(profile, request.Client) ||
 			!strings.HasPrefix(request.ToolVersion, server+"#") || !strings.Contains(request.ToolVersion, "@") {
 			continue
 		}

@@ -34,7 +34,7 @@ var (
 	textLetter = texttemplate.Must(texttemplate.ParseFS(templates, "letter.txt"))
 )
 
-// Channel implements notify.Channel and notify.RestoreTeller.
+// Channel implements notify.Channel, notify.RestoreTeller and notify.KeyExpiryTeller.
 type Channel struct {
 	Server Server
 	From   *netmail.Address

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -121,7 +122,7 @@ func (d *driver) perform(replica int, o operation) reply {
 		published := portal.Admin.Do(http.MethodPut, "/api/v1/policy", policies[o.policy].yaml(d.started))
 		return read(published, func(p client.Published) reply { return reply{version: p.Version} })
 	case doMap, doUnmap:
-		return changeMapping(portal.Admin, o)
+		return changeMapping(portal, o)
 	case doPause:
 		made := d.personOrAdmin(portal, o.pause.madeBy).Post("/api/v1/pauses", pauseBody(o.pause))
 		return acknowledgedAs(d, o.pause.name, made, func(p client.Pause) string { return p.ID })
@@ -141,7 +142,8 @@ func (d *driver) perform(replica int, o operation) reply {
 		return d.useKey(createKey(portal.Admin))
 	default:
 		portal.Advance(o.by)
-		return done
+		// The portal does this within a second, and the model at once.
+		return faultOr(done, portal.People.EndExpiredMappings(context.Background()))
 	}
 }
 
@@ -177,10 +179,23 @@ func (d *driver) useKey(issued portaltest.Reply) reply {
 	return acknowledged(issued)
 }
 
-func changeMapping(admin portaltest.Caller, o operation) reply {
+func faultOr(answer reply, err error) reply {
+	if err != nil {
+		return reply{code: client.Code(err.Error())}
+	}
+	return answer
+}
+
+func changeMapping(portal *portaltest.Portal, o operation) reply {
 	const path = "/api/v1/role-mappings"
+	admin := portal.Admin
 	if o.verb == doMap {
-		return acknowledged(admin.Post(path, encode(client.NewRoleMapping{Role: string(o.mapping.role), Group: o.mapping.person})))
+		added := client.NewRoleMapping{Role: string(o.mapping.role), Group: o.mapping.person}
+		now, err := portal.SQL.Now(context.Background())
+		if o.by > 0 {
+			added.ExpiresAt = now.Add(o.by)
+		}
+		return faultOr(acknowledged(admin.Post(path, encode(added))), err)
 	}
 	var all client.RoleMappingList
 	if listed := read(admin.Get(path), func(list client.RoleMappingList) reply { all = list; return done }); listed != done {

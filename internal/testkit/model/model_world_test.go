@@ -16,6 +16,7 @@ type world struct {
 	policy        policy
 	version       int
 	mappings      []mapping
+	mappingEnds   []mappingEnd
 	canceledRuns  []string
 	approvals     []approval
 	executions    []execution
@@ -93,6 +94,7 @@ func (w *world) apply(o operation, seen reply) reply {
 		return w.publish(policies[o.policy])
 	case doMap:
 		w.mappings = append(slices.Clip(w.mappings), o.mapping)
+		w.setEnd(o.mapping, o.by)
 		w.grantAllAgreed()
 	case doUnmap:
 		w.unmap(o.mapping)
@@ -155,6 +157,7 @@ func (w *world) advance(by time.Duration) {
 			w.approvals[i].status = client.StatusExpired
 		}
 	}
+	w.endMappings()
 	for i, e := range w.executions {
 		if e.status == client.Unreported && e.reportBy > 0 && w.now >= e.reportBy {
 			w.executions[i].status = client.Unknown

@@ -63,7 +63,7 @@ type operation struct {
 	policy   int
 	mapping  mapping
 	pause    pause
-	// by is how far the clock moves, or how long the client is observed.
+	// by is how far the clock moves, or how long the client is observed or a mapping lasts.
 	by time.Duration
 }
 

@@ -2,8 +2,11 @@
 package clients
 
 import (
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
 	"github.com/countersign-portal/countersign/templates/admin"
@@ -16,6 +19,8 @@ const (
 	CreateKey     = "create-key"
 	RotateKey     = "rotate-key"
 	RevokeKey     = "revoke-key"
+	RenameClient  = "rename-client"
+	RetireClient  = "retire-client"
 	SetWebhook    = "set-webhook"
 	TestWebhook   = "test-webhook"
 	EnableWebhook = "enable-webhook"
@@ -41,12 +46,34 @@ type View struct {
 	Voids map[string][]string
 }
 
-func pageOf(client credential.Client) string { return string(admin.Clients) + "/" + client.ID }
+// RenameField is the parameter of a client's page that asks what a rename would do.
+const RenameField = "rename"
+
+func pageOf(client credential.Client) string { return pageOfID(client.ID) }
+
+func pageOfID(clientID string) string { return string(admin.Clients) + "/" + clientID }
+
+// lifetimes are those that the forms offer for a key.
+var lifetimes = []struct{ value, label string }{{"7d", "In 7 days"}, {"30d", "In 30 days"}, {"90d", "In 90 days"}, {"365d", "In a year"}}
+
+var scopeChoices = []struct {
+	scope identity.Scope
+	label string
+}{
+	{identity.PolicyScope, "Test and publish policies"},
+	{identity.AuditScope, "Read events, approvals and executions"},
+	{identity.MetricsScope, "Read metrics"},
+}
+
+// othersBehind lists the people who may know a key's secret, apart from its maker.
+func othersBehind(key credential.Key) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(key.CreatorNames), func(name string) bool { return name == key.CreatedBy }), ", ")
+}
 
 func (v View) form(action, target, label, of string) settings.Form {
 	return settings.Form{
 		Page: pageOf(v.Client), Action: action, Target: target, Label: label, Of: of,
-		Danger: action == RevokeKey || action == RemoveWebhook,
+		Danger: action == RevokeKey || action == RetireClient || action == RemoveWebhook,
 	}
 }
 

@@ -81,7 +81,9 @@ var tones = map[audit.Type]ui.Tone{
 	audit.Granted: ui.Good, audit.Consumed: ui.Good, audit.CallDenied: ui.Bad, audit.Denied: ui.Bad,
 	audit.RequireApproval: ui.Info, audit.Decided: ui.Info, audit.PolicyPublished: ui.Info,
 	identity.MappingAdded: ui.Info, identity.MappingRemoved: ui.Info, credential.KeyCreated: ui.Info, credential.KeyRevoked: ui.Info,
-	audit.Overridden: ui.Warn, audit.Stale: ui.Warn, audit.MemberStale: ui.Warn, audit.DenialLifted: ui.Warn, audit.Revealed: ui.Warn,
+	identity.MappingChanged: ui.Info, identity.MappingExpired: ui.Info, credential.ClientRenamed: ui.Info, credential.ClientRetired: ui.Info,
+	credential.KeyExpiring: ui.Warn,
+	audit.Overridden:       ui.Warn, audit.Stale: ui.Warn, audit.MemberStale: ui.Warn, audit.DenialLifted: ui.Warn, audit.Revealed: ui.Warn,
 	identity.PersonSuspended: ui.Warn, credential.PersonOffboarded: ui.Warn, scim.UserDeactivated: ui.Warn, scim.MembersRemoved: ui.Warn,
 }
 
@@ -125,8 +127,10 @@ func gist(e report.Event) string {
 	}
 	add("", cmp.Or(p.Reason, p.Code))
 	add("for ", p.OnBehalfOf)
+	add("was ", p.Details["previous_name"])
 	for _, name := range []string{"tool", "role", "group", "email", "prefix"} {
 		add(name+" ", p.Details[name])
 	}
+	add("until ", p.Details["expires_at"])
 	return strings.Join(parts, " · ")
 }

@@ -52,7 +52,7 @@ func (p *pages) forAuditors(path string, handle func(*page.Visit) error) {
 
 // withBanners runs handle with the banners that only the admin pages have.
 func (p *pages) withBanners(v *page.Visit, handle func(*page.Visit) error) error {
-	if err := cmp.Or(p.addRestoreBanners(v), p.addObservingBanner(v)); err != nil {
+	if err := cmp.Or(p.addRestoreBanners(v), p.addObservingBanner(v), p.addKeyExpiryBanner(v)); err != nil {
 		return err
 	}
 	return handle(v)

@@ -76,7 +76,7 @@ func TestClientsAndNotificationsAreAccessible(t *testing.T) {
 	b := o.browseAs("ada")
 	b.inspectAt("clients", "/admin/clients")
 	b.Type(b.MustElement("#client"), "prometheus")
-	b.Click(b.MustElement("[name=scope]"))
+	b.Click(b.MustElement("[name=scope][value=metrics]"))
 	b.follow("button[value=create-key]")
 	require.Equal(t, []string{"metrics"}, o.clientNamed("prometheus").Keys[0].Scopes)
 	b.Visit(o.URL + page)

@@ -57,7 +57,7 @@ func TestMeNamesAKeyOrAPerson(t *testing.T) {
 	key, err := o.api(o.Key(credential.NewKey{Client: "laptop", OnBehalfOf: "lee@example.com"})).Me(t.Context())
 	require.NoError(t, err)
 	laptop := o.clientNamed("laptop")
-	require.Equal(t, client.Me{Key: &client.CallerKey{ID: laptop.Keys[0].ID, ClientID: laptop.ID, Client: "laptop", OnBehalfOf: "lee@example.com"}}, key)
+	require.Equal(t, client.Me{Key: &client.CallerKey{ID: laptop.Keys[0].ID, ClientID: laptop.ID, Client: "laptop", OnBehalfOf: "lee@example.com", DefaultProfile: "laptop"}}, key)
 
 	me, err := o.api(o.ada.WithToken()).Me(t.Context())
 	require.NoError(t, err)

@@ -2,12 +2,14 @@ package mcp_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
 func (c *wire) describePay(description string) {
@@ -29,6 +31,8 @@ func TestAChangedToolIsAskedAboutAgainAndTheChangeIsShown(t *testing.T) {
 	w.dana.Decide(approvalIn(t, pay(`{"n":2}`)), client.Deny, "Not this one")
 
 	c.hangUp()
+	// The change is found whatever the client was called when the tool was approved.
+	w.Admin.Post("/api/v1/clients/"+portaltest.Decode[client.Me](w.agent.Get("/api/v1/me")).Key.ClientID+"/rename", `{"name":"payer"}`).Want(http.StatusOK)
 	c.cmd = w.command(c.cmd.Args[2:]...)
 	c.start().describePay("Pays in dollars")
 	again := w.dana.Approval(approvalIn(t, pay(`{"n":1}`)))

@@ -24,12 +24,13 @@ editor:
 	scripts/editor build
 
 tools:
-	@scripts/install cc postgres chromium node python3 curl golangci-lint mailpit pgbouncer docker-compose traefik
+	@scripts/install cc postgres chromium node curl golangci-lint mailpit pgbouncer docker-compose traefik
 
 lint:
 	@scripts/install golangci-lint node
 	scripts/editor check
 	scripts/sdk-typescript lint
+	scripts/sdk-python lint
 	go tool templ generate -check
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "Run gofmt -w on: $$unformatted" >&2; exit 1; }
 	go vet ./...

@@ -71,7 +71,8 @@ type Approval struct {
 	PolicyVersion    int             `json:"policy_version"`
 	Rule             string          `json:"rule"`
 	Risk             string          `json:"risk" enum:"low,medium,high,critical"`
-	Require          []Seat          `json:"require"`
+	Require          []Seat          `json:"require" doc:"The seats of all its stages together."`
+	Stages           []Stage         `json:"stages,omitzero" doc:"Its path, in order. Absent unless it has several stages or can escalate."`
 	Subject          string          `json:"subject,omitzero" doc:"What its rule says that the call is about, masked."`
 	OverLimits       []string        `json:"over_limits,omitzero" doc:"The limits whose approvers are asked, because it would have gone over them."`
 	HeldBy           []string        `json:"held_by,omitzero" doc:"The denied approvals whose approvers are asked, because they held its subject."`

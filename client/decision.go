@@ -35,6 +35,7 @@ type Decision struct {
 	Decision      Choice    `json:"decision" enum:"approve,deny,override"`
 	Role          string    `json:"role"`
 	RoleSource    string    `json:"role_source" doc:"What conferred the role: group:NAME, email:ADDRESS or on_behalf_of."`
+	Stage         int       `json:"stage,omitzero" doc:"The stage that it was cast in, from 1. Absent unless the approval has stages."`
 	PolicyVersion int       `json:"policy_version"`
 	Channel       string    `json:"channel" enum:"web,slack,api"`
 	OperationHash string    `json:"operation_hash"`

@@ -47,6 +47,7 @@ type Powers struct {
 // ReviewSeat is a role that an approval asks for, and how far it is filled.
 type ReviewSeat struct {
 	Seat
+	Stage       int          `json:"stage" doc:"The stage that asks for it, from 1."`
 	Missing     int          `json:"missing"`
 	Holders     []SeatHolder `json:"holders" doc:"Some of the people who could still fill it. A client key is told none."`
 	MoreHolders bool         `json:"more_holders"`

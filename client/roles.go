@@ -15,11 +15,12 @@ type RoleMap struct {
 
 // RuleStaffing says whether enough people could approve under a rule or a limit.
 type RuleStaffing struct {
-	Rule     string `json:"rule"`
-	Limit    bool   `json:"limit,omitzero" doc:"rule is the name of a limit."`
-	Require  []Seat `json:"require"`
-	Unfilled []Seat `json:"unfilled" doc:"The seats that would stay empty if everyone approved."`
-	Cause    string `json:"cause,omitzero" doc:"Why, unless the reason is just that too few people hold the roles."`
+	Rule     string   `json:"rule"`
+	Limit    bool     `json:"limit,omitzero" doc:"rule is the name of a limit."`
+	Require  []Seat   `json:"require"`
+	Stages   [][]Seat `json:"stages,omitzero" doc:"The seats of each stage, if there are several."`
+	Unfilled []Seat   `json:"unfilled" doc:"The seats that would stay empty if everyone approved, or else the role that it escalates to, if nobody holds that."`
+	Cause    string   `json:"cause,omitzero" doc:"Why, unless the reason is just that too few people hold the roles."`
 }
 
 // Role is one role, what asks for it and who holds it.

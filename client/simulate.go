@@ -109,16 +109,18 @@ type OpenShift struct {
 
 // Treatment is what a policy does with a call that has no approval yet.
 type Treatment struct {
-	Outcome    Outcome  `json:"outcome"`
-	Rule       string   `json:"rule,omitzero" doc:"Absent where the policy failed on the call."`
-	Code       Code     `json:"code,omitzero" doc:"Why the call is refused."`
-	Detail     string   `json:"detail,omitzero"`
-	Require    []Seat   `json:"require,omitzero"`
-	Title      string   `json:"title,omitzero"`
-	Risk       string   `json:"risk,omitzero"`
-	OnBehalfOf string   `json:"on_behalf_of,omitzero" doc:"Whom the call would be for, which the client's key may fix."`
-	OverLimits []string `json:"over_limits,omitzero" doc:"The limits that refuse the call, or add their approvers."`
-	Held       bool     `json:"held,omitzero" doc:"A denial on the same subject adds its approvers."`
+	Outcome     Outcome      `json:"outcome"`
+	Rule        string       `json:"rule,omitzero" doc:"Absent where the policy failed on the call."`
+	Code        Code         `json:"code,omitzero" doc:"Why the call is refused."`
+	Detail      string       `json:"detail,omitzero"`
+	Require     []Seat       `json:"require,omitzero"`
+	Stages      [][]Seat     `json:"stages,omitzero" doc:"The seats of each stage, if there are several."`
+	Escalations []Escalation `json:"escalations,omitzero" doc:"Who may fill the seats of a stage that has waited."`
+	Title       string       `json:"title,omitzero"`
+	Risk        string       `json:"risk,omitzero"`
+	OnBehalfOf  string       `json:"on_behalf_of,omitzero" doc:"Whom the call would be for, which the client's key may fix."`
+	OverLimits  []string     `json:"over_limits,omitzero" doc:"The limits that refuse the call, or add their approvers."`
+	Held        bool         `json:"held,omitzero" doc:"A denial on the same subject adds its approvers."`
 	// The rest is given only for a trial.
 	Subject string       `json:"subject,omitzero" doc:"What the call is about, masked."`
 	Limits  []TrialLimit `json:"limits,omitzero" doc:"The limits that match the call, with their present totals. Up to 20."`

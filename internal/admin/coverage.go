@@ -18,6 +18,8 @@ type Coverage struct {
 	Unfilled []policy.Seat
 	// Cause says why, unless the reason is just that too few people hold the roles.
 	Cause string
+	// OnlyEscalation says that its seats can be filled, and that Unfilled is the role which it escalates to.
+	OnlyEscalation bool
 }
 
 // EmptySeats counts the people that the rule lacks.
@@ -56,11 +58,15 @@ func (s approvers) coverage(p *policy.Policy) (rules []Coverage) {
 	// Many rules ask for the same seats from the same clients.
 	known := map[string]Coverage{}
 	add := func(rule *policy.Rule, ofLimit bool) {
-		asks := fmt.Sprintf("%v %q %q", rule.Require, rule.Channels, rule.Clients)
+		asks := fmt.Sprintf("%v %q %q", rule.Seats(), rule.Channels, rule.Clients)
 		coverage, found := known[asks]
 		if !found {
 			coverage.Unfilled, coverage.Cause = s.unfilled(rule)
 			known[asks] = coverage
+		}
+		to := rule.Escalate.To
+		if to != "" && len(coverage.Unfilled) == 0 && !slices.ContainsFunc(s.holders, func(person approval.Authority) bool { return holdsRole(person, to) }) {
+			coverage = Coverage{Unfilled: []policy.Seat{{Role: to, Count: 1}}, Cause: "It escalates to that role, which nobody holds.", OnlyEscalation: true}
 		}
 		coverage.Rule, coverage.OfLimit = rule, ofLimit
 		rules = append(rules, coverage)
@@ -72,23 +78,25 @@ func (s approvers) coverage(p *policy.Policy) (rules []Coverage) {
 	}
 	for _, limit := range p.Limits {
 		if limit.Over == policy.RequireApproval {
-			add(&policy.Rule{Name: limit.Name, Matcher: limit.Matcher, Require: limit.Require}, true)
+			add(&policy.Rule{Name: limit.Name, Matcher: limit.Matcher, Require: limit.Require, LaterStages: limit.LaterStages}, true)
 		}
 	}
 	return rules
 }
 
 func (s approvers) unfilled(rule *policy.Rule) (seats []policy.Seat, cause string) {
+	// One person fills one seat in all the stages.
+	require := rule.Seats()
 	for channel, label := range s.channelsOff {
 		if slices.Equal(rule.Channels, []policy.Channel{channel}) {
-			return rule.Require, fmt.Sprintf("It can be approved only in %[1]s, and %[1]s is not set up.", label)
+			return require, fmt.Sprintf("It can be approved only in %[1]s, and %[1]s is not set up.", label)
 		}
 	}
 	keys := keep(s.keys, func(key store.CallingKey) bool { return rule.CoversClient(key.Client) })
-	seats, cause = s.unfilledRoles(rule.Require, keys)
-	at := slices.IndexFunc(rule.Require, func(seat policy.Seat) bool { return seat.Role == policy.RequesterRole })
+	seats, cause = s.unfilledRoles(require, keys)
+	at := slices.IndexFunc(require, func(seat policy.Seat) bool { return seat.Role == policy.RequesterRole })
 	if why := whyNoRequester(keys); at >= 0 && why != "" {
-		return append(seats, rule.Require[at]), why
+		return append(seats, require[at]), why
 	}
 	return seats, cause
 }

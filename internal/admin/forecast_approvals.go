@@ -67,7 +67,7 @@ func staleBecause(by *approval.Refusal) ApprovalImpact {
 
 func describeRerouting(before, after approval.Requirement) string {
 	seats := func(t approval.Requirement) string {
-		return fmt.Sprintf("%s under rule %q", approval.DescribeSeats(t.Seats()), t.Rule())
+		return fmt.Sprintf("%s under rule %q", t.DescribeSeats(), t.Rule())
 	}
 	switch {
 	case fallsBack(after) && !fallsBack(before):

@@ -133,7 +133,7 @@ func summaryOf(t approval.Forecast) string {
 	if t.Refusal != nil {
 		return t.Refusal.Cause
 	}
-	return fmt.Sprint(t.Effect, t.RuleName(), t.Over, t.Held(), t.Requirement.Seats())
+	return fmt.Sprint(t.Effect, t.RuleName(), t.Over, t.Held(), t.Requirement.Stages())
 }
 
 func (f *forecaster) result() Forecast {

@@ -23,7 +23,7 @@ type RoleMap struct {
 // Role is one role, what asks for it and who holds it.
 type Role struct {
 	Name string
-	// Rules names those that ask for it, or let it override.
+	// Rules names those that ask for it, escalate to it or let it override.
 	Rules []string
 	// Limits names those that ask for it.
 	Limits   []string
@@ -71,7 +71,7 @@ func (s *Service) Roles(ctx context.Context, caller identity.Caller) (RoleMap, e
 		role.People = keep(approvers.holders, func(person approval.Authority) bool { return holdsRole(person, name) })
 		for _, asking := range roles.Rules {
 			switch rule := asking.Rule; {
-			case rule.OverrideRole != name && !slices.ContainsFunc(rule.Require, func(seat policy.Seat) bool { return seat.Role == name }):
+			case !slices.Contains(rule.Roles(), name):
 			case asking.OfLimit:
 				role.Limits = append(role.Limits, rule.Name)
 			default:
@@ -114,7 +114,7 @@ func (s *Service) ForecastRemoval(ctx context.Context, caller identity.Caller, m
 	}
 	now := before.coverage(versioned.Policy)
 	for i, then := range after.coverage(versioned.Policy) {
-		if then.EmptySeats() > now[i].EmptySeats() {
+		if then.EmptySeats() > now[i].EmptySeats() || now[i].OnlyEscalation && !then.OnlyEscalation {
 			removal.Understaffed = append(removal.Understaffed, then)
 		}
 	}

@@ -24,7 +24,7 @@ func (a *Approval) PolicyHolds(versioned VersionedPolicy, rule *policy.Rule) *Re
 	for _, quorum := range a.quorumsNow(versioned, rule) {
 		if !a.meets(quorum, nil, asRecorded) {
 			return refuse(PolicyChanged, "Under policy version %d, rule %q needs %s, through %s. The decisions made under version %d do not meet that.",
-				versioned.Version, quorum.Rule, DescribeSeats(quorum.Require), describeChannels(quorum.Channels), a.Requirement.PolicyVersion)
+				versioned.Version, quorum.Rule, DescribeStages(quorum.Stages()), describeChannels(quorum.Channels), a.Requirement.PolicyVersion)
 		}
 	}
 	return nil

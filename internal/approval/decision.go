@@ -51,8 +51,9 @@ type Decision struct {
 	RoleSource string `json:"role_source"`
 	// HeldRoles is every role named by the rule that the person held. Role is one of them.
 	HeldRoles []HeldRole `json:"grants"`
-	// Stage is the stage whose turn it was, counted from 0.
+	// Stage is the stage whose turn it was, counted from 0, and Waited how long that stage had waited.
 	Stage         int            `json:"stage,omitzero"`
+	Waited        time.Duration  `json:"waited_ns,omitzero"`
 	PolicyVersion int            `json:"policy_version"`
 	Channel       policy.Channel `json:"channel"`
 	OperationHash string         `json:"operation_hash"`
@@ -139,7 +140,7 @@ func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now tim
 		a.Decisions = a.withoutApprovalBy(voterID).Decisions
 	}
 	decision := Decision{
-		PersonID: voterID, Name: voter.Name, Email: voter.Email, Choice: vote.Choice, HeldRoles: held, Stage: progress.stage,
+		PersonID: voterID, Name: voter.Name, Email: voter.Email, Choice: vote.Choice, HeldRoles: held, Stage: progress.stage, Waited: progress.waited(),
 		Remember: vote.Remember,
 		Reason:   vote.Reason, PolicyVersion: a.Requirement.PolicyVersion, Channel: vote.Channel, OperationHash: a.Hash, DecidedAt: now,
 	}
@@ -153,12 +154,12 @@ func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now tim
 	return a.DecisionBy(voterID), nil
 }
 
-// GrantIfMet records in each approval of a pending request the seat that it fills now, and grants the request if its
+// GrantIfMet records in each approval of a pending request the role in which it fills a seat now, and grants the request if its
 // votes are enough. Call it after any change to its votes, its requirement or its voters' roles.
 func (a *Approval) GrantIfMet(people Authorities, now time.Time) {
 	progress := a.ProgressAt(people, now)
 	for i, decision := range a.Decisions {
-		if role := progress.SeatOf(decision.PersonID); role != "" && decision.Choice == Approve {
+		if role := progress.roleOf(decision.PersonID); role != "" && decision.Choice == Approve {
 			a.Decisions[i].actAs(role)
 		}
 	}

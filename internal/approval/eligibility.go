@@ -77,8 +77,8 @@ func (p Progress) heldFor(person Authority, choice Choice) (held []HeldRole) {
 	return p.approval.overrideRoles(person)
 }
 
-// rolesFor lists the seats' roles that may approve or deny. No stage may do either before its turn, and a stage that
-// has had its turn may still deny.
+// rolesFor lists the roles that may approve or deny: the seats', and then those that a stage has escalated to. No stage
+// may do either before its turn, and a stage that has had its turn may still deny.
 func (p Progress) rolesFor(choice Choice) (roles []string) {
 	onlyPresent := choice == Approve && p.approval.Status == Pending
 	for _, s := range p.seatings {
@@ -86,6 +86,11 @@ func (p Progress) rolesFor(choice Choice) (roles []string) {
 			if (s.stage == p.stage || s.stage < p.stage && !onlyPresent) && !slices.Contains(roles, seat.Role) {
 				roles = append(roles, seat.Role)
 			}
+		}
+	}
+	for _, s := range p.seatings {
+		if (p.isEscalated(s) || !onlyPresent && p.hasEscalated(s)) && !slices.Contains(roles, s.escalate.To) {
+			roles = append(roles, s.escalate.To)
 		}
 	}
 	return roles
@@ -123,10 +128,33 @@ func (p Progress) whyNotEligible(person Authority, choice Choice) error {
 		return problem.New(problem.NotEligible, "Your account is suspended, offboarded or deactivated.")
 	case choice == Override:
 		return problem.New(problem.NotEligible, "You do not hold the role that may override this request.")
+	case p.whyNotNow(person) != "":
+		return problem.New(problem.NotEligible, "%s", p.whyNotNow(person))
 	case p.approval.mayBeFor(person):
 		return problem.New(problem.NotEligible, "This request was made on your behalf, so someone else must decide it.")
 	}
 	return problem.New(problem.NotEligible, "Deciding this request takes the role %s, which you do not hold.", strings.Join(p.rolesFor(choice), " or "))
+}
+
+// whyNotNow is empty unless a pending request asks for one of the person's roles at another time.
+func (p Progress) whyNotNow(person Authority) string {
+	if p.approval.Status != Pending {
+		return ""
+	}
+	holds := func(role string) bool { return len(withRole(p.approval.seatRoles(person), role)) > 0 }
+	asked := func(when func(stage int) bool) bool {
+		return slices.ContainsFunc(p.Seats(), func(seat SeatProgress) bool { return when(seat.Stage) && holds(seat.Role) })
+	}
+	escalations := p.PresentEscalations()
+	switch at := slices.IndexFunc(escalations, func(e Escalation) bool { return holds(e.To) }); {
+	case p.approval.DecisionBy(person.PersonID) == nil && asked(func(stage int) bool { return stage > p.stage }):
+		return "It is not your turn yet. This request first needs " + DescribeStages(p.MissingByStage()[:p.stage+1]) + "."
+	case at >= 0:
+		return "This request has not escalated to " + escalations[at].To + " yet. It does so once it has waited " + describeDuration(escalations[at].After) + "."
+	case asked(func(stage int) bool { return stage < p.stage }):
+		return "Your stage is complete. This request now needs " + p.DescribeMissing() + "."
+	}
+	return ""
 }
 
 func withRole(held []HeldRole, role string) []HeldRole {

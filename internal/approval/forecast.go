@@ -136,7 +136,7 @@ func appliedSettings(rules []*policy.Rule, requirement Requirement) *policy.Rule
 	applied.Risk, applied.ReasonCode, applied.Redact, applied.SlackChannel = requirement.Risk, requirement.ReasonCode, requirement.Redact, requirement.SlackChannel
 	applied.DecideWithin, applied.UseWithin, applied.DenyFor = requirement.DecideWithin, requirement.UseWithin, requirement.DenyFor
 	// A change to these is reported as a change of approvers or as a refusal, so it is not listed as a setting.
-	applied.Require, applied.RequirePreconditions, applied.AllowScope = nil, nil, false
+	applied.Require, applied.LaterStages, applied.RequirePreconditions, applied.AllowScope = nil, nil, nil, false
 	return &applied
 }
 

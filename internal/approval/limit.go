@@ -120,9 +120,12 @@ func (v VersionedPolicy) batchCharges(batch *Request, now time.Time) (sums []Cha
 	return sums
 }
 
-// limitQuorum asks for a limit's seats in the way that a rule's quorum is asked for. The rule's override does not meet it.
+// limitQuorum asks for a limit's seats in the way that a rule's quorum is asked for. Neither the rule's override nor
+// its escalation meets it.
 func limitQuorum(limit *policy.Limit, rule Quorum) Quorum {
-	return Quorum{Rule: rule.Rule, Limit: limit.Name, Require: limit.Require, Authority: rule.Authority, Channels: rule.Channels}
+	return Quorum{
+		Rule: rule.Rule, Limit: limit.Name, Require: limit.Require, LaterStages: limit.LaterStages, Authority: rule.Authority, Channels: rule.Channels,
+	}
 }
 
 // chargesOver lists the charges that would pass a limit with this value of over.
@@ -172,7 +175,7 @@ func (j *judge) limitsHold() ([]Quorum, *Refusal) {
 	for _, quorum := range quorums {
 		if !j.Approval.meets(quorum, nil, asRecorded) {
 			return nil, refuse(OverLimit, "This call would now pass %s, so it needs approval by %s too.",
-				describeLimit(j.Policy.Policy.Limit(quorum.Limit)), DescribeSeats(quorum.Require))
+				describeLimit(j.Policy.Policy.Limit(quorum.Limit)), DescribeStages(quorum.Stages()))
 		}
 	}
 	return quorums, nil

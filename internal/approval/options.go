@@ -43,7 +43,7 @@ func (p Progress) OptionsOf(person Authority, channel policy.Channel) (options V
 		own := after.DecisionBy(person.PersonID)
 		options.Approve, options.Role, options.RoleSource = true, own.Role, own.RoleSource
 	case decision == nil:
-		options.WhyNot = "You have approved this request. It still needs " + DescribeSeats(p.Missing()) + "."
+		options.WhyNot = "You have approved this request. It still needs " + p.DescribeMissing() + "."
 	default:
 		options.Approve, options.Role, options.RoleSource = true, decision.Role, decision.RoleSource
 		options.StillNeeded = after.ProgressAt(people, p.now).Missing()

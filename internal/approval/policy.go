@@ -27,6 +27,9 @@ func (v VersionedPolicy) RequirementFor(request *Request, now time.Time) (Requir
 		if match.Refusal != nil {
 			return match, match.Refusal
 		}
+		if asking := v.Policy.Asking(match.Rule); request.Kind == Batch && len(asking.LaterStages) > 0 {
+			return match, refuse(OutOfScope, "Rule %q has stages, so a batch cannot cover this call. Ask for it by itself.", asking.Name)
+		}
 		requirement.add(v, match.Rule, request)
 		return match, missingPreconditions(match.Rule, call.Preconditions)
 	}
@@ -143,7 +146,7 @@ func maskedUnlessEmpty(text string) string {
 func (v VersionedPolicy) quorumFor(matched *policy.Rule) Quorum {
 	rule := v.Policy.Asking(matched)
 	return Quorum{
-		Rule: rule.Name, Require: rule.Require, Authority: rule.Authority, Channels: rule.Channels,
+		Rule: rule.Name, Require: rule.Require, LaterStages: rule.LaterStages, Escalate: rule.Escalate, Authority: rule.Authority, Channels: rule.Channels,
 		OverrideRole: rule.OverrideRole, Fallback: matched.Effect == policy.Allow,
 	}
 }

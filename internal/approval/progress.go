@@ -10,15 +10,16 @@ import (
 // Progress is how far an approval's votes meet its requirement. It is the one answer to what is met, whose vote is
 // awaited and who may do what. It changes nothing, and is out of date once the approval changes.
 //
-// Stages are met in order. A vote counts only in the stage, and in the roles, that it was cast in.
+// Stages are met in order. A vote counts only in the stage, and in the roles, that it was cast in. Where a request has
+// stages, the seats of a limit or a hold that has none are asked for in the last, and a vote from any stage fills them.
 type Progress struct {
 	approval *Approval
 	people   Authorities
 	now      time.Time
 	// seatings has an entry for each stage of each rule.
 	seatings []seating
-	// stage is the first that is not met, or the last if all are. It counts from 0.
-	stage int
+	// stage is the first that is not met, or the last if all are. Both count from 0.
+	stage, lastStage int
 }
 
 // Progress is ProgressAt for the moment at which the approval was read.
@@ -51,17 +52,26 @@ const (
 func (a *Approval) progressUnder(quorums []Quorum, people Authorities, proof roleProof) Progress {
 	p := Progress{approval: a, people: people}
 	for _, quorum := range quorums {
+		p.lastStage = max(p.lastStage, len(quorum.LaterStages))
+	}
+	for _, quorum := range quorums {
 		counts := func(d *Decision, role string) bool {
 			return slices.Contains(quorum.Channels, d.Channel) && d.recordedAs(role) &&
 				(quorum.Authority == policy.DecisionTime || a.stillHolds(d, role, people, proof))
 		}
 		override := a.Override()
 		for stage, seats := range quorum.Stages() {
-			s := seatApprovals(seats, a.Decisions, func(d *Decision, role string) bool { return d.Stage == stage && counts(d, role) })
-			s.stage, s.overridden = stage, override != nil && counts(override, quorum.OverrideRole)
-			p.seatings, p.stage = append(p.seatings, s), max(p.stage, stage)
+			s := seating{stage: stage, seats: seats, holds: counts, overridden: override != nil && counts(override, quorum.OverrideRole)}
+			if len(quorum.LaterStages) == 0 {
+				s.stage, s.anyStage = p.lastStage, true
+			}
+			if len(seats) > 1 || !s.asksFor(policy.RequesterRole) {
+				s.escalate = quorum.Escalate
+			}
+			p.seatings = append(p.seatings, s.with(a.Decisions))
 		}
 	}
+	p.stage = p.lastStage
 	for _, s := range p.seatings {
 		if !s.met() {
 			p.stage = min(p.stage, s.stage)
@@ -89,6 +99,9 @@ func (p Progress) Met() bool {
 // Stage is the stage whose turn it is, counted from 0.
 func (p Progress) Stage() int { return p.stage }
 
+// StageCount is how many stages the request has. It is 1 under a rule with require.
+func (p Progress) StageCount() int { return p.lastStage + 1 }
+
 // SeatProgress is how far the seats of one role are filled.
 type SeatProgress struct {
 	policy.Seat
@@ -101,32 +114,59 @@ type SeatProgress struct {
 func (p Progress) Seats() (seats []SeatProgress) {
 	for _, s := range p.seatings {
 		for i, seat := range s.seats {
+			filled, toFill := p.fromEarlierStages(s, i)
+			if seat.Count -= filled + toFill; seat.Count <= 0 {
+				continue
+			}
 			at := slices.IndexFunc(seats, func(known SeatProgress) bool { return known.Stage == s.stage && known.Role == seat.Role })
 			if at < 0 {
 				at, seats = len(seats), append(seats, SeatProgress{Seat: seat, Stage: s.stage})
 			}
-			seats[at].Count, seats[at].Missing = max(seats[at].Count, seat.Count), max(seats[at].Missing, s.empty(i))
+			seats[at].Count, seats[at].Missing = max(seats[at].Count, seat.Count), max(seats[at].Missing, s.empty(i)-toFill)
 		}
 	}
 	slices.SortStableFunc(seats, func(a, b SeatProgress) int { return a.Stage - b.Stage })
 	return seats
 }
 
-// Missing lists the empty seats of every stage.
-func (p Progress) Missing() (missing []policy.Seat) {
-	for _, seat := range p.Seats() {
-		if seat.Missing > 0 {
-			missing = append(missing, policy.Seat{Role: seat.Role, Count: seat.Missing})
+// fromEarlierStages counts the votes of earlier stages that fill a seat which takes any stage's, and those still to come.
+func (p Progress) fromEarlierStages(s seating, seat int) (filled, toFill int) {
+	if !s.anyStage {
+		return 0, 0
+	}
+	for _, occupant := range s.occupants[seat] {
+		if occupant.Stage < s.stage {
+			filled++
 		}
 	}
-	return missing
+	for _, earlier := range p.seatings {
+		for i, asked := range earlier.seats {
+			if earlier.stage < s.stage && asked.Role == s.seats[seat].Role {
+				toFill += earlier.empty(i)
+			}
+		}
+	}
+	return filled, toFill
 }
 
-// SeatOf is the role in which a person's approval fills a seat, under the first rule that seats it. It is empty if
-// they fill none.
-func (p Progress) SeatOf(personID string) string {
+// Missing adds up the empty seats of every stage.
+func (p Progress) Missing() []policy.Seat { return policy.SumSeats(p.MissingByStage()...) }
+
+// SeatOf gives the stage and the role of the seat that a person's approval fills, under the first rule that seats it.
+// The role is empty if they fill none.
+func (p Progress) SeatOf(personID string) (stage int, role string) {
 	for _, s := range p.seatings {
-		if role := s.roleOf(personID); role != "" {
+		if role, _ := s.seatOf(personID); role != "" {
+			return min(s.stage, p.approval.DecisionBy(personID).Stage), role
+		}
+	}
+	return 0, ""
+}
+
+// roleOf is the role in which a person fills that seat. It differs from the seat's if they fill it by escalation.
+func (p Progress) roleOf(personID string) string {
+	for _, s := range p.seatings {
+		if _, role := s.seatOf(personID); role != "" {
 			return role
 		}
 	}
@@ -143,7 +183,7 @@ func (p Progress) AwaitedRoles() (roles []string) {
 			roles = union(roles, s.wantedRoles())
 		}
 	}
-	return roles
+	return union(roles, p.EscalatedTo())
 }
 
 // Awaits reports whether this person's approval would help now. That includes someone who has voted, if they hold an
@@ -175,5 +215,13 @@ func (p Progress) Voters() (idsAndAddresses []string) {
 
 // alreadyCounts reports whether voting again would add nothing in a role that the voter holds. earlier may be nil.
 func (p Progress) alreadyCounts(earlier *Decision, role string) bool {
-	return earlier != nil && earlier.Stage == p.stage && earlier.recordedAs(role) && p.approval.Requirement.Allows(earlier.Channel)
+	if earlier == nil || !earlier.recordedAs(role) || !p.approval.Requirement.Allows(earlier.Channel) {
+		return false
+	}
+	return !slices.ContainsFunc(p.seatings, func(s seating) bool {
+		if p.isEscalated(s) && s.escalate.To == role {
+			return !s.takes(earlier) || !s.escalatesWithin(earlier.Waited) && slices.ContainsFunc(s.seats, func(seat policy.Seat) bool { return seat.Role != role })
+		}
+		return s.stage == p.stage && s.asksFor(role) && !s.takes(earlier)
+	})
 }

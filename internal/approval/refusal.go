@@ -158,7 +158,7 @@ func (a *Approval) whyPending() *Refusal {
 	case len(limits) > 0:
 		because = fmt.Sprintf(", because it would pass the limit %q", limits[0])
 	}
-	return refuse(StillPending, "This call needs approval by %s before %s%s.", DescribeSeats(a.Requirement.Seats()), stamp(a.ExpiresAt), because)
+	return refuse(StillPending, "This call needs approval by %s before %s%s.", a.Requirement.DescribeSeats(), stamp(a.ExpiresAt), because)
 }
 
 func (a *Approval) whyExpired() *Refusal {

@@ -20,11 +20,8 @@ const (
 	Scoped Kind = "scope"
 )
 
-const (
-	defaultDeadline = 5 * time.Minute
-	// A worker that names an operation key can be gone for hours and still find its decision.
-	durableDeadline = 24 * time.Hour
-)
+// A worker that names an operation key can be gone for hours and still find its decision.
+const durableDeadline = 24 * time.Hour
 
 // Origin is who is asking, for whom, and as part of what.
 type Origin struct {
@@ -160,7 +157,7 @@ func (r *Request) deadline(byRule time.Duration) time.Duration {
 	case r.OperationKey != "":
 		return durableDeadline
 	default:
-		return defaultDeadline
+		return policy.DefaultDeadline
 	}
 }
 

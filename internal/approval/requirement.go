@@ -40,6 +40,7 @@ type Quorum struct {
 	// Require is the seats of the first stage, and LaterStages those of the stages that follow it.
 	Require      []policy.Seat        `json:"require"`
 	LaterStages  [][]policy.Seat      `json:"later_stages,omitempty"`
+	Escalate     policy.Escalation    `json:"escalate,omitzero"`
 	Authority    policy.AuthorityMode `json:"authority"`
 	Channels     []policy.Channel     `json:"channels"`
 	OverrideRole string               `json:"override_role,omitempty"`
@@ -127,25 +128,23 @@ func (r Requirement) Rules() []string {
 	return union(names, nil)
 }
 
-// Seats is the most that any quorum asks of each role.
+// Seats is the most that any quorum asks of each role, in all of its stages together.
 func (r Requirement) Seats() (seats []policy.Seat) {
 	for _, quorum := range r.Quorums {
-		seats = mostOf(seats, slices.Concat(quorum.Stages()...))
+		seats = mostOf(seats, policy.SumSeats(quorum.Stages()...))
 	}
 	return seats
 }
 
-// Roles lists every role that can act on the request, override roles included.
+// Roles lists every role that can act on the request at some time, override roles included.
 func (r Requirement) Roles() (roles []string) {
 	for _, quorum := range r.Quorums {
 		for _, seat := range slices.Concat(quorum.Stages()...) {
 			roles = append(roles, seat.Role)
 		}
-		if quorum.OverrideRole != "" {
-			roles = append(roles, quorum.OverrideRole)
-		}
+		roles = append(roles, quorum.OverrideRole, quorum.Escalate.To)
 	}
-	return union(roles, nil)
+	return slices.DeleteFunc(union(roles, nil), func(role string) bool { return role == "" })
 }
 
 // Allows reports whether the request may be approved through this channel.
@@ -166,7 +165,7 @@ func (r Requirement) SameChoices(other Requirement) bool {
 // equal does not tell one denial from another, so that many denials by the same approvers make one hold.
 func (q Quorum) equal(other Quorum) bool {
 	return q.Rule == other.Rule && q.Limit == other.Limit && (q.HeldBy == "") == (other.HeldBy == "") &&
-		q.Authority == other.Authority && q.OverrideRole == other.OverrideRole &&
+		q.Authority == other.Authority && q.OverrideRole == other.OverrideRole && q.Escalate == other.Escalate &&
 		q.Fallback == other.Fallback && slices.EqualFunc(q.Stages(), other.Stages(), slices.Equal) && slices.Equal(q.Channels, other.Channels)
 }
 

@@ -2,6 +2,7 @@ package approval
 
 import (
 	"slices"
+	"time"
 
 	"github.com/countersign-portal/countersign/internal/policy"
 )
@@ -13,19 +14,45 @@ type seating struct {
 	seats []policy.Seat
 	// occupants has the decisions in each of seats.
 	occupants [][]*Decision
-	counts    func(decision *Decision, role string) bool
+	// holds reports whether a decision counts in a role.
+	holds func(decision *Decision, role string) bool
+	// anyStage is set for a rule without stages, which takes a vote whenever it was cast.
+	anyStage bool
+	escalate policy.Escalation
 	// overridden says that an override has met the rule, however many seats are empty.
 	overridden bool
 }
 
-func seatApprovals(seats []policy.Seat, decisions []Decision, counts func(*Decision, string) bool) seating {
-	s := seating{seats: seats, occupants: make([][]*Decision, len(seats)), counts: counts}
+// with returns the seating with these decisions in its seats.
+func (s seating) with(decisions []Decision) seating {
+	s.occupants = make([][]*Decision, len(s.seats))
 	for i := range decisions {
-		if decisions[i].Choice == Approve {
-			s.place(&decisions[i], make([]bool, len(seats)))
+		if decisions[i].Choice == Approve && s.takes(&decisions[i]) {
+			s.place(&decisions[i], make([]bool, len(s.seats)))
 		}
 	}
 	return s
+}
+
+// takes reports whether a decision was cast in a stage that counts here.
+func (s seating) takes(decision *Decision) bool { return s.anyStage || decision.Stage == s.stage }
+
+// counts reports whether a decision can fill a seat of this role, in that role or by escalation.
+func (s seating) counts(decision *Decision, role string) bool {
+	return s.holds(decision, role) || role != policy.RequesterRole && s.escalatesWithin(decision.Waited) && s.holds(decision, s.escalate.To)
+}
+
+func (s seating) escalatesWithin(wait time.Duration) bool {
+	return s.escalate.To != "" && wait >= s.escalate.After
+}
+
+// wantsEscalation reports whether an approval by escalation would fill one more seat.
+func (s seating) wantsEscalation() bool {
+	return s.escalate.To != "" && slices.ContainsFunc(s.wantedRoles(), func(role string) bool { return role != policy.RequesterRole })
+}
+
+func (s seating) asksFor(role string) bool {
+	return slices.ContainsFunc(s.seats, func(seat policy.Seat) bool { return seat.Role == role })
 }
 
 // place seats a decision, moving an earlier one to another of its roles if that makes room.
@@ -81,14 +108,18 @@ func (s seating) wantedRoles() (roles []string) {
 	return roles
 }
 
-// roleOf is the role of the seat that a person fills, or empty.
-func (s seating) roleOf(personID string) string {
+// seatOf gives the role of the seat that a person fills, and the role in which they fill it. Both are empty if they fill none.
+func (s seating) seatOf(personID string) (seatRole, role string) {
 	for i, seat := range s.seats {
-		if slices.ContainsFunc(s.occupants[i], func(d *Decision) bool { return d.PersonID == personID }) {
-			return seat.Role
+		switch at := slices.IndexFunc(s.occupants[i], func(d *Decision) bool { return d.PersonID == personID }); {
+		case at < 0:
+		case s.holds(s.occupants[i][at], seat.Role):
+			return seat.Role, seat.Role
+		default:
+			return seat.Role, s.escalate.To
 		}
 	}
-	return ""
+	return "", ""
 }
 
 // Unfilled lists the seats that would stay empty if all of people approved, and the role of each person who would be
@@ -114,7 +145,7 @@ func Unfilled(seats []policy.Seat, people []Authority) (missing []policy.Seat, s
 			voteOf[address] = at
 		}
 	}
-	s, seated := seatApprovals(seats, votes, (*Decision).recordedAs), map[string]string{}
+	s, seated := seating{seats: seats, holds: (*Decision).recordedAs}.with(votes), map[string]string{}
 	for i, seat := range seats {
 		for _, occupant := range s.occupants[i] {
 			seated[occupant.PersonID] = seat.Role

@@ -95,5 +95,5 @@ func (j *judge) holdOnGrant() *Refusal {
 }
 
 func (j *judge) whyHeld(code problem.Code) *Refusal {
-	return refuse(code, "A call on the same subject has been denied, so this one needs approval by %s.", DescribeSeats(Requirement{Quorums: j.holdQuorums()}.Seats()))
+	return refuse(code, "A call on the same subject has been denied, so this one needs approval by %s.", Requirement{Quorums: j.holdQuorums()}.DescribeSeats())
 }

@@ -25,6 +25,8 @@ const (
 	Canceled        Type = "approval_canceled"
 	Stale           Type = "approval_stale"
 	Rerouted        Type = "approval_rerouted"
+	StageCompleted  Type = "approval_stage_completed"
+	Escalated       Type = "approval_escalated"
 	MemberStale     Type = "batch_member_stale"
 	DenialLifted    Type = "denial_lifted"
 	Revealed        Type = "secrets_revealed"

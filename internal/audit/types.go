@@ -24,6 +24,8 @@ var labels = map[Type]string{
 	"approval_canceled":          "Request canceled",
 	"approval_stale":             "Approval went stale",
 	"approval_rerouted":          "Request re-routed",
+	"approval_stage_completed":   "Stage completed",
+	"approval_escalated":         "Request escalated",
 	"batch_member_stale":         "Batch member went stale",
 	"denial_lifted":              "Denial lifted",
 	"secrets_revealed":           "Masked values revealed",

@@ -72,7 +72,7 @@ func (c *Amend) Run(ctx context.Context, out io.Writer) error {
 		p.line("%s: %s", a.Status, a.Title)
 		p.line("%s", visible.Joined(a.Summary))
 		if a.Status == client.StatusPending {
-			p.line("The amended call needs %s in all: %s", seats(a.Require), a.ApprovalURL)
+			p.line("The amended call needs %s in all: %s", needs(a), a.ApprovalURL)
 		}
 		p.section("Arguments", leaves("", a.ArgumentsSummary))
 	})

@@ -135,7 +135,7 @@ func withChanges(text string, changes []client.SettingChange, masked bool) strin
 }
 
 func treatment(t client.Treatment) string {
-	text := strings.TrimSpace(cmp.Or(string(t.Code), string(t.Outcome)) + " " + seats(t.Require))
+	text := strings.TrimSpace(cmp.Or(string(t.Code), string(t.Outcome)) + " " + seatsInOrder(t.Stages, t.Require))
 	if t.Rule != "" {
 		text += " (" + t.Rule + ")"
 	}

@@ -44,7 +44,8 @@ func (o One) change(out io.Writer, request func(*client.Client) (client.Approval
 		p.line("%s: %s", a.Status, a.Title)
 		p.line("%s", visible.Joined(a.Summary))
 		if a.Status == client.StatusPending {
-			p.line("Your vote is recorded. The request needs %s in all.", seats(a.Require))
+			p.line("Your vote is recorded. The request needs %s in all.", needs(a))
+			p.section("Stages", stageRows(a))
 		}
 		describeRemembering(p, a)
 	})

@@ -138,9 +138,21 @@ func unmetExpectations(sample policy.Sample, got approval.Forecast, rule string)
 	}
 	expect("the subject", sample.Subject, got.Subject)
 	expect("approval by", sortedSeats(sample.Require), sortedSeats(got.Requirement.Seats()))
+	expect("the stages", sortedStages(sample.Stages), sortedStages(got.Requirement.Stages()))
+	if escalations := got.Requirement.Escalations(); !slices.Contains(escalations, sample.Escalate) {
+		expect("the escalation", sample.Escalate.String(), cmp.Or(escalations...).String())
+	}
 	expect("the risk", string(sample.Risk), string(got.Requirement.Risk))
 	expect("the title", sample.Title, got.Requirement.Title)
 	return failures
+}
+
+func sortedStages(stages [][]policy.Seat) string {
+	parts := make([]string, len(stages))
+	for i, seats := range stages {
+		parts[i] = sortedSeats(seats)
+	}
+	return strings.Join(parts, ", then ")
 }
 
 func sortedSeats(seats []policy.Seat) string {

@@ -64,7 +64,7 @@ func facts(a client.Approval) [][]string {
 		[]string{"Tool", a.Tool}, []string{"Tool version", a.ToolVersion}, []string{"Client", a.Client}, []string{"Profile", a.ClientProfile},
 		[]string{"On behalf of", a.OnBehalfOf}, []string{"Subject", a.Subject}, []string{"Run", a.RunID},
 		[]string{"Operation key", a.OperationKey}, []string{"Idempotency key", a.IdempotencyKey},
-		[]string{"Rule", fmt.Sprintf("%s, policy version %d", a.Rule, a.PolicyVersion)}, []string{"Needs", seats(a.Require)},
+		[]string{"Rule", fmt.Sprintf("%s, policy version %d", a.Rule, a.PolicyVersion)}, []string{"Needs", needs(a)},
 		[]string{"Requested", stamp(a.RequestedAt)}, []string{deadline, stamp(a.ExpiresAt)}, []string{"Denied until", stamp(a.DeniedUntil)},
 		[]string{"Amends", a.Amends}, []string{"Amended to", a.AmendedTo},
 		[]string{"Remembered as", a.Remembered}, []string{"Remembered from", a.RememberedFrom},
@@ -164,6 +164,7 @@ func describeHistory(p *page, review client.Review) {
 		}
 		decisions = append(decisions, []string{stamp(d.DecidedAt), choice, d.Email, "as " + d.Role, "by " + d.Channel, visible.Joined(d.Reason)})
 	}
+	p.section("Stages", stageRows(review.Approval))
 	p.section("Decisions", decisions)
 	p.section("Releases", releases(review.Approval.Executions))
 }

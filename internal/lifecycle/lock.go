@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -35,6 +34,9 @@ func (s *Service) Lock(out *Writer, selection store.Selection) (Locked, error) {
 			if err := s.reroute(c, a); err != nil {
 				return Locked{}, err
 			}
+		}
+		if a.Status == approval.Pending && a.Requirement.Escalates() {
+			c.SaveProgress(a)
 		}
 	}
 	return c, out.err
@@ -80,9 +82,7 @@ func (s *Service) reroute(c Locked, a *approval.Approval) error {
 	}
 	store.SaveDecisions(c.Tx, a)
 	if moved && a.Status == approval.Pending {
-		if _, err := store.UpdateAwaited(c.Tx, a); err != nil {
-			return err
-		}
+		c.saveAwaited(a)
 	}
 	// The event also has cards drawn again.
 	if moved || !before.SameChoices(a.Requirement) {
@@ -90,21 +90,6 @@ func (s *Service) reroute(c Locked, a *approval.Approval) error {
 	}
 	c.transitionBy(byPolicy, a, approval.Pending)
 	return nil
-}
-
-// SaveProgress stores what a vote, or a change to a voter's roles, has done to a request that was pending. If it now
-// awaits people whom it did not, the event has them told.
-func (c Locked) SaveProgress(a *approval.Approval) {
-	if a.Status != approval.Pending {
-		c.Transition(a, approval.Pending)
-		return
-	}
-	asksMore, err := store.UpdateAwaited(c.Tx, a)
-	if c.err = cmp.Or(c.err, err); asksMore {
-		payload := PayloadOf(a)
-		payload.Reason = "It still needs " + approval.DescribeSeats(a.Progress().Missing()) + "."
-		c.emitBy(byAuthority, audit.Rerouted, payload)
-	}
 }
 
 // CatchUp records the deadlines that approvals have passed and puts pending ones under the current policy.

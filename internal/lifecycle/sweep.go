@@ -21,10 +21,10 @@ const (
 
 type finder func(ctx context.Context, db *database.DB, limit int) (ids []string, err error)
 
-// Sweep records passed deadlines, and finishes any re-routing that a crash cut short. No judgement depends on it.
+// Sweep records passed deadlines and escalations, and finishes any re-routing that a crash cut short. No judgement depends on it.
 // It exists so that events are written, and people told, for approvals that nobody reads.
 func (s *Service) Sweep(ctx context.Context) error {
-	return errors.Join(s.catchUpOnAll(ctx, store.Overdue), s.ReroutePending(ctx), s.LapseExecutions(ctx))
+	return errors.Join(s.catchUpOnAll(ctx, store.Overdue), s.ReroutePending(ctx), s.catchUpOnAll(ctx, store.Escalated), s.LapseExecutions(ctx))
 }
 
 // ReroutePending puts every pending request under the policy in force.

@@ -38,6 +38,9 @@ const (
 	Ask Purpose = "ask"
 	// Reminder repeats that when a quarter of the time to decide is left.
 	Reminder Purpose = "reminder"
+	// Turn tells a room, under the message that asked, that the next stage has begun or that a stage has escalated.
+	// Only an Updater is sent it. Other channels, and people, are asked again.
+	Turn Purpose = "turn"
 	// Result says how a request ended.
 	Result Purpose = "result"
 	// Override says that a request was granted without the approvals that its rule requires.
@@ -63,7 +66,7 @@ type Message struct {
 	// Exactly one of Person and Room is set.
 	Person *Recipient
 	Room   string
-	// AskRef is, for a reminder or a comment, the Ref of the message that asked the same audience, if one was sent.
+	// AskRef is, for a reminder, a turn or a comment, the Ref of the message that asked the same audience, if one was sent.
 	AskRef string
 }
 

@@ -58,7 +58,8 @@ func (k messageKey) introduces() bool {
 }
 
 // limitFlood turns the messages that a request calls for into the rows to record. Where an audience is flooded, the
-// request's first message joins a summary, and its later ones are left out. The caller holds lockMessagesOfClient.
+// request's first message joins a summary, and its later ones are left out. Each turn starts that afresh. The
+// caller holds lockMessagesOfClient.
 func (p *planner) limitFlood(tx *database.Tx, a *approval.Approval, known []messageRow, wanted []messageKey) ([]messageRow, error) {
 	introduced, summarized := map[string]bool{}, map[string]bool{}
 	for _, row := range known {
@@ -69,7 +70,9 @@ func (p *planner) limitFlood(tx *database.Tx, a *approval.Approval, known []mess
 			summarized[row.Key.Audience] = !neverSummarized(a)
 		}
 	}
-	isFirst := func(key messageKey) bool { return key.introduces() && !introduced[key.Audience] }
+	isFirst := func(key messageKey) bool {
+		return key.introduces() && !introduced[key.Audience] || key.startsTurn(known)
+	}
 	var newAudiences []string
 	for _, key := range wanted {
 		if isFirst(key) {
@@ -83,7 +86,7 @@ func (p *planner) limitFlood(tx *database.Tx, a *approval.Approval, known []mess
 
 	var rows []messageRow
 	for _, key := range wanted {
-		if summarized[key.Audience] {
+		if summarized[key.Audience] && !isFirst(key) {
 			continue
 		}
 		row, recent := p.newRow(a.ID, key), heard[key.Audience]

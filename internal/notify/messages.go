@@ -31,6 +31,9 @@ type messageKey struct {
 
 func (k messageKey) personID() (string, bool) { return strings.CutPrefix(k.Audience, personPrefix) }
 
+// edited reports whether such a message is kept current. A comment and a turn each tell of one moment.
+func (k messageKey) edited() bool { return k.Purpose != Comment && k.Purpose != Turn }
+
 // messageRow is a message that has been sent, or is to be.
 type messageRow struct {
 	ID, ApprovalID, Channel string
@@ -54,10 +57,9 @@ func (messageRow) TableName() string { return "notification_messages" }
 
 func (m messageRow) sent() bool { return m.Receipt.Ref != "" }
 
-// due reports whether a change to its request calls for a job for this message. Summaries are queued apart, and
-// comments are never edited.
+// due reports whether a change to its request calls for a job for this message. Summaries are queued apart.
 func (m messageRow) due() bool {
-	if m.Key.Purpose == Comment {
+	if !m.Key.edited() {
 		return !m.sent()
 	}
 	return m.Key.Purpose != Summary && (m.sent() || !m.Closed)

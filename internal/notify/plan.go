@@ -41,6 +41,14 @@ func plan(channel Channel, a *approval.Approval, people []Recipient, remind bool
 		if remind {
 			tell(Reminder, awaited)
 		}
+		if escalatedTo := progress.EscalatedTo(); room != "" {
+			// Those to whom a request escalates may not be in its room.
+			tellPeople(Ask, func(person Recipient) bool { return person.holdsAny(escalatedTo) && awaited(person) })
+		}
+		// Nobody is alerted to an edit.
+		if turn := (Message{Purpose: Turn, Approval: a, Room: room}); room != "" && updates(channel) && turnOf(turn) != "" {
+			messages = append(messages, turn)
+		}
 	} else {
 		tellPeople(Result, provenFor)
 		if a.Override() != nil {
@@ -67,13 +75,16 @@ func keyOf(channel Channel, m Message) messageKey {
 	}
 	switch {
 	case m.Purpose == Ask && m.Person != nil:
+		key.Version = turnOf(m)
 		// Someone who has voted and is awaited all the same is asked again.
 		if decision := a.DecisionBy(m.Person.PersonID); decision != nil {
-			key.Version = strconv.FormatInt(decision.DecidedAt.UnixMicro(), 10)
+			key.Version += strconv.FormatInt(decision.DecidedAt.UnixMicro(), 10)
 		}
+	case m.Purpose == Turn:
+		key.Version = turnOf(m)
 	case updates(channel):
 	case m.Purpose == Ask:
-		key.Version = approval.DescribeSeats(a.Progress().Missing())
+		key.Version = turnOf(m) + approval.DescribeSeats(a.Progress().Missing())
 	case m.Purpose == Result && a.Status == approval.Consumed:
 		// A release is no news to someone who was told of the grant.
 		key.Version = string(approval.Granted)

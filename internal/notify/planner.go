@@ -54,7 +54,7 @@ func (p *planner) onEvent(tx *database.Tx, event audit.Event) error {
 	switch event.Type {
 	case audit.RequireApproval, audit.Rerouted:
 		why = routed
-	case audit.Decided, audit.Overridden, audit.Granted, audit.Denied, audit.Expired, audit.Canceled, audit.Stale:
+	case audit.Decided, audit.Escalated, audit.Overridden, audit.Granted, audit.Denied, audit.Expired, audit.Canceled, audit.Stale:
 	case audit.Consumed, audit.OutcomeReported, audit.DenialLifted:
 		// These call for no new message.
 		if !updates(p.channel) {
@@ -80,7 +80,7 @@ func (p *planner) planMessages(ctx context.Context, job Job[occasion]) error {
 	if err != nil {
 		return err
 	}
-	people, err := p.hub.peopleConcerned(ctx, a, p.channel.Room(a) == "")
+	people, err := p.hub.peopleConcerned(ctx, a, p.channel.Room(a) == "" || len(a.Progress().EscalatedTo()) > 0)
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func (p *planner) send(ctx context.Context, job Job[string]) (err error) {
 	}
 	updater, canUpdate := p.channel.(Updater)
 	switch {
-	case row.sent() && canUpdate && row.Key.Purpose != Comment:
+	case row.sent() && canUpdate && row.Key.edited():
 		receipt, err := updater.Update(ctx, message, row.Receipt)
 		if err != nil {
 			// An update that fails may still have landed.
@@ -74,7 +74,7 @@ func (p *planner) deliver(ctx context.Context, row messageRow, m Message) (Recei
 		}
 		return Receipt{}, p.hub.Transact(ctx, func(tx *database.Tx) error { return p.close(tx, row.ApprovalID, row.ID) })
 	}
-	if roomResult := m.Purpose == Result && m.Room != ""; roomResult || m.Purpose == Reminder || m.Purpose == Comment {
+	if roomResult := m.Purpose == Result && m.Room != ""; roomResult || m.Purpose == Reminder || m.Purpose == Turn || m.Purpose == Comment {
 		var err error
 		// A room that was never asked needs no result.
 		if m.AskRef, err = p.askRef(ctx, row); err != nil || roomResult && m.AskRef == "" {

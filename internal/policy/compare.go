@@ -112,9 +112,15 @@ func (r *Rule) settings() []setting {
 		}
 		return string(c)
 	})
+	require, stages := formatSeats(r.Require), ""
+	if len(r.LaterStages) > 0 {
+		require, stages = "", formatStages(r.Stages())
+	}
 	return []setting{
 		{"effect", string(r.Effect)},
-		{"require", formatSeats(r.Require)},
+		{"require", require},
+		{"stages", stages},
+		{"escalate", r.Escalate.String()},
 		{"title", r.title.String()},
 		{"subject", r.subject.String()},
 		{"reason_code", r.ReasonCode},

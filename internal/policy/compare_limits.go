@@ -41,7 +41,7 @@ func (l *Limit) settings() []setting {
 		{"per", FormatDuration(l.Per)},
 		{"by", l.formatBy()},
 		{"over", string(l.Over)},
-		{"require", formatSeats(l.Require)},
+		{"require", formatStages(l.Stages())},
 	})
 }
 
@@ -59,7 +59,7 @@ func (l *Limit) Describe() string {
 	if l.Over == Deny {
 		text += "; then refused"
 	} else {
-		text += "; then approval by " + formatSeats(l.Require)
+		text += "; then approval by " + formatStages(l.Stages())
 	}
 	return strings.Join(strings.Fields(text), " ")
 }

@@ -23,10 +23,15 @@ type Limit struct {
 	// Over is RequireApproval or Deny. Require is empty for Deny.
 	Over    Effect
 	Require []Seat
+	// LaterStages is set where the limit takes its seats from a default that has stages.
+	LaterStages [][]Seat
 
 	sum *expression
 	by  []*expression
 }
+
+// Stages lists the seats of every stage, in order.
+func (l *Limit) Stages() [][]Seat { return append([][]Seat{l.Require}, l.LaterStages...) }
 
 // CountsCalls reports whether each call counts as 1.
 func (l *Limit) CountsCalls() bool { return l.sum == nil }

@@ -31,6 +31,12 @@ func Parse(source []byte) (*Policy, error) {
 	}
 	policy.ReadsTime = r.readsTime
 	policy.inheritDefaults()
+	for _, rule := range policy.AllRules() {
+		r.checkInherited(rule)
+	}
+	if err := r.err(); err != nil {
+		return nil, err
+	}
 	return policy, nil
 }
 
@@ -44,7 +50,9 @@ func newRule(name string) *Rule {
 func (f field) defaultRule(rule *Rule) {
 	if !isNull(f.node) {
 		rule.Line = f.node.Line
-		f.refuseUnused(rule, f.mapping(settingKeys(rule)))
+		given := f.mapping(settingKeys(rule))
+		f.refuseUnused(rule, given)
+		f.checkStages(rule, given)
 	}
 }
 
@@ -80,14 +88,18 @@ func (f field) rule() *Rule {
 	if rule.Effect == Allow && given["require"] != 0 {
 		f.fail(given["require"], "require: a rule with `effect: allow` asks nobody; remove one of the two")
 	}
+	if (rule.Effect == Allow || rule.Effect == Deny) && given["stages"] != 0 {
+		f.fail(given["stages"], "stages: a rule with `effect: %s` asks nobody; remove one of the two", rule.Effect)
+	}
 	f.refuseUnused(rule, given)
+	f.checkStages(rule, given)
 	rule.compileGlobs(rule.Effect == Deny)
 	return rule
 }
 
 // refuseUnused refuses the keys that bear on a decision where the rule asks nobody for one.
 func (f field) refuseUnused(rule *Rule, given map[string]int) {
-	for _, key := range []string{"editable", "remember"} {
+	for _, key := range []string{"editable", "remember", "escalate"} {
 		if (rule.Effect == Allow || rule.Effect == Deny) && given[key] != 0 {
 			f.fail(given[key], "%s: a rule with `effect: %s` asks nobody; remove one of the two", key, rule.Effect)
 		}
@@ -99,6 +111,8 @@ func settingKeys(rule *Rule) keys {
 	return keys{
 		"effect":                func(f field) { rule.Effect = oneOf(f, Allow, Deny, RequireApproval) },
 		"require":               func(f field) { rule.Require = f.seats() },
+		"stages":                func(f field) { rule.Require, rule.LaterStages = f.stages() },
+		"escalate":              func(f field) { rule.Escalate = f.escalation() },
 		"title":                 func(f field) { rule.title = f.expression(cel.StringType) },
 		"subject":               func(f field) { rule.subject = f.expression(subjectTypes...) },
 		"reason_code":           func(f field) { rule.ReasonCode = f.reasonCode() },
@@ -169,22 +183,29 @@ func (f field) channels() []Channel {
 }
 
 func (f field) seats() []Seat {
-	var seats []Seat
-	total := 0
-	for _, seat := range atLeastOne(f, field.seat) {
-		if total += seat.Count; total > maxSeats {
-			f.reject("asks for more than %d people", maxSeats)
-			return nil
-		}
-		at := slices.IndexFunc(seats, func(s Seat) bool { return s.Role == seat.Role })
-		if at < 0 {
-			at, seats = len(seats), append(seats, Seat{Role: seat.Role})
-		}
-		if seats[at].Count += seat.Count; seat.Role == RequesterRole && seats[at].Count > 1 {
-			f.reject("a call has only one %s, so its count must be 1", RequesterRole)
+	listed := atLeastOne(f, field.seat)
+	if !f.checkSeats(listed) {
+		return nil
+	}
+	return SumSeats(listed)
+}
+
+func (f field) checkSeats(seats []Seat) (ok bool) {
+	people, requesters := 0, 0
+	for _, seat := range seats {
+		if people += seat.Count; seat.Role == RequesterRole {
+			requesters += seat.Count
 		}
 	}
-	return seats
+	switch {
+	case people > maxSeats:
+		f.reject("asks for more than %d people", maxSeats)
+	case requesters > 1:
+		f.reject("a call has only one %s, so its count must be 1", RequesterRole)
+	default:
+		return true
+	}
+	return false
 }
 
 func (f field) seat() Seat {

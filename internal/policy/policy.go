@@ -101,16 +101,10 @@ func (p *Policy) ScopeRules(client, clientProfile, tool string) []*Rule {
 func (p *Policy) Roles() []string {
 	var roles []string
 	for _, rule := range p.AllRules() {
-		rule = p.Asking(rule)
-		for _, seat := range rule.Require {
-			roles = append(roles, seat.Role)
-		}
-		if rule.OverrideRole != "" {
-			roles = append(roles, rule.OverrideRole)
-		}
+		roles = append(roles, p.Asking(rule).Roles()...)
 	}
 	for _, limit := range p.Limits {
-		for _, seat := range limit.Require {
+		for _, seat := range SumSeats(limit.Stages()...) {
 			roles = append(roles, seat.Role)
 		}
 	}
@@ -128,12 +122,16 @@ func (p *Policy) inheritDefaults() {
 	}
 	for _, limit := range p.Limits {
 		if limit.Over == RequireApproval && len(limit.Require) == 0 {
-			limit.Require = approvers
+			limit.Require, limit.LaterStages = approvers, p.Default.LaterStages
 		}
 	}
 	for _, rule := range p.AllRules() {
 		if rule.Effect == RequireApproval && len(rule.Require) == 0 {
-			rule.Require = approvers
+			rule.Require, rule.LaterStages = approvers, p.Default.LaterStages
+		}
+		// A scope is approved before its calls are known, so it covers none that must pass through stages.
+		if len(rule.LaterStages) > 0 || rule.Effect == Allow && len(p.Default.LaterStages) > 0 {
+			rule.AllowScope = false
 		}
 		if rule.Remember != nil {
 			rule.Remember.Version = rule.version()

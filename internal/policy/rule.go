@@ -76,8 +76,11 @@ type Rule struct {
 
 	Matcher
 
-	Effect               Effect
+	Effect Effect
+	// Require is the seats of the first stage, and LaterStages those of the stages that follow it.
 	Require              []Seat
+	LaterStages          [][]Seat
+	Escalate             Escalation
 	ReasonCode           string
 	Risk                 Risk
 	DecideWithin         time.Duration // 0 if unset, like the next two

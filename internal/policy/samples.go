@@ -32,7 +32,10 @@ type Sample struct {
 	Expect               string
 	Rule, Title, Subject string
 	Risk                 Risk
-	Require              []Seat
+	// Require is the seats of all the stages together.
+	Require  []Seat
+	Stages   [][]Seat
+	Escalate Escalation
 	// Limit names one that must stop the call.
 	Limit string
 	// Held says whether a denial must hold the call's subject.
@@ -173,13 +176,15 @@ func expectationKeys(s *Sample) keys {
 		"expect": func(f field) {
 			s.Expect = string(oneOf(f, Allow, RequireApproval, Deny, "over_limit", "denied", "policy_error", "precondition_missing", ExpectRemembered))
 		},
-		"rule":    func(f field) { s.Rule = f.name() },
-		"title":   func(f field) { s.Title = f.text() },
-		"risk":    func(f field) { s.Risk = oneOf(f, risks...) },
-		"require": func(f field) { s.Require = f.seats() },
-		"subject": func(f field) { s.Subject = f.text() },
-		"limit":   func(f field) { s.Limit = f.name() },
-		"held":    func(f field) { s.Held = new(f.boolean()) },
+		"rule":     func(f field) { s.Rule = f.name() },
+		"title":    func(f field) { s.Title = f.text() },
+		"risk":     func(f field) { s.Risk = oneOf(f, risks...) },
+		"require":  func(f field) { s.Require = f.seats() },
+		"stages":   func(f field) { s.Stages = atLeastOne(f, field.stage) },
+		"escalate": func(f field) { s.Escalate = f.escalation() },
+		"subject":  func(f field) { s.Subject = f.text() },
+		"limit":    func(f field) { s.Limit = f.name() },
+		"held":     func(f field) { s.Held = new(f.boolean()) },
 	}
 }
 

@@ -84,8 +84,10 @@ func saveVote(c lifecycle.Locked, a *approval.Approval, decision *approval.Decis
 			payload.Details = map[string]string{"remember": a.Requirement.Remember.Bounds(a.Tool)}
 		}
 		c.Emit(kind, payload)
+		c.SaveProgressAfter(a, decision)
+	} else {
+		c.SaveProgress(a)
 	}
-	c.SaveProgress(a)
 }
 
 // LiftDenial lets a denied call be asked for again. Only an eligible approver may; the approval stays denied.

@@ -166,7 +166,7 @@ func describeContext(a *approval.Approval) action.JSON {
 		Rule          string              `json:"rule"`
 		Require       string              `json:"require"`
 		Risk          string              `json:"risk"`
-	}{a.Prompt, a.Evidence, a.Requirement.PolicyVersion, a.Requirement.Rule(), approval.DescribeSeats(a.Requirement.Seats()), string(a.Requirement.Risk)})
+	}{a.Prompt, a.Evidence, a.Requirement.PolicyVersion, a.Requirement.Rule(), a.Requirement.DescribeSeats(), string(a.Requirement.Risk)})
 	described, _ := action.Canonical(raw)
 	return described
 }

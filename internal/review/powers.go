@@ -60,17 +60,38 @@ func (p Powers) withoutDeciding(a *approval.Approval, why error) Powers {
 
 func seatsOf(caller identity.Caller, a *approval.Approval, holders []store.Holder) (seats []Seat) {
 	progress := a.Progress()
-	notAwaited := func(h store.Holder) bool {
-		return !progress.Awaits(approval.Authority{PersonID: h.PersonID, Email: h.Email, HeldRoles: []approval.HeldRole{{Role: h.Role}}})
-	}
 	for _, asked := range progress.Seats() {
+		cannotFill := func(h store.Holder) bool {
+			if asked.Stage > progress.Stage() {
+				return a.DecisionBy(h.PersonID) != nil
+			}
+			return !awaits(progress, h)
+		}
 		seat := Seat{SeatProgress: asked}
 		if caller.Person != nil && seat.Missing > 0 {
 			ofRole := slices.DeleteFunc(slices.Clone(holders), func(h store.Holder) bool { return h.Role != asked.Role })
 			seat.MoreHolders = len(ofRole) > store.MaxHolders
-			seat.Holders = slices.DeleteFunc(ofRole[:min(len(ofRole), store.MaxHolders)], notAwaited)
+			seat.Holders = slices.DeleteFunc(ofRole[:min(len(ofRole), store.MaxHolders)], cannotFill)
 		}
 		seats = append(seats, seat)
 	}
 	return seats
+}
+
+// escalatedTo leaves out those who are listed under a seat of the present stage.
+func escalatedTo(progress approval.Progress, holders []store.Holder, seats []Seat) (people []store.Holder) {
+	roles := progress.EscalatedTo()
+	for _, holder := range holders {
+		same := func(h store.Holder) bool { return h.PersonID == holder.PersonID }
+		listed := slices.ContainsFunc(people, same) ||
+			slices.ContainsFunc(seats, func(seat Seat) bool { return seat.Stage == progress.Stage() && slices.ContainsFunc(seat.Holders, same) })
+		if slices.Contains(roles, holder.Role) && !listed && awaits(progress, holder) {
+			people = append(people, holder)
+		}
+	}
+	return people
+}
+
+func awaits(progress approval.Progress, h store.Holder) bool {
+	return progress.Awaits(approval.Authority{PersonID: h.PersonID, Email: h.Email, HeldRoles: []approval.HeldRole{{Role: h.Role}}})
 }

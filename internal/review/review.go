@@ -21,6 +21,8 @@ type Review struct {
 	Now      time.Time
 	Powers   Powers
 	Seats    []Seat
+	// EscalatedTo is some of the people who could fill a seat now only by escalation. A client is not told who they are.
+	EscalatedTo []store.Holder
 	// Replaced is nil unless the approval replaces another.
 	Replaced *Replaced
 	// Amends is nil unless the approval is an amendment, and AmendedTo unless it has been amended.
@@ -95,6 +97,9 @@ func (s *Service) Review(ctx context.Context, caller identity.Caller, id string,
 		a.Deciders = around.Deciders
 		r.Approval, r.Timeline = shownTo(caller, a), around.Timeline
 		r.Powers, r.Seats = powersOf(caller, a, channel), seatsOf(caller, a, around.Holders)
+		if caller.Person != nil {
+			r.EscalatedTo = escalatedTo(a.Progress(), around.Holders, r.Seats)
+		}
 		if err := s.admitToken(tx, caller, a, current.PolicyVersion); problem.Is(err, problem.NotEligible) {
 			r.Powers = r.Powers.withoutDeciding(a, err)
 		} else if err != nil {

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +20,8 @@ const (
 	// awaitedRequester is followed by the address, because the portal may learn only later whose that is.
 	awaitedRequester = "requester:"
 	awaitedPerson    = "person:"
+	// awaitedEscalation is in nobody's inbox. It marks an escalation, so that each is announced once.
+	awaitedEscalation = "escalation:"
 )
 
 type awaitedRow struct {
@@ -26,6 +30,8 @@ type awaitedRow struct {
 	Number     int64
 	OnBehalfOf string
 	Voters     []string `gorm:"type:text[]"`
+	// AwaitedFrom is set on a row that an escalation brings in, until that is announced.
+	AwaitedFrom *time.Time
 }
 
 func (awaitedRow) TableName() string { return "awaited_votes" }
@@ -42,27 +48,78 @@ func awaitedKeys(a *approval.Approval, progress approval.Progress) []string {
 	return keys
 }
 
+func escalationKey(e approval.Escalation) string {
+	return fmt.Sprintf("%s%d:%s", awaitedEscalation, e.Stage, e.To)
+}
+
+// awaitedSchedule gives each key that is awaited now, with nil, and each that an escalation will bring in, with its time.
+func awaitedSchedule(a *approval.Approval) map[string]*time.Time {
+	progress, schedule := a.Progress(), map[string]*time.Time{}
+	add := func(from *time.Time, keys ...string) {
+		for _, key := range keys {
+			if _, sooner := schedule[key]; !sooner {
+				schedule[key] = from
+			}
+		}
+	}
+	add(nil, awaitedKeys(a, progress)...)
+	for _, e := range progress.PresentEscalations() {
+		if e.Passed {
+			add(nil, escalationKey(e))
+		} else {
+			add(&e.At, append(awaitedKeys(a, a.ProgressAt(a.Deciders, e.At)), escalationKey(e))...)
+		}
+	}
+	return schedule
+}
+
 func insertAwaited(tx *database.Tx, a *approval.Approval) {
-	progress := a.Progress()
-	tx.Defer(`INSERT INTO awaited_votes (awaited, expires_at, number, on_behalf_of, voters)
-		SELECT unnest(@keys::text[]), expires_at, number, @on_behalf_of, coalesce(@voters::text[], '{}') FROM approvals WHERE id = @id`,
-		database.Args{"id": a.ID, "keys": awaitedKeys(a, progress), "on_behalf_of": strings.ToLower(a.OnBehalfOf), "voters": progress.Voters()})
+	schedule := awaitedSchedule(a)
+	keys := slices.Sorted(maps.Keys(schedule))
+	times := make([]*time.Time, len(keys))
+	for i, key := range keys {
+		times[i] = schedule[key]
+	}
+	tx.Defer(`INSERT INTO awaited_votes (awaited, awaited_from, expires_at, number, on_behalf_of, voters)
+		SELECT unnest(@keys::text[]), unnest(@times::timestamptz[]), expires_at, number, @on_behalf_of, coalesce(@voters::text[], '{}')
+		FROM approvals WHERE id = @id`,
+		database.Args{"id": a.ID, "keys": keys, "times": times, "on_behalf_of": strings.ToLower(a.OnBehalfOf), "voters": a.Progress().Voters()})
 }
 
 func deleteAwaited(tx *database.Tx, a *approval.Approval) {
 	tx.Defer(`DELETE FROM awaited_votes WHERE number = @number`, database.Args{"number": a.Number})
 }
 
-// UpdateAwaited stores whose vote a locked, pending request awaits now. It reports whether that includes a role or a
-// person that it did not await before.
-func UpdateAwaited(tx *database.Tx, a *approval.Approval) (asksMore bool, err error) {
+// AwaitedChange is what is new in whose vote a request awaits.
+type AwaitedChange struct {
+	// AsksMore says that it awaits a role or a person that it did not await before.
+	AsksMore bool
+	// Escalations is those that have passed since it was last stored.
+	Escalations []approval.Escalation
+}
+
+// UpdateAwaited stores whose vote a locked, pending request awaits now.
+func UpdateAwaited(tx *database.Tx, a *approval.Approval) (change AwaitedChange, err error) {
 	var before []string
-	if err := tx.Query().Model(&awaitedRow{}).Where("number = ?", a.Number).Pluck("awaited", &before).Error; err != nil {
-		return false, fmt.Errorf("read whose vote is awaited: %w", err)
+	if err := tx.Query().Model(&awaitedRow{}).Where("number = ? AND awaited_from IS NULL", a.Number).Pluck("awaited", &before).Error; err != nil {
+		return change, fmt.Errorf("read whose vote is awaited: %w", err)
 	}
 	deleteAwaited(tx, a)
 	insertAwaited(tx, a)
-	return slices.ContainsFunc(awaitedKeys(a, a.Progress()), func(key string) bool { return !slices.Contains(before, key) }), nil
+	progress := a.Progress()
+	change.AsksMore = slices.ContainsFunc(awaitedKeys(a, progress), func(key string) bool { return !slices.Contains(before, key) })
+	change.Escalations = slices.DeleteFunc(progress.PresentEscalations(), func(e approval.Escalation) bool {
+		return !e.Passed || slices.Contains(before, escalationKey(e))
+	})
+	return change, nil
+}
+
+// Escalated lists the pending requests that have escalated without that being announced yet.
+func Escalated(ctx context.Context, db *database.DB, limit int) (ids []string, err error) {
+	due := db.Query(ctx).Model(&awaitedRow{}).Select("number").
+		Where("awaited_from <= (SELECT portal_now()) AND starts_with(awaited, ?)", awaitedEscalation).Order("awaited_from").Limit(limit)
+	err = db.Query(ctx).Table("approvals").Where("number = ANY (ARRAY(?))", due).Pluck("id", &ids).Error
+	return ids, err
 }
 
 // awaiting selects the numbers of the first requests after a cursor that await a person and meet every match, soonest
@@ -75,7 +132,7 @@ func (s *statement) awaiting(person *approval.Authority, matches []match, deadli
 	conditions := []string{`CASE
 		WHEN starts_with(key, '` + awaitedRole + `') THEN ` + notVoted + ` AND w.on_behalf_of <> ALL (` + s.param(person.Aliases()) + `::text[])
 		WHEN starts_with(key, '` + awaitedRequester + `') THEN ` + notVoted + ` AND ` + isTheirs + `
-		ELSE true END`}
+		ELSE true END`, `(w.awaited_from IS NULL OR w.awaited_from <= (SELECT portal_now()))`}
 	for _, m := range matches {
 		conditions = append(conditions, m.holdsFor("w.number"))
 	}

@@ -61,8 +61,8 @@ func SaveDecisions(tx *database.Tx, a *approval.Approval) {
 	for _, row := range decisionRowsOf(a) {
 		insert := insertDecision(&row)
 		tx.Defer(insert.SQL+` ON CONFLICT (approval_id, person_id, verdict) DO UPDATE SET
-			(name, email, role, role_source, grants, policy_version, channel, operation_hash, reason, remember, decided_at) =
-			(excluded.name, excluded.email, excluded.role, excluded.role_source, excluded.grants, excluded.policy_version,
+			(name, email, role, role_source, grants, stage, waited_ns, policy_version, channel, operation_hash, reason, remember, decided_at) =
+			(excluded.name, excluded.email, excluded.role, excluded.role_source, excluded.grants, excluded.stage, excluded.waited_ns, excluded.policy_version,
 				excluded.channel, excluded.operation_hash, excluded.reason, excluded.remember, excluded.decided_at)`, insert.Args...)
 	}
 }

@@ -18,6 +18,8 @@ type decisionRow struct {
 	Role          string
 	RoleSource    string
 	Grants        jsonColumn[[]approval.HeldRole]
+	Stage         int
+	WaitedNs      int64
 	PolicyVersion int
 	Channel       policy.Channel
 	OperationHash string
@@ -32,7 +34,7 @@ func decisionRowsOf(a *approval.Approval) (rows []decisionRow) {
 	for _, d := range a.Decisions {
 		rows = append(rows, decisionRow{
 			ApprovalID: a.ID, PersonID: d.PersonID, Verdict: d.Choice, Name: d.Name, Email: d.Email,
-			Role: d.Role, RoleSource: d.RoleSource, Grants: asJSON(d.HeldRoles), PolicyVersion: d.PolicyVersion,
+			Role: d.Role, RoleSource: d.RoleSource, Grants: asJSON(d.HeldRoles), Stage: d.Stage, WaitedNs: int64(d.Waited), PolicyVersion: d.PolicyVersion,
 			Channel: d.Channel, OperationHash: d.OperationHash, Reason: d.Reason, Remember: d.Remember, DecidedAt: d.DecidedAt,
 		})
 	}
@@ -44,7 +46,7 @@ func decisionsOf(rows []decisionRow) (decisions []approval.Decision) {
 	for _, r := range rows {
 		decisions = append(decisions, approval.Decision{
 			PersonID: r.PersonID, Choice: r.Verdict, Name: r.Name, Email: r.Email,
-			Role: r.Role, RoleSource: r.RoleSource, HeldRoles: r.Grants.V, PolicyVersion: r.PolicyVersion,
+			Role: r.Role, RoleSource: r.RoleSource, HeldRoles: r.Grants.V, Stage: r.Stage, Waited: time.Duration(r.WaitedNs), PolicyVersion: r.PolicyVersion,
 			Channel: r.Channel, OperationHash: r.OperationHash, Reason: r.Reason, Remember: r.Remember, DecidedAt: r.DecidedAt,
 		})
 	}

@@ -49,12 +49,8 @@ func (v View) news() string {
 }
 
 func votes(a *approval.Approval) (cast, needed int) {
-	for _, seat := range a.Requirement.Seats() {
-		needed += seat.Count
-	}
-	cast = needed
-	for _, seat := range a.Progress().Missing() {
-		cast -= seat.Count
+	for _, seat := range a.Progress().Seats() {
+		cast, needed = cast+seat.Count-seat.Missing, needed+seat.Count
 	}
 	return cast, needed
 }

@@ -192,24 +192,37 @@ func (v View) consequence() string {
 	return "Approving lets the agent run " + what[a.Kind] + ", within " + ui.Span(window) + "."
 }
 
-// seatOf is the role under which a decision is listed, or empty if it fills no seat.
-func (v View) seatOf(d approval.Decision) string {
+// place is the seat under which a decision is listed. It is zero for one that fills no seat.
+type place struct {
+	stage int
+	role  string
+}
+
+func (v View) placeOf(d approval.Decision) place {
+	a := v.Approval
+	stage, role := a.Progress().SeatOf(d.PersonID)
 	switch {
 	case d.Choice == approval.Override:
-		return ""
-	case v.Approval.Status == approval.Pending:
-		return v.Approval.Progress().SeatOf(d.PersonID)
-	case slices.ContainsFunc(v.Seats, func(s review.Seat) bool { return s.Role == d.Role }):
-		return d.Role
+		return place{}
+	case a.Status == approval.Pending || a.Requirement.HasPath() && role != "":
+		return place{stage, role}
+	case slices.ContainsFunc(v.Seats, func(s review.Seat) bool { return s.Stage == d.Stage && s.Role == d.Role }):
+		return place{d.Stage, d.Role}
 	}
-	return ""
+	return place{}
 }
 
-func (v View) decisionsAs(role string) []approval.Decision {
-	return slices.DeleteFunc(slices.Clone(v.Approval.Decisions), func(d approval.Decision) bool { return v.seatOf(d) != role })
+func (v View) decisionsIn(seat place) []approval.Decision {
+	return slices.DeleteFunc(slices.Clone(v.Approval.Decisions), func(d approval.Decision) bool { return v.placeOf(d) != seat })
 }
 
-func (v View) unseated() []approval.Decision { return v.decisionsAs("") }
+// unseated includes a vote whose seat is not listed, as when it counts for a limit but is one too many for its stage.
+func (v View) unseated() []approval.Decision {
+	return slices.DeleteFunc(slices.Clone(v.Approval.Decisions), func(d approval.Decision) bool {
+		at := v.placeOf(d)
+		return slices.ContainsFunc(v.Seats, func(s review.Seat) bool { return at == place{s.Stage, s.Role} })
+	})
+}
 
 func (v View) channels() string {
 	var names []string

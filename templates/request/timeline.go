@@ -93,6 +93,10 @@ func stepOf(event review.Event) step {
 			return step{ui.Info, "", "The voters' roles changed, so more people are asked. " + p.Reason, ""}
 		}
 		return step{ui.Info, "", fmt.Sprintf("Policy version %d put it under the rule %s", p.PolicyVersion, p.Rule), ""}
+	case audit.StageCompleted:
+		return step{ui.Good, "", "Stage " + p.Details["stage"] + " is complete. " + p.Reason, ""}
+	case audit.Escalated:
+		return step{ui.Warn, "", "The request waited " + p.Details["after"] + ", so it escalated to " + p.Role, ""}
 	case audit.DenialLifted:
 		return step{ui.Info, who, "lifted the denial", p.Reason}
 	case audit.Revealed:

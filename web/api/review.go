@@ -46,7 +46,7 @@ func showPowers(p review.Powers) client.Powers {
 }
 
 func showReviewSeat(seat review.Seat) client.ReviewSeat {
-	shown := client.ReviewSeat{Seat: showSeat(seat.Seat), Missing: seat.Missing, MoreHolders: seat.MoreHolders}
+	shown := client.ReviewSeat{Seat: showSeat(seat.Seat), Stage: seat.Stage + 1, Missing: seat.Missing, MoreHolders: seat.MoreHolders}
 	for _, holder := range seat.Holders {
 		shown.Holders = append(shown.Holders, client.SeatHolder{Name: holder.Name, Email: holder.Email})
 	}

@@ -30,7 +30,10 @@ func (s *server) roleRoutes() {
 }
 
 func showCoverage(s admin.Coverage) client.RuleStaffing {
-	return client.RuleStaffing{Rule: s.Rule.Name, Limit: s.OfLimit, Require: convertAll(s.Rule.Require, showSeat), Unfilled: convertAll(s.Unfilled, showSeat), Cause: s.Cause}
+	return client.RuleStaffing{
+		Rule: s.Rule.Name, Limit: s.OfLimit, Require: convertAll(s.Rule.Seats(), showSeat), Stages: showStageSeats(s.Rule.Stages()),
+		Unfilled: convertAll(s.Unfilled, showSeat), Cause: s.Cause,
+	}
 }
 
 func showRole(role admin.Role) client.Role {

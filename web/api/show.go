@@ -38,6 +38,7 @@ func (s *server) show(a *approval.Approval) client.Approval {
 		Subject: a.Requirement.Subject, OverLimits: a.Requirement.LimitsOver(), HeldBy: a.Requirement.HeldBy(), Limits: showLimitUses(a),
 		Decisions: convertAll(a.Decisions, showDecision), Executions: convertAll(a.Executions, showExecution),
 	}
+	showPath(&shown, a)
 	if a.Kind != approval.Single {
 		showAllowance(&shown, a)
 	}

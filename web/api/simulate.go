@@ -99,6 +99,7 @@ func showTreatment(t approval.Forecast) client.Treatment {
 	shown := client.Treatment{
 		Outcome: client.Outcome(t.Effect), Rule: t.RuleName(), OnBehalfOf: t.OnBehalfOf, OverLimits: t.Over, Held: t.Held(),
 		Require: convertAll(t.Requirement.Seats(), showSeat), Title: t.Requirement.Title, Risk: string(t.Requirement.Risk),
+		Stages: showStageSeats(t.Requirement.Stages()), Escalations: convertAll(t.Requirement.Escalations(), showEscalation),
 	}
 	if t.Refusal != nil {
 		shown.Code, shown.Detail = client.Code(t.Refusal.Code), t.Refusal.Cause

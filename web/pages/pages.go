@@ -62,6 +62,10 @@ func versionOf(approvals ...*approval.Approval) string {
 	var state []byte
 	for _, a := range approvals {
 		state = fmt.Appendln(state, a.ID, a.Status, a.Requirement.PolicyVersion, a.Used.Count, a.Used.OpenMembers, a.DenialLifted(), a.DenialLapsed)
+		if a.Requirement.HasPath() {
+			progress := a.Progress()
+			state = fmt.Appendln(state, progress.Stage(), progress.EscalatedTo())
+		}
 		for _, use := range a.Requirement.Limits {
 			state = fmt.Appendln(state, use.Used, use.Max)
 		}

@@ -100,7 +100,7 @@ func compose(links notify.Links, m notify.Message) letter {
 		} else {
 			l.Lead += " The policy does not allow it to be approved in a browser."
 		}
-		for _, reason := range a.Requirement.WhyAsked() {
+		for _, reason := range append(a.Requirement.WhyAsked(), a.Progress().DescribeTurn()...) {
 			l.Lead += " " + l.line(reason)
 		}
 		if offer := a.Requirement.Remember; offer != nil {
@@ -161,13 +161,13 @@ func (l *letter) related(links notify.Links, a *approval.Approval) {
 }
 
 func (l *letter) describe(a *approval.Approval) {
-	var needs string
+	var approved, needs string
 	if a.Status == approval.Pending {
-		needs = approval.DescribeSeats(a.Progress().Missing())
+		approved, needs = a.DescribeApprovals(), a.Progress().DescribeMissing()
 	}
 	l.add("Request", false, []row{
 		{"Tool", strings.Join(a.Tools(), ", ")}, {"Subject", a.Requirement.Subject}, {"Client", a.Client}, {"For", a.OnBehalfOf},
-		{"Risk", string(a.Requirement.Risk)}, {"Rule", a.Requirement.Rule()}, {"Still needs", needs},
+		{"Risk", string(a.Requirement.Risk)}, {"Rule", a.Requirement.Rule()}, {"Approved by", approved}, {"Still needs", needs},
 	})
 	switch a.Kind {
 	case approval.Batch:

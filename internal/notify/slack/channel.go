@@ -32,7 +32,7 @@ func (s *App) Room(a *approval.Approval) string {
 // Accepts leaves out direct messages to people who have turned them off.
 func (s *App) Accepts(m notify.Message) bool { return m.Person == nil || m.Person.Wants.DirectMessages }
 
-// Deliver posts a message. A reminder or a comment goes in its card's thread, and is left out if there is no card.
+// Deliver posts a message. A reminder, a turn or a comment goes in its card's thread, and is left out if there is no card.
 func (s *App) Deliver(ctx context.Context, m notify.Message) (receipt notify.Receipt, err error) {
 	to := m.Room
 	if m.Person != nil {
@@ -42,14 +42,14 @@ func (s *App) Deliver(ctx context.Context, m notify.Message) (receipt notify.Rec
 	}
 	words := s.render(m)
 	options := []slackapi.MsgOption{content(words)}
-	if m.Purpose == notify.Reminder || m.Purpose == notify.Comment {
+	if m.Purpose == notify.Reminder || m.Purpose == notify.Turn || m.Purpose == notify.Comment {
 		if m.AskRef == "" {
 			return receipt, nil
 		}
 		_, ts := splitRef(m.AskRef)
 		options = append(options, slackapi.MsgOptionTS(ts))
 	}
-	if m.Purpose == notify.Reminder {
+	if m.Purpose == notify.Reminder || m.Purpose == notify.Turn {
 		options = append(options, slackapi.MsgOptionBroadcast())
 	}
 	channel, ts, err := s.forJobs.PostMessageContext(ctx, to, options...)
@@ -101,6 +101,8 @@ func (s *App) render(m notify.Message) slackcard.Message {
 		return slackcard.Comment(*m.Comment)
 	case m.Purpose == notify.Reminder:
 		return slackcard.Reminder(a)
+	case m.Purpose == notify.Turn:
+		return slackcard.Turn(a, page)
 	case m.Purpose == notify.Result:
 		return slackcard.Result(a, page, s.relatedLinks(a)...)
 	case m.Purpose == notify.Override:

@@ -44,7 +44,11 @@ func cardFor(m notify.Message, page string) *card {
 		for _, reason := range a.Requirement.WhyAsked() {
 			c.sentence(reason)
 		}
-		c.field("Still needs", approval.DescribeSeats(a.Progress().Missing()))
+		if turn := a.Progress().DescribeTurn(); len(turn) > 0 {
+			c.sentence(strings.Join(turn, " "))
+		}
+		c.field("Approved by", a.DescribeApprovals())
+		c.field("Still needs", a.Progress().DescribeMissing())
 		c.field("Decide by", a.ExpiresAt.UTC().Format(deadlineFormat))
 		if offer := a.Requirement.Remember; offer != nil {
 			c.field("Can be remembered", offer.Bounds(a.Tool))

@@ -158,7 +158,7 @@ func describe(t approval.Forecast) string {
 	case t.Effect == policy.Allow:
 		return fmt.Sprintf("Allowed by “%s”", t.RuleName())
 	}
-	text := fmt.Sprintf("%s, under “%s”", approval.DescribeSeats(t.Requirement.Seats()), t.RuleName())
+	text := fmt.Sprintf("%s, under “%s”", t.Requirement.DescribeSeats(), t.RuleName())
 	if len(t.Over) > 0 {
 		text += ", over the limit “" + strings.Join(t.Over, "” and “") + "”"
 	}
@@ -186,7 +186,7 @@ func (t Trial) verdict() (ui.Tone, string) {
 	case policy.Allow:
 		return ui.Good, "It would run with no approval."
 	case policy.RequireApproval:
-		return ui.Info, "It would wait for " + approval.DescribeSeats(t.Requirement.Seats()) + "."
+		return ui.Info, "It would wait for " + t.Requirement.DescribeSeats() + "."
 	default:
 		return ui.Bad, "It would be refused."
 	}

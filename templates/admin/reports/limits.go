@@ -41,7 +41,7 @@ func describeLimit(limit *policy.Limit) string {
 	if limit.Over == policy.Deny {
 		return text + ". A call over the limit is refused."
 	}
-	return text + ". A call over the limit needs " + approval.DescribeSeats(limit.Require) + "."
+	return text + ". A call over the limit needs " + approval.DescribeStages(limit.Stages()) + "."
 }
 
 func describeLeftOut(limit admin.MeteredLimit) string {

@@ -12,6 +12,16 @@ func Reminder(a *approval.Approval) Message {
 	return Message{Text: notification("Still waiting", a), Blocks: []slack.Block{section(plain("Still waiting: " + title(a))), state(a)}}
 }
 
+// Turn goes under a channel's card when the next stage begins, or a stage escalates.
+func Turn(a *approval.Approval, link string) Message {
+	lead := "Next stage"
+	if len(a.Progress().EscalatedTo()) > 0 {
+		lead = "Escalated"
+	}
+	text := lead + ": " + title(a) + "\n" + turn(a)
+	return Message{Text: notification(lead, a), Blocks: []slack.Block{section(plain(text)), linkOnly("Review in the portal", link)}}
+}
+
 // Result tells the person that a request was made for how it ended.
 func Result(a *approval.Approval, link string, related ...Link) Message {
 	return announce(stateWord(a), "A request made on your behalf: ", a, link, related...)

@@ -57,6 +57,9 @@ func state(a *approval.Approval) slack.Block {
 	switch {
 	case a.Status == approval.Pending:
 		text += " · decide by " + localTime(a.ExpiresAt)
+		if escalations := a.Progress().PresentEscalations(); len(escalations) > 0 && !escalations[0].Passed {
+			text += " · escalates " + localTime(escalations[0].At)
+		}
 	case a.Status == approval.Granted:
 		text += " · to be used by " + localTime(a.ExpiresAt)
 	case a.DeniedUntil != nil:
@@ -75,6 +78,8 @@ func progress(a *approval.Approval) slack.Block {
 		lines = append([]string{"An approver amended request " + a.Amends + " into this one."}, lines...)
 	}
 	switch missing := a.Progress().Missing(); {
+	case a.Status == approval.Pending && a.Requirement.HasPath():
+		lines = append(lines, turn(a))
 	case a.Status == approval.Pending && len(missing) > 0:
 		lines = append(lines, "Still needed: "+brief(approval.DescribeSeats(missing), maxRemark))
 	case a.Status == approval.Expired, a.Status == approval.Canceled, a.Status == approval.Stale:
@@ -91,6 +96,11 @@ func progress(a *approval.Approval) slack.Block {
 		lines = []string{stateWord(a)}
 	}
 	return section(plain(strings.Join(lines, "\n")))
+}
+
+// turn says whose turn it is, when the request escalates and who is next.
+func turn(a *approval.Approval) string {
+	return brief(strings.Join(a.Progress().DescribeTurn(), " "), maxSummary)
 }
 
 // remark puts what someone wrote on one line, so that it cannot pass for another vote.
@@ -112,6 +122,9 @@ func describeVote(a *approval.Approval, d approval.Decision) string {
 		verb = "amended"
 	}
 	line := fmt.Sprintf("%s %s as %s", brief(d.Who(), maxName), verb, brief(d.Role, maxName/2))
+	if a.Progress().StageCount() > 1 && d.Choice == approval.Approve {
+		line += fmt.Sprintf(" in stage %d", d.Stage+1)
+	}
 	if d.Remember {
 		line += ", to be remembered"
 	}

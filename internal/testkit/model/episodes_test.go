@@ -110,7 +110,7 @@ func (g *generator) grantAndUse(member int, meanwhile episode) (e episode) {
 }
 
 func (g *generator) publishOffers() operation {
-	return operation{verb: doPublish, policy: firstWithOffers + g.IntN(len(policies)-firstWithOffers)}
+	return operation{verb: doPublish, policy: firstWithOffers + g.IntN(firstStaged-firstWithOffers)}
 }
 
 // freshCheck is for someone of the episode's own, so that no earlier denial refuses it.
@@ -177,5 +177,29 @@ func (g *generator) remembering() (e episode) {
 		}
 	})
 	e.add(later, first, first, first)
+	return e
+}
+
+// stageByStage has people vote in and out of turn on a staged request, with waits and one change among the votes.
+func (g *generator) stageByStage() (e episode) {
+	publish := func() operation {
+		return operation{verb: doPublish, policy: firstStaged + g.IntN(len(policies)-firstStaged)}
+	}
+	check := g.freshCheck(oneOf(g, refunds[0], refunds[2], refunds[2]))
+	if g.chance(20) {
+		check.call.behalf = "ana"
+	}
+	wait := func() operation {
+		if g.stopClock {
+			return check
+		}
+		g.elapsed += escalateAfter
+		return operation{verb: doAdvance, by: escalateAfter}
+	}
+	approve := func(people ...string) func() operation { return g.voteOnNewest(oneOf(g, people...), client.Approve) }
+	e.add(publish(), check)
+	e = append(e, approve("cy", "dee"), oneOf(g, wait, approve("ana")), approve("dee", "bo"), oneOf(g, wait, wait, publish, g.changeMapping),
+		approve("dee", "ana"), approve("cy", "bo"), approve("cy", "bo", "ana"))
+	e.add(check)
 	return e
 }

@@ -16,7 +16,7 @@ const (
 	// Personal tokens last 30 days.
 	longestRun = 25 * 24 * time.Hour
 	// With this stream the default seeds reach all that reach_test.go lists. A change to the generator may need another.
-	stream = 5
+	stream = 93
 )
 
 // generator chooses operations. Uniform choice would seldom get past pending, so it learns from the replies and
@@ -61,7 +61,7 @@ func (g *generator) next() operation {
 	}
 	if len(g.episode) == 0 && len(g.requests) > 0 && len(g.executions) > 0 && g.chance(8) {
 		g.episode = oneOf(g, g.spendingSpree, g.outrunGrant, g.outrunGrant, g.splitAfterDenial, g.splitAfterDenial, g.renewal,
-			g.amendment, g.amendment, g.remembering, g.remembering)()
+			g.amendment, g.amendment, g.remembering, g.remembering, g.stageByStage, g.stageByStage)()
 	}
 	if len(g.episode) > 0 && g.chance(95) {
 		step := g.episode[0]

@@ -121,6 +121,9 @@ func (w *world) route(a *approval, wantsDefault bool) client.Code {
 		if r.refusal() != "" {
 			return r.refusal()
 		}
+		if a.call.kind == client.KindBatch && len(r.later) > 0 {
+			return client.CodeOutOfScope
+		}
 		if r.needsTarget && a.target == 0 {
 			return client.CodePreconditionMissing
 		}

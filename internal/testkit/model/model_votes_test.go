@@ -15,6 +15,9 @@ type vote struct {
 	choice   client.Choice
 	roles    []role
 	remember bool
+	// waited is how long its stage had waited.
+	stage      int
+	at, waited time.Duration
 }
 
 func (w *world) holds(a *approval, person string, wanted role) bool {
@@ -47,9 +50,9 @@ func (w *world) rolesFor(a *approval, person string, choice client.Choice) (role
 	overridable := true
 	for _, r := range a.quorums() {
 		overridable = overridable && r.overridable
-		if choice != client.Override {
-			roles = append(roles, r.seats...)
-		}
+	}
+	if choice != client.Override {
+		roles = w.rolesInTurn(a, choice == client.Deny || a.status != client.StatusPending)
 	}
 	if overridable && choice != client.Approve {
 		roles = append(roles, owner)
@@ -67,8 +70,12 @@ func (w *world) decide(a *approval, o operation) reply {
 	earlier := last(a.votes, func(v vote) bool { return v.person == person })
 	isRepeated := func(v vote) bool { return v.person == person && v.choice == choice }
 	repeat := slices.ContainsFunc(a.votes, isRepeated)
+	cast := w.voteNow(a, person, choice, roles)
+	cast.remember = o.remember
 	switch {
 	case repeat && a.status != client.StatusPending:
+		return a.shown()
+	case repeat && earlier.stage != cast.stage && (len(roles) == 0 || w.neededEarlier(a, person)):
 		return a.shown()
 	case len(roles) == 0:
 		return refused(client.CodeNotEligible)
@@ -77,9 +84,9 @@ func (w *world) decide(a *approval, o operation) reply {
 	case o.remember && a.offer == offer{}:
 		return refused(client.CodeInvalidRequest)
 	}
-	// An override stands beside the person's approval. A repeat replaces the vote only if it brings a role that the vote lacks.
-	if !repeat || slices.ContainsFunc(roles, func(r role) bool { return !slices.Contains(earlier.roles, r) }) {
-		a.votes = append(where(a.votes, func(v vote) bool { return !isRepeated(v) }), vote{person, choice, roles, o.remember})
+	// An override stands beside the person's approval. A repeat replaces the vote only if it could count where the vote does not.
+	if !repeat || slices.ContainsFunc(roles, func(r role) bool { return a.addsTo(earlier, cast, r) }) {
+		a.votes = append(where(a.votes, func(v vote) bool { return !isRepeated(v) }), cast)
 	}
 	if choice != client.Deny {
 		w.grantIfAgreed(a)
@@ -126,12 +133,13 @@ func (w *world) inbox(person string) reply {
 func (w *world) awaits(a *approval, person string) bool {
 	earlier := last(a.votes, func(v vote) bool { return v.person == person })
 	for _, held := range w.rolesFor(a, person, client.Approve) {
-		if earlier != nil && slices.Contains(earlier.roles, held) {
+		newcomer := w.voteNow(a, "newcomer", client.Approve, []role{held})
+		if !a.addsTo(earlier, newcomer, held) || w.neededEarlier(a, person) {
 			continue
 		}
-		for _, r := range a.quorums() {
-			votes := w.votesNow(a, r)
-			if mostSeated(r.seats, append(votes, vote{person: "newcomer", roles: []role{held}})) > mostSeated(r.seats, votes) {
+		for _, p := range panelsOf(a.quorums()...) {
+			votes := w.votesNow(a, p.rule)
+			if p.stage == newcomer.stage && p.seated(append(votes, newcomer)) > p.seated(votes) {
 				return true
 			}
 		}
@@ -179,6 +187,5 @@ func (w *world) votesNow(a *approval, r rule) []vote {
 }
 
 func (r rule) metBy(votes []vote) bool {
-	overridden := slices.ContainsFunc(votes, func(v vote) bool { return slices.Contains(v.roles, owner) })
-	return r.overridable && overridden || mostSeated(r.seats, votes) == len(r.seats)
+	return !slices.ContainsFunc(panelsOf(r), func(p panel) bool { return !p.filledBy(votes) })
 }

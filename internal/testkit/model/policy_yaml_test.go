@@ -35,7 +35,13 @@ func (r rule) yaml() string {
 	}
 	// People here use tokens, which decide on their own requests only where the rule lists the channel.
 	k := keys{"effect: " + string(r.effect), "channels: [api]"}
-	k.add(len(r.seats) > 0, requireKey(r.seats))
+	stages := []string{requireKey(r.seats)}
+	for _, seats := range r.later {
+		stages = append(stages, requireKey(seats))
+	}
+	k.add(len(r.seats) > 0 && len(r.later) == 0, requireKey(r.seats))
+	k.add(len(r.later) > 0, "stages: [{"+strings.Join(stages, "}, {")+"}]")
+	k.add(r.escalateTo != "", fmt.Sprintf("escalate: {after: %s, to: %s}", escalateAfter, r.escalateTo))
 	k.add(r.subject, "subject: arguments.order")
 	k.add(r.decisionTime, "authority: decision_time")
 	k.add(r.overridable, "override_role: "+string(owner))

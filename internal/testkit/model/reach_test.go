@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,6 +44,7 @@ func TestTheDefaultSeedsReachEveryStatusAndRefusal(t *testing.T) {
 		"remembered":     "released by-two-people stale canceled expired",
 		"path":           "replayed renewed allowed-by-rule quorum observed",
 		"released":       "over-a-limit held",
+		"stages":         "released out-of-turn escalated with-a-limit",
 		"opened":         "batch-over-a-limit",
 		"limit":          "pending wait over_limit in-batch in-scope",
 		"window":         "released",
@@ -79,6 +81,11 @@ func factsOf(after world, o operation, r reply) []string {
 	note(r.execution != "" && len(a.limits) > 0, "released over-a-limit")
 	note(r.execution != "" && len(a.holds) > 0, "released held")
 	note(a.call.kind == client.KindBatch && len(a.limits) > 0, "opened batch-over-a-limit")
+	isStaged := slices.ContainsFunc(after.approval(cmp.Or(r.approval, o.approval)).rules, func(r rule) bool { return len(r.later) > 0 })
+	note(isStaged && r.execution != "", "stages released")
+	note(isStaged && r.execution != "" && len(a.limits) > 0, "stages with-a-limit")
+	note(isStaged && r.code == client.CodeNotEligible && o.person == "cy", "stages out-of-turn")
+	note(isStaged && r.execution != "" && slices.ContainsFunc(a.votes, func(v vote) bool { return slices.Contains(v.roles, director) }), "stages escalated")
 	note(r.execution != "" && a.amends != "", "amendment released")
 	if o.choice == client.Amend && r.code == "" {
 		note(true, "amendment "+string(r.status))

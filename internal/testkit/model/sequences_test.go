@@ -39,7 +39,7 @@ func play(seed int, perform func(operation) reply) {
 		if touched := cmp.Or(step(o).approval, o.approval); touched != "" && o.verb != doGet {
 			step(operation{verb: doGet, approval: touched})
 		}
-		if slices.Contains([]verb{doDecide, doPublish, doMap, doUnmap}, o.verb) {
+		if slices.Contains([]verb{doDecide, doPublish, doMap, doUnmap, doAdvance}, o.verb) {
 			for _, person := range people {
 				step(operation{verb: doInbox, person: person})
 			}

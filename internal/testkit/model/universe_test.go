@@ -14,6 +14,7 @@ type role string
 const (
 	lead      role = "lead"
 	finance   role = "finance"
+	director  role = "director"
 	owner     role = "owner"
 	requester role = "requester"
 )
@@ -26,7 +27,7 @@ type mapping struct {
 
 var (
 	people   = []string{"ana", "bo", "cy", "dee"}
-	mappings = []mapping{{"ana", lead}, {"bo", lead}, {"bo", finance}, {"cy", finance}, {"dee", owner}}
+	mappings = []mapping{{"ana", lead}, {"bo", lead}, {"bo", finance}, {"cy", finance}, {"dee", owner}, {"dee", director}}
 )
 
 // A refund is a call's arguments. Two calls have the same operation hash exactly when their refunds are equal.
@@ -43,6 +44,8 @@ const (
 
 	rememberFor   = 15 * time.Minute
 	rememberCount = 3
+
+	escalateAfter = 10 * time.Minute
 )
 
 var (
@@ -63,8 +66,10 @@ const (
 
 type rule struct {
 	effect effect
-	// seats has one entry for each person needed.
+	// seats has one entry for each person needed in the first stage, and later has the stages that follow.
 	seats                                          []role
+	later                                          [][]role
+	escalateTo                                     role
 	decisionTime, overridable, scopes, needsTarget bool
 	// subject says that the rule's calls are about their order.
 	subject bool
@@ -148,14 +153,31 @@ var (
 		{small: oneLead.withOffers(), large: leadAndCash.withOffers(), fallback: anyFinance},
 		{small: allowed.withSubject(), large: oneLead.withSubject().withOffers(), fallback: anyFinance, limits: []limit{{moneyByOrder, 90, time.Hour, []role{finance}}}},
 		{small: oneLead.withOffers(), large: oneLead.withOffers(), night: rule{effect: deny}, fallback: anyFinance},
+		{small: oneLead.escalating(director), large: inStages([]role{lead}, []role{finance}).escalating(director), fallback: anyFinance},
+		{small: leadAndCash.escalating(lead), large: inStages([]role{finance}, []role{lead, lead}).escalating(finance), fallback: anyFinance},
+		{small: inStages([]role{requester}, []role{lead}).escalating(director), large: inStages([]role{lead}, []role{lead}, []role{finance}), fallback: anyFinance},
+		{small: allowed.withSubject(), large: inStages([]role{lead}, []role{finance}).escalating(director).withSubject(), fallback: anyFinance, limits: []limit{
+			{money, 50, time.Hour, []role{lead}},
+		}},
 	}
 )
 
 // The policies from firstLimited have limits and subjects, until those from firstWithOffers, which offer to amend and remember.
+// Those from firstStaged have stages and escalation.
 const (
 	firstLimited    = 8
 	firstWithOffers = 12
+	firstStaged     = 15
 )
+
+func inStages(first []role, later ...[]role) rule {
+	return rule{effect: ask, seats: first, later: later, overridable: true, editable: true, decideWithin: time.Hour, useWithin: time.Hour}
+}
+
+func (r rule) escalating(to role) rule {
+	r.escalateTo = to
+	return r
+}
 
 func (r rule) withOffers() rule {
 	r.editable, r.remember = true, true

@@ -23,6 +23,7 @@ Countersign demo. Everything is on this computer, and is deleted when you press 
 Open %[1]s and sign in as %[2]s, the support lead.
 
 Besides approving or denying, you can amend the 45.00 GBP refund to another amount, which the agent then pays.
+The 890.00 GBP refund goes in stages: you, then finance. A stage that waits two minutes escalates to the director.
 On "Add a note", choose to remember your approval, and the agent's next notes on that order need nobody.
 
 To be an agent yourself, paste this, approve the request, and paste it again:

@@ -29,7 +29,8 @@ rules:
     tool: issue_refund
     when: arguments.amount_minor > 50000
     subject: arguments.order_id
-    require: [{role: support_lead}, {role: finance}]
+    stages: [{require: [{role: support_lead}]}, {require: [{role: finance}]}]
+    escalate: {after: 2m, to: director}
     title: *refund-title
     reason_code: LARGE_REFUND
     risk: critical

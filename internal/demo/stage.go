@@ -28,10 +28,12 @@ var SupportLead = idp.Person{Subject: "lead", Name: "Priya Nair", Title: "Suppor
 
 var (
 	finance  = idp.Person{Subject: "finance", Name: "Marcus Webb", Title: "Finance", Email: "marcus@example.com", Groups: []string{"finance"}}
+	director = idp.Person{Subject: "director", Name: "Hana Okafor", Title: "Director", Email: "hana@example.com", Groups: []string{"directors"}}
 	admin    = idp.Person{Subject: "admin", Name: "Ines Duarte", Title: "Admin", Email: "ines@example.com", Groups: []string{"portal-admins"}}
 	mappings = []identity.Mapping{
 		{Group: "support-leads", Role: "support_lead"}, {Group: "support-leads", Role: "approver"},
 		{Group: "finance", Role: "finance"}, {Group: "finance", Role: "approver"},
+		{Group: "directors", Role: "director"},
 	}
 )
 
@@ -53,7 +55,7 @@ func StartStage(ctx context.Context, databaseURL string, log *slog.Logger, addre
 	if s.Service, err = refunds.Start(); err != nil {
 		return nil, err
 	}
-	if s.Provider, err = idp.Start(SupportLead, finance, admin); err != nil {
+	if s.Provider, err = idp.Start(SupportLead, finance, director, admin); err != nil {
 		return nil, err
 	}
 	settings, err := app.DefaultSettings()

@@ -62,7 +62,7 @@ func (a *agent) lostFreight(ctx context.Context, round int) error {
 	refund := GBP(89000, a.order(4472, round, 89000))
 	call := ticket(refund.OrderID, "Refund the whole order: the carrier has lost it.",
 		client.Evidence{Label: "Carrier's reply", Text: "We have closed the trace on this consignment and now consider it lost."})
-	return a.refund(ctx, call, refund, "a support lead and finance")
+	return a.refund(ctx, call, refund, "a support lead, then finance")
 }
 
 func (a *agent) lateDeliveries(ctx context.Context, round int) error {

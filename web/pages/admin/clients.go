@@ -91,7 +91,7 @@ func (p *pages) showClient(v *page.Visit, feedback settings.Feedback) error {
 func (p *pages) renameClient(v *page.Visit) error {
 	// A form without the version accepts nothing.
 	shownUnder, _ := strconv.Atoi(v.Field("base"))
-	_, err := p.Administration.RenameClient(v.Ctx, v.Caller, admin.Rename{ClientID: v.Param("id"), Name: v.Field("name"), AcceptedUnder: shownUnder})
+	_, err := p.Administration.RenameClient(v.Ctx, v.Caller, admin.Rename{ClientID: v.Param("id"), Name: v.Field("target"), AcceptedUnder: shownUnder})
 	return err
 }
 

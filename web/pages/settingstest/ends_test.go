@@ -44,7 +44,7 @@ func TestAClientIsRenamedAndRetiredOnItsPage(t *testing.T) {
 	agent.Open(call("refund"))
 	page := "/admin/clients/" + o.clientNamed("agent").ID
 	require.Contains(t, o.ada.Get(page+"?rename=operator").Want(http.StatusConflict).Body, "belongs to the client")
-	send(o.ada, page, "rename-client", "name", "billing").Want(http.StatusConflict)
+	send(o.ada, page, "rename-client", "target", "billing").Want(http.StatusConflict)
 
 	b := o.browseAs("ada")
 	b.Visit(o.URL + page)

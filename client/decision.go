@@ -30,18 +30,19 @@ type Vote struct {
 
 // Decision is a vote as it is recorded.
 type Decision struct {
-	Email         string    `json:"email"`
-	Name          string    `json:"name"`
-	Decision      Choice    `json:"decision" enum:"approve,deny,override"`
-	Role          string    `json:"role"`
-	RoleSource    string    `json:"role_source" doc:"What conferred the role: group:NAME, email:ADDRESS or on_behalf_of."`
-	Stage         int       `json:"stage,omitzero" doc:"The stage that it was cast in, from 1. Absent unless the approval has stages."`
-	PolicyVersion int       `json:"policy_version"`
-	Channel       string    `json:"channel" enum:"web,slack,api"`
-	OperationHash string    `json:"operation_hash"`
-	Reason        string    `json:"reason"`
-	Remember      bool      `json:"remember,omitzero"`
-	DecidedAt     time.Time `json:"decided_at"`
+	Email         string     `json:"email"`
+	Name          string     `json:"name"`
+	Decision      Choice     `json:"decision" enum:"approve,deny,override"`
+	Role          string     `json:"role"`
+	RoleSource    string     `json:"role_source" doc:"What conferred the role: group:NAME, email:ADDRESS or on_behalf_of."`
+	Stage         int        `json:"stage,omitzero" doc:"The stage that it was cast in, from 1. Absent unless the approval has stages."`
+	PolicyVersion int        `json:"policy_version"`
+	Channel       string     `json:"channel" enum:"web,slack,api"`
+	OperationHash string     `json:"operation_hash"`
+	Reason        string     `json:"reason"`
+	Remember      bool       `json:"remember,omitzero"`
+	Assertion     *Assertion `json:"assertion,omitzero" doc:"The passkey's signature, if one signed the decision."`
+	DecidedAt     time.Time  `json:"decided_at"`
 }
 
 // Decide votes as an eligible person, and returns the approval: for [Amend], the new one. Repeating one's vote is not an error.

@@ -49,6 +49,7 @@ type EventPayload struct {
 	Reference     string            `json:"reference,omitzero"`
 	Changed       []string          `json:"changed,omitzero"`
 	ExpiresAt     time.Time         `json:"expires_at,omitzero"`
+	Assertion     *Assertion        `json:"assertion,omitzero" doc:"On a vote, the passkey's signature, if one signed it."`
 	Details       map[string]string `json:"details,omitzero"`
 }
 

@@ -41,6 +41,7 @@ const (
 	CodeUnauthenticated     Code = "unauthenticated"
 	CodeForbidden           Code = "forbidden"
 	CodeNotEligible         Code = "not_eligible"
+	CodeStepUpRequired      Code = "step_up_required"
 	CodeNotFound            Code = "not_found"
 	CodeMethodNotAllowed    Code = "method_not_allowed"
 	CodeConflict            Code = "conflict"
@@ -63,6 +64,8 @@ type Problem struct {
 	RequestID string        `json:"request_id,omitzero" doc:"Finds the request in the portal's log."`
 	Errors    []PolicyError `json:"errors,omitzero" doc:"The mistakes in a policy that was refused, up to the first 100."`
 	Amended   *Amendment    `json:"amended,omitzero"`
+	// ApprovalURL is set with CodeStepUpRequired.
+	ApprovalURL string `json:"approval_url,omitzero" doc:"With step_up_required, the page where the decision can be made."`
 	// RetryAfter is the reply's Retry-After header, or 0.
 	RetryAfter time.Duration `json:"-"`
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/audit/chain"
+	"github.com/countersign-portal/countersign/internal/identity/passkey"
 )
 
 type auditCommands struct {
@@ -53,6 +54,7 @@ type verifyCommand struct {
 	File       string   `arg:"" optional:"" help:"An export, or - for standard input. Without one, the database is checked."`
 	PublicKey  []string `env:"PORTAL_AUDIT_PUBLIC_KEY" placeholder:"HEX" help:"The key from 'portal audit key'. With it, no secret key is needed."`
 	Checkpoint []string `placeholder:"SEQ:HASH" help:"A checkpoint from an earlier run, which the log must still contain."`
+	Approval   string   `placeholder:"ID" help:"Also list the votes on this request, each with its passkey check."`
 	app.Storage
 	app.Secrets
 }
@@ -62,6 +64,8 @@ func (c *verifyCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
+	votes := &voteCheck{approvalID: strings.ToLower(strings.TrimSpace(c.Approval))}
+	trust.Check = votes.read
 	var last chain.Pin
 	if c.File != "" {
 		last, err = c.verifyFile(ctx, trust)
@@ -78,6 +82,34 @@ func (c *verifyCommand) Run(ctx context.Context, log *slog.Logger) error {
 		return errors.New("no event has been sealed in this database: it is new, it was wiped, or PORTAL_DATABASE_URL names the wrong one")
 	default:
 		fmt.Printf("The audit chain is whole from event 1 to event %d.\nKeep this elsewhere, and pass it next time: --checkpoint %s\n", last.Seq, last)
+	}
+	return votes.report()
+}
+
+// voteCheck checks every passkey's signature, and keeps the votes on one request.
+type voteCheck struct {
+	passkey.Auditor
+	approvalID string
+	votes      []*passkey.Vote
+}
+
+func (c *voteCheck) read(e *chain.Entry) error {
+	vote, err := c.Read(e)
+	if vote != nil && vote.ApprovalID == c.approvalID {
+		c.votes = append(c.votes, vote)
+	}
+	return err
+}
+
+func (c *voteCheck) report() error {
+	if c.Signed > 0 {
+		fmt.Printf("Every passkey's signature holds. Votes that have one: %d.\n", c.Signed)
+	}
+	if c.approvalID != "" && len(c.votes) == 0 {
+		return fmt.Errorf("the log holds no vote on the request %q", c.approvalID)
+	}
+	for _, vote := range c.votes {
+		fmt.Println(vote)
 	}
 	return nil
 }

@@ -181,7 +181,7 @@ func (s *Service) ForecastPolicy(ctx context.Context, caller identity.Caller, dr
 		return Forecast{}, err
 	}
 	f := forecaster{current: current, stopAt: time.Now().Add(forecastBudget), groups: map[callGroup]*CallImpact{}}
-	if f.draft, err = draftAfter(current, draft); err != nil {
+	if f.draft, err = s.draftAfter(current, draft); err != nil {
 		return Forecast{}, err
 	}
 	f.Forecast = Forecast{Against: current.Version, Calls: Tally{Impacts: map[Impact]int{}}, Open: Tally{Impacts: map[Impact]int{}}}
@@ -218,8 +218,8 @@ func (s *Service) ForecastPolicy(ctx context.Context, caller identity.Caller, dr
 	return f.result(), err
 }
 
-func draftAfter(current approval.VersionedPolicy, draft []byte) (approval.VersionedPolicy, error) {
-	compiled, err := compileDraft(draft)
+func (s *Service) draftAfter(current approval.VersionedPolicy, draft []byte) (approval.VersionedPolicy, error) {
+	compiled, err := s.compileDraft(draft)
 	return approval.VersionedPolicy{Version: current.Version + 1, Policy: compiled}, err
 }
 

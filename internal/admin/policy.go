@@ -81,7 +81,7 @@ func (s *Service) publish(ctx context.Context, caller identity.Caller, source []
 		return 0, err
 	}
 	details["sha256"] = fmt.Sprintf("%x", sha256.Sum256(source))
-	compiled, err := compileDraft(source)
+	compiled, err := s.compileDraft(source)
 	if err != nil {
 		return 0, err
 	}
@@ -143,11 +143,11 @@ func (s *Service) policyInForce(tx *database.Tx) (approval.VersionedPolicy, erro
 	return s.lifecycle.Policy(tx, latest[0].Version)
 }
 
-func compileDraft(source []byte) (*policy.Policy, error) {
+func (s *Service) compileDraft(source []byte) (*policy.Policy, error) {
 	if err := approval.CheckText("The policy", string(source), policy.MaxSourceBytes); err != nil {
 		return nil, problem.New(problem.InvalidPolicy, "%s Save it as UTF-8 text.", err)
 	}
-	compiled, err := policy.Parse(source)
+	compiled, err := s.parseDraft(source)
 	if err != nil {
 		return nil, draftError{problem.New(problem.InvalidPolicy, "%s", err), err}
 	}

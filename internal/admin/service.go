@@ -15,6 +15,8 @@ import (
 
 // Config is the service's settings.
 type Config struct {
+	// URL is the portal's public address.
+	URL string
 	Log *slog.Logger
 	// ChannelsOff has the name on pages of each channel that a rule may list, but that is not set up.
 	ChannelsOff map[policy.Channel]string

@@ -29,7 +29,7 @@ func (s *Service) Try(ctx context.Context, caller identity.Caller, draft []byte,
 	current, err := s.currentPolicy(ctx, caller)
 	facts := approval.Facts{Policy: current}
 	if err == nil && draft != nil {
-		facts.Policy, err = draftAfter(current, draft)
+		facts.Policy, err = s.draftAfter(current, draft)
 	}
 	if err = cmp.Or(err, approval.CheckText("client", call.Client, approval.MaxNameBytes)); err != nil {
 		return Trial{}, err

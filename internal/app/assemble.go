@@ -11,6 +11,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
+	"github.com/countersign-portal/countersign/internal/identity/passkey"
 	"github.com/countersign-portal/countersign/internal/identity/provider"
 	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
@@ -41,6 +42,7 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 
 	a.People = identity.NewPeople(db, events, identity.Config{Admins: settings.Admins, AuthorityMaxAge: settings.AuthorityMaxAge})
 	a.Credentials = credential.New(db, events, a.People)
+	a.Passkeys = passkey.New(db, events, a.People, a.URL)
 	a.signIn = signin.New(db, a.People, keys, signin.Config{URL: settings.URL, OIDC: provider.Config(settings.OIDC), Log: a.log})
 	a.every(10*time.Minute, "delete expired sessions", a.signIn.DeleteExpired)
 	a.every(10*time.Minute, "delete expired tokens", a.Credentials.DeleteExpired)
@@ -56,12 +58,12 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	a.Gate = gate.New(db, a.Lifecycle, a.People, gate.Config{
 		MaxPending: settings.MaxPending, Answered: counts.Answered, Released: a.DB.watch.Released, Receipts: receipts,
 	})
-	a.Reviews = review.New(db, a.Lifecycle, a.People, counts.Decided)
+	a.Reviews = review.New(db, a.Lifecycle, a.People, a.Passkeys, counts.Decided)
 	if err := a.assembleNotifications(settings, events, keys); err != nil {
 		return nil, err
 	}
 	a.every(time.Minute, "tell admins of expiring keys", a.Credentials.WarnOfExpiringKeys)
-	a.Administration = admin.New(db, a.Lifecycle, a.People, a.Credentials, admin.Config{Log: a.log, ChannelsOff: settings.channelsOff()})
+	a.Administration = admin.New(db, a.Lifecycle, a.People, a.Credentials, admin.Config{URL: a.URL, Log: a.log, ChannelsOff: settings.channelsOff()})
 	a.assembleAudit(settings, events, keys)
 	a.Reports = &report.Reports{DB: db}
 	a.every(5*time.Second, "summarize the audit log", a.Reports.Summarize)

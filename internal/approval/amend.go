@@ -103,12 +103,16 @@ func mayChangePaths(pointer string) bool {
 // approval if they can give it. facts are those of the edited call, and its People hold the amender and all who have voted.
 // After an error the request is unchanged.
 func (a *Approval) Amend(vote Vote, voterID string, edited *Attempt, facts Facts) (*Approval, error) {
+	if err := a.Requirement.CheckStepUp(vote); err != nil {
+		return nil, err
+	}
 	amendment, err := a.openAmendment(edited, facts)
 	if err != nil {
 		return nil, err
 	}
-	approve := Vote{Choice: Approve, Channel: vote.Channel, Reason: vote.Reason, Unconfirmed: vote.Unconfirmed}
-	if _, err := amendment.Decide(approve, voterID, facts.People, facts.Now); err != nil && !problem.Is(err, problem.NotEligible) {
+	approve := Vote{Choice: Approve, Channel: vote.Channel, Reason: vote.Reason, Unconfirmed: vote.Unconfirmed, Assertion: vote.Assertion}
+	_, err = amendment.Decide(approve, voterID, facts.People, facts.Now)
+	if err != nil && !problem.Is(err, problem.NotEligible) && !problem.Is(err, problem.StepUpRequired) {
 		return nil, err
 	}
 	vote.Choice = Deny

@@ -23,8 +23,8 @@ func (a *Approval) quorumsNow(versioned VersionedPolicy, rule *policy.Rule) []Qu
 func (a *Approval) PolicyHolds(versioned VersionedPolicy, rule *policy.Rule) *Refusal {
 	for _, quorum := range a.quorumsNow(versioned, rule) {
 		if !a.meets(quorum, nil, asRecorded) {
-			return refuse(PolicyChanged, "Under policy version %d, rule %q needs %s, through %s. The decisions made under version %d do not meet that.",
-				versioned.Version, quorum.Rule, DescribeStages(quorum.Stages()), describeChannels(quorum.Channels), a.Requirement.PolicyVersion)
+			return refuse(PolicyChanged, "Under policy version %d, rule %q needs %s, %s. The decisions made under version %d do not meet that.",
+				versioned.Version, quorum.Rule, DescribeStages(quorum.Stages()), quorum.describeMeans(), a.Requirement.PolicyVersion)
 		}
 	}
 	return nil

@@ -39,6 +39,8 @@ type Vote struct {
 	// Remember goes with Approve. OfferVersion, if set, is that of the offer that the person was shown.
 	Remember     bool
 	OfferVersion string
+	// Assertion is set once a passkey is known to have signed this very vote.
+	Assertion *Assertion
 }
 
 // Decision is a vote as it is recorded.
@@ -59,6 +61,7 @@ type Decision struct {
 	OperationHash string         `json:"operation_hash"`
 	Reason        string         `json:"reason"`
 	Remember      bool           `json:"remember,omitzero"`
+	Assertion     *Assertion     `json:"assertion,omitzero"`
 	DecidedAt     time.Time      `json:"decided_at"`
 }
 
@@ -135,14 +138,16 @@ func (a *Approval) Decide(vote Vote, voterID string, people Authorities, now tim
 	case !slices.ContainsFunc(held, addsRole):
 		a.GrantIfMet(people, now)
 		return nil, nil
+	case a.Requirement.CheckStepUp(vote) != nil:
+		return nil, ErrStepUpRequired
 	case repeated != nil:
 		// The earlier approval lacks a role that the person now holds, or no longer counts. This one replaces it.
 		a.Decisions = a.withoutApprovalBy(voterID).Decisions
 	}
 	decision := Decision{
 		PersonID: voterID, Name: voter.Name, Email: voter.Email, Choice: vote.Choice, HeldRoles: held, Stage: progress.stage, Waited: progress.waited(),
-		Remember: vote.Remember,
-		Reason:   vote.Reason, PolicyVersion: a.Requirement.PolicyVersion, Channel: vote.Channel, OperationHash: a.Hash, DecidedAt: now,
+		Remember: vote.Remember, Assertion: vote.Assertion,
+		Reason: vote.Reason, PolicyVersion: a.Requirement.PolicyVersion, Channel: vote.Channel, OperationHash: a.Hash, DecidedAt: now,
 	}
 	decision.actAs(held[0].Role)
 	a.Decisions = append(a.Decisions, decision)

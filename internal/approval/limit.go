@@ -125,6 +125,7 @@ func (v VersionedPolicy) batchCharges(batch *Request, now time.Time) (sums []Cha
 func limitQuorum(limit *policy.Limit, rule Quorum) Quorum {
 	return Quorum{
 		Rule: rule.Rule, Limit: limit.Name, Require: limit.Require, LaterStages: limit.LaterStages, Authority: rule.Authority, Channels: rule.Channels,
+		StepUp: rule.StepUp,
 	}
 }
 

@@ -30,13 +30,13 @@ func (p Progress) OptionsOf(person Authority, channel policy.Channel) (options V
 	people[person.PersonID] = person
 	may := func(choice Choice) bool {
 		_, err := p.checkVote(person, choice, channel)
-		return err == nil
+		return err == nil && p.approval.Requirement.CheckStepUp(TrialVote(choice, channel)) == nil
 	}
 	options.Deny, options.Override = may(Deny), may(Override)
 
 	after := *p.approval
 	after.Decisions = slices.Clone(after.Decisions)
-	switch decision, err := after.Decide(Vote{Choice: Approve, Channel: channel}, person.PersonID, people, p.now); {
+	switch decision, err := after.Decide(TrialVote(Approve, channel), person.PersonID, people, p.now); {
 	case err != nil:
 		options.WhyNot = err.Error()
 	case after.Status != Pending:

@@ -148,6 +148,7 @@ func (v VersionedPolicy) quorumFor(matched *policy.Rule) Quorum {
 	return Quorum{
 		Rule: rule.Name, Require: rule.Require, LaterStages: rule.LaterStages, Escalate: rule.Escalate, Authority: rule.Authority, Channels: rule.Channels,
 		OverrideRole: rule.OverrideRole, Fallback: matched.Effect == policy.Allow,
+		StepUp: rule.StepUp,
 	}
 }
 

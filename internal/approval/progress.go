@@ -56,7 +56,7 @@ func (a *Approval) progressUnder(quorums []Quorum, people Authorities, proof rol
 	}
 	for _, quorum := range quorums {
 		counts := func(d *Decision, role string) bool {
-			return slices.Contains(quorum.Channels, d.Channel) && d.recordedAs(role) &&
+			return quorum.accepts(d) && d.recordedAs(role) &&
 				(quorum.Authority == policy.DecisionTime || a.stillHolds(d, role, people, proof))
 		}
 		override := a.Override()
@@ -215,7 +215,7 @@ func (p Progress) Voters() (idsAndAddresses []string) {
 
 // alreadyCounts reports whether voting again would add nothing in a role that the voter holds. earlier may be nil.
 func (p Progress) alreadyCounts(earlier *Decision, role string) bool {
-	if earlier == nil || !earlier.recordedAs(role) || !p.approval.Requirement.Allows(earlier.Channel) {
+	if earlier == nil || !earlier.recordedAs(role) || !p.approval.Requirement.accepts(earlier) {
 		return false
 	}
 	return !slices.ContainsFunc(p.seatings, func(s seating) bool {

@@ -43,6 +43,7 @@ type Quorum struct {
 	Escalate     policy.Escalation    `json:"escalate,omitzero"`
 	Authority    policy.AuthorityMode `json:"authority"`
 	Channels     []policy.Channel     `json:"channels"`
+	StepUp       policy.StepUp        `json:"step_up,omitempty"`
 	OverrideRole string               `json:"override_role,omitempty"`
 	// Fallback marks a call that the policy allows, and that the default's approvers are asked about anyway.
 	Fallback bool `json:"fallback,omitempty"`
@@ -165,7 +166,7 @@ func (r Requirement) SameChoices(other Requirement) bool {
 // equal does not tell one denial from another, so that many denials by the same approvers make one hold.
 func (q Quorum) equal(other Quorum) bool {
 	return q.Rule == other.Rule && q.Limit == other.Limit && (q.HeldBy == "") == (other.HeldBy == "") &&
-		q.Authority == other.Authority && q.OverrideRole == other.OverrideRole && q.Escalate == other.Escalate &&
+		q.Authority == other.Authority && q.StepUp == other.StepUp && q.OverrideRole == other.OverrideRole && q.Escalate == other.Escalate &&
 		q.Fallback == other.Fallback && slices.EqualFunc(q.Stages(), other.Stages(), slices.Equal) && slices.Equal(q.Channels, other.Channels)
 }
 

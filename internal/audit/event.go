@@ -1,7 +1,11 @@
 // Package audit records every change in the transaction that makes it.
 package audit
 
-import "time"
+import (
+	"time"
+
+	"github.com/countersign-portal/countersign/internal/approval"
+)
 
 // Type names what happened.
 type Type string
@@ -89,6 +93,8 @@ type Payload struct {
 	Reference     string    `json:"reference,omitempty"`
 	Changed       []string  `json:"changed,omitempty"`
 	ExpiresAt     time.Time `json:"expires_at,omitzero"`
+	// Assertion is set on a vote that a passkey signed.
+	Assertion *approval.Assertion `json:"assertion,omitempty"`
 	// Details describes an admin change, such as the role and group of a new mapping.
 	Details map[string]string `json:"details,omitempty"`
 }

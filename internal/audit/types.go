@@ -58,6 +58,10 @@ var labels = map[Type]string{
 	"personal_token_created": "Personal token created",
 	"personal_token_revoked": "Personal token revoked",
 
+	"passkey_added":   "Passkey added",
+	"passkey_removed": "Passkey removed",
+	"passkeys_reset":  "Passkeys reset",
+
 	"directory_user_created":     "Directory user created",
 	"directory_user_changed":     "Directory user changed",
 	"directory_user_deactivated": "Directory user deactivated",

@@ -162,7 +162,11 @@ func describeHistory(p *page, review client.Review) {
 		if d.Remember {
 			choice += " and remember"
 		}
-		decisions = append(decisions, []string{stamp(d.DecidedAt), choice, d.Email, "as " + d.Role, "by " + d.Channel, visible.Joined(d.Reason)})
+		means := "by " + d.Channel
+		if d.Assertion != nil {
+			means += ", with a passkey"
+		}
+		decisions = append(decisions, []string{stamp(d.DecidedAt), choice, d.Email, "as " + d.Role, means, visible.Joined(d.Reason)})
 	}
 	p.section("Stages", stageRows(review.Approval))
 	p.section("Decisions", decisions)

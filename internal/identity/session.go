@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
 	"github.com/countersign-portal/countersign/internal/platform/database"
@@ -22,18 +23,32 @@ type Session struct {
 	PersonID   string
 	// ProviderSession is the provider's name for its own session, if it gave one.
 	ProviderSession string
+	// AuthenticatedAt is when the provider last checked who the person is, if it said.
+	AuthenticatedAt *time.Time
 	ExpiresAt       time.Time
 }
 
 // OpenSession returns the value of the new session's cookie. The caller has called HoldPerson.
-func OpenSession(tx *database.Tx, personID, providerSession string) (cookie string, err error) {
+func OpenSession(tx *database.Tx, personID, providerSession string, authenticatedAt *time.Time) (cookie string, err error) {
 	now, err := tx.Now()
 	if err != nil {
 		return "", err
 	}
 	cookie = secret.Random()
 	session := Session{SecretHash: secret.Hash(cookie), PersonID: personID, ProviderSession: providerSession, ExpiresAt: now.Add(SessionLifetime)}
+	// A provider whose clock is ahead must not make a sign-in stay fresh for longer.
+	if session.AuthenticatedAt = authenticatedAt; authenticatedAt != nil && authenticatedAt.After(now) {
+		session.AuthenticatedAt = &now
+	}
 	return cookie, tx.Query().Create(&session).Error
+}
+
+// AuthenticatedWithin reports whether the caller has a session for which the provider checked who they are that recently.
+func AuthenticatedWithin(db *gorm.DB, caller Caller, age time.Duration) (bool, error) {
+	var count int64
+	err := db.Model(&Session{}).Where("secret_hash = ? AND authenticated_at > portal_now() - make_interval(secs => ?)", []byte(caller.sessionHash), age.Seconds()).
+		Count(&count).Error
+	return count > 0, err
 }
 
 // EndSessions deletes the sessions that meet a gorm condition, and returns them.

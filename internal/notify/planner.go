@@ -44,6 +44,9 @@ func newPlanner(hub *Hub, description Description, channel Channel) *planner {
 	if teller, ok := channel.(KeyExpiryTeller); ok {
 		planKeyExpiries(queue, teller)
 	}
+	if teller, ok := channel.(PasskeyTeller); ok {
+		planPasskeyNews(queue, teller)
+	}
 	return p
 }
 

@@ -132,6 +132,7 @@ func (r *Rule) settings() []setting {
 		{"authority", string(r.Authority)},
 		{"require_preconditions", formatSet(r.RequirePreconditions)},
 		{"channels", channels},
+		{"step_up", string(r.StepUp)},
 		{"redact", formatSet(r.Redact)},
 		{"override_role", r.OverrideRole},
 		{"allow_scope", strconv.FormatBool(r.AllowScope)},

@@ -53,6 +53,7 @@ func (f field) defaultRule(rule *Rule) {
 		given := f.mapping(settingKeys(rule))
 		f.refuseUnused(rule, given)
 		f.checkStages(rule, given)
+		f.checkStepUp(rule)
 	}
 }
 
@@ -93,6 +94,7 @@ func (f field) rule() *Rule {
 	}
 	f.refuseUnused(rule, given)
 	f.checkStages(rule, given)
+	f.checkStepUp(rule)
 	rule.compileGlobs(rule.Effect == Deny)
 	return rule
 }
@@ -124,6 +126,7 @@ func settingKeys(rule *Rule) keys {
 		"authority":             func(f field) { rule.Authority = oneOf(f, ResumeTime, DecisionTime) },
 		"require_preconditions": func(f field) { rule.RequirePreconditions = each(f, field.name) },
 		"channels":              func(f field) { rule.listChannels(f.channels()) },
+		"step_up":               func(f field) { rule.StepUp, rule.stepUpLine = oneOf(f, Passkey), f.node.Line },
 		"redact":                func(f field) { rule.Redact = each(f, field.pointer) },
 		"override_role":         func(f field) { rule.OverrideRole = f.overrideRole() },
 		"allow_scope":           func(f field) { rule.AllowScope = f.boolean() },

@@ -92,6 +92,7 @@ type Rule struct {
 	Channels             []Channel
 	// ListsAPI says that the rule names the channel API itself, where others have it by default.
 	ListsAPI     bool
+	StepUp       StepUp
 	Redact       []string
 	SlackChannel string
 	OverrideRole string
@@ -102,6 +103,7 @@ type Rule struct {
 	Editable []string
 	Remember *Remember
 
+	stepUpLine     int
 	title, subject *expression
 	asking         *Rule
 }

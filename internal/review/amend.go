@@ -14,10 +14,22 @@ import (
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-// amend holds the client's lock to save, as a denial does, so that no attempt sees one request without the other.
-func (s *Service) amend(ctx context.Context, caller identity.Caller, id string, vote approval.Vote, save bool) (*approval.Approval, error) {
+func (s *Service) amend(ctx context.Context, caller identity.Caller, id string, vote approval.Vote) (*approval.Approval, error) {
+	// It holds the client's lock, as a denial does, so that no attempt sees one request without the other.
+	return s.withAmendment(ctx, caller, id, vote, true, func(c lifecycle.Locked, original, amendment *approval.Approval) error {
+		if err := checkAssertion(c, original, amendment, caller, vote); err != nil {
+			return err
+		}
+		return s.saveAmendment(c, original, amendment, personID(caller))
+	})
+}
+
+// withAmendment works out an amendment, stores nothing and calls use with it, unless the caller has made it already.
+func (s *Service) withAmendment(ctx context.Context, caller identity.Caller, id string, vote approval.Vote, holdClient bool,
+	use func(c lifecycle.Locked, original, amendment *approval.Approval) error,
+) (*approval.Approval, error) {
 	var amendment *approval.Approval
-	_, err := s.modify(ctx, caller, id, save, func(c lifecycle.Locked, a *approval.Approval) (err error) {
+	_, err := s.modify(ctx, caller, id, holdClient, func(c lifecycle.Locked, a *approval.Approval) (err error) {
 		if err := s.admitToken(c.Tx, caller, a, c.PolicyVersion); err != nil {
 			return err
 		}
@@ -36,10 +48,10 @@ func (s *Service) amend(ctx context.Context, caller identity.Caller, id string, 
 			return err
 		}
 		vote.Reason = c.Mask(a, vote.Reason)
-		if amendment, err = a.Amend(vote, personID(caller), edited, facts); err != nil || !save {
+		if amendment, err = a.Amend(vote, personID(caller), edited, facts); err != nil {
 			return err
 		}
-		return s.saveAmendment(c, a, amendment, personID(caller))
+		return use(c, a, amendment)
 	})
 	if err != nil {
 		return nil, err

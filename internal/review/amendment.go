@@ -44,11 +44,12 @@ func (s *Service) PreviewAmendment(ctx context.Context, caller identity.Caller, 
 		return nil, errKeysNeverDecide
 	}
 	// It takes no reason, because seeing one masked would confirm a guess at a masked value and leave no record.
-	vote := approval.Vote{Choice: approval.Amend, Edits: edits, Channel: channel}
+	vote := approval.TrialVote(approval.Amend, channel)
+	vote.Edits = edits
 	if err := vote.Check(); err != nil {
 		return nil, err
 	}
-	amendment, err := s.amend(ctx, caller, id, vote, false)
+	amendment, err := s.withAmendment(ctx, caller, id, vote, false, func(lifecycle.Locked, *approval.Approval, *approval.Approval) error { return nil })
 	if err != nil {
 		return nil, err
 	}

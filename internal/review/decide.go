@@ -44,11 +44,14 @@ func (s *Service) Decide(ctx context.Context, caller identity.Caller, id string,
 		return nil, err
 	}
 	if vote.Choice == approval.Amend {
-		return s.amend(ctx, caller, id, vote, true)
+		return s.amend(ctx, caller, id, vote)
 	}
 	var settledIt bool
 	a, err := s.modify(ctx, caller, id, vote.Choice == approval.Deny, func(c lifecycle.Locked, a *approval.Approval) error {
 		if err := s.admitToken(c.Tx, caller, a, c.PolicyVersion); err != nil {
+			return err
+		}
+		if err := checkAssertion(c, a, nil, caller, vote); err != nil {
 			return err
 		}
 		was := a.Status
@@ -75,6 +78,7 @@ func saveVote(c lifecycle.Locked, a *approval.Approval, decision *approval.Decis
 		kind, payload := audit.Decided, lifecycle.PayloadOf(a)
 		payload.Decision, payload.Channel, payload.Reason = string(decision.Choice), string(decision.Channel), decision.Reason
 		payload.Role, payload.RoleSource = decision.Role, decision.RoleSource
+		payload.Assertion = decision.Assertion
 		switch {
 		case decision.Choice == approval.Override:
 			kind = audit.Overridden

@@ -9,6 +9,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/passkey"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/store"
@@ -19,12 +20,15 @@ type Service struct {
 	db        *database.DB
 	lifecycle *lifecycle.Service
 	people    *identity.People
+	passkeys  *passkey.Passkeys
 	decided   func(status approval.Status, took time.Duration)
 }
 
 // New returns a service that calls decided whenever a vote has settled a request.
-func New(db *database.DB, approvals *lifecycle.Service, people *identity.People, decided func(status approval.Status, took time.Duration)) *Service {
-	return &Service{db: db, lifecycle: approvals, people: people, decided: decided}
+func New(db *database.DB, approvals *lifecycle.Service, people *identity.People, passkeys *passkey.Passkeys,
+	decided func(status approval.Status, took time.Duration),
+) *Service {
+	return &Service{db: db, lifecycle: approvals, people: people, passkeys: passkeys, decided: decided}
 }
 
 // modify applies a caller's change to one approval. If apply refuses, it must not have written anything;

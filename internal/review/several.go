@@ -55,6 +55,9 @@ func (s *Service) ReviewSeveral(ctx context.Context, caller identity.Caller, ids
 		case r.whyLeftOut() != nil:
 			selection.LeftOut = append(selection.LeftOut, Result{r.Approval, r.whyLeftOut()})
 		default:
+			if r.Powers.Approve && r.Approval.Requirement.StepUp() {
+				r.Powers.Approve, r.Powers.WhyNot = false, approval.ErrStepUpRequired.Detail
+			}
 			selection.Reviews = append(selection.Reviews, r)
 		}
 	}

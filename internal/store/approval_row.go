@@ -142,6 +142,12 @@ func toStored(keys *secret.Keyring, a *approval.Approval) (stored storedApproval
 	return stored, err
 }
 
+// GiveKeyedHash gives a new approval the keyed hash that storing it would, if any.
+func GiveKeyedHash(keys *secret.Keyring, a *approval.Approval) error {
+	_, err := toStored(keys, a)
+	return err
+}
+
 // keyHashes keeps a keyed hash that is already set, because people may have been shown it.
 func keyHashes(keys *secret.Keyring, a *approval.Approval) error {
 	calls := []*approval.Call{&a.Call}

@@ -60,7 +60,7 @@ var insertDecision = database.Inserter[decisionRow]()
 func SaveDecisions(tx *database.Tx, a *approval.Approval) {
 	for _, row := range decisionRowsOf(a) {
 		insert := insertDecision(&row)
-		tx.Defer(insert.SQL+` ON CONFLICT (approval_id, person_id, verdict) DO UPDATE SET
+		tx.Defer(insert.SQL+` ON CONFLICT (approval_id, person_id, verdict) DO UPDATE SET assertion = excluded.assertion,
 			(name, email, role, role_source, grants, stage, waited_ns, policy_version, channel, operation_hash, reason, remember, decided_at) =
 			(excluded.name, excluded.email, excluded.role, excluded.role_source, excluded.grants, excluded.stage, excluded.waited_ns, excluded.policy_version,
 				excluded.channel, excluded.operation_hash, excluded.reason, excluded.remember, excluded.decided_at)`, insert.Args...)

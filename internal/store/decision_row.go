@@ -25,6 +25,7 @@ type decisionRow struct {
 	OperationHash string
 	Reason        string
 	Remember      bool
+	Assertion     jsonColumn[*approval.Assertion]
 	DecidedAt     time.Time
 }
 
@@ -36,6 +37,7 @@ func decisionRowsOf(a *approval.Approval) (rows []decisionRow) {
 			ApprovalID: a.ID, PersonID: d.PersonID, Verdict: d.Choice, Name: d.Name, Email: d.Email,
 			Role: d.Role, RoleSource: d.RoleSource, Grants: asJSON(d.HeldRoles), Stage: d.Stage, WaitedNs: int64(d.Waited), PolicyVersion: d.PolicyVersion,
 			Channel: d.Channel, OperationHash: d.OperationHash, Reason: d.Reason, Remember: d.Remember, DecidedAt: d.DecidedAt,
+			Assertion: asJSON(d.Assertion),
 		})
 	}
 	return rows
@@ -48,6 +50,7 @@ func decisionsOf(rows []decisionRow) (decisions []approval.Decision) {
 			PersonID: r.PersonID, Choice: r.Verdict, Name: r.Name, Email: r.Email,
 			Role: r.Role, RoleSource: r.RoleSource, HeldRoles: r.Grants.V, Stage: r.Stage, Waited: time.Duration(r.WaitedNs), PolicyVersion: r.PolicyVersion,
 			Channel: r.Channel, OperationHash: r.OperationHash, Reason: r.Reason, Remember: r.Remember, DecidedAt: r.DecidedAt,
+			Assertion: r.Assertion.V,
 		})
 	}
 	slices.SortFunc(decisions, func(a, b approval.Decision) int {

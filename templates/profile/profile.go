@@ -6,6 +6,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
+	"github.com/countersign-portal/countersign/internal/identity/passkey"
 	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/templates/person"
 	"github.com/countersign-portal/countersign/templates/settings"
@@ -18,6 +19,7 @@ const (
 	SendTest    = "send-test"
 	CreateToken = "create-token"
 	RevokeToken = "revoke-token"
+	AddPasskey  = "add-passkey"
 )
 
 const address = string(ui.Profile)
@@ -32,6 +34,14 @@ type View struct {
 	Channels []notify.ChannelState
 	Choices  notify.Choices
 	Tokens   []credential.Token
+	Passkeys Passkeys
+}
+
+// Passkeys is the person's passkeys, and whether they can add one.
+type Passkeys struct {
+	passkey.Held
+	// WhyNotAdd is empty if they can. SignInURL is set if a fresh sign-in is all that they lack.
+	WhyNotAdd, SignInURL string
 }
 
 // choice is a tick box of the form.

@@ -51,6 +51,10 @@ func (v AmendView) needsTick() bool {
 	return v.Preview.Approves && v.Preview.Approval.Requirement.Risk == policy.Critical
 }
 
+func (v AmendView) needsPasskey() bool {
+	return v.stepUp() || v.Preview.Approves && v.Preview.Approval.Requirement.StepUp()
+}
+
 func (v AmendView) whoMustApprove() string {
 	switch needed := approval.DescribeSeats(v.Preview.StillNeeded); {
 	case needed == "":

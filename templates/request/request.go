@@ -142,6 +142,8 @@ func (v View) settleForm(e approval.Execution) outcome.Form {
 	return outcome.Form{Execution: e, Action: v.url("/outcome"), Return: v.url(""), Open: e.Status == approval.Unknown, Typed: typed}
 }
 
+func (v View) stepUp() bool { return v.Approval.Requirement.StepUp() }
+
 func (v View) needsConfirming() bool {
 	return v.Powers.Approve && v.Approval.Requirement.Risk == policy.Critical
 }

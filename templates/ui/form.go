@@ -49,6 +49,7 @@ var untypedFields = []string{
 	FormIDField, AuthorField, "do", "form", "return", "target", "operation_hash", "execution_id", "base", "restores", "reviewed",
 	"decision", "preset", "confirmed", "status", "basis", "replace", "overlap", "admin", "scope", "decide", "direct_messages", "mine",
 	"seconds", "shown", "id", "remember_version", "lifetime",
+	PasskeyOptionsField, PasskeySignedField, PasskeyCreatedField,
 }
 
 // labels is for the fields whose names would not be understood.

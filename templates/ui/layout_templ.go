@@ -107,7 +107,7 @@ func Page(layout Layout) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, script := range []string{"time.js", "live.js", "forms.js", "clicks.js", "keys.js", "selection.js"} {
+		for _, script := range []string{"time.js", "live.js", "forms.js", "clicks.js", "keys.js", "selection.js", "passkey.js"} {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<script type=\"module\" src=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -122,6 +122,9 @@ func (w *world) make(name, run string, k kind, get func(string) string) string {
 	case "person":
 		return w.selectID(`WITH added AS (INSERT INTO people (issuer, subject) VALUES ('elsewhere', $1) RETURNING id)
 			INSERT INTO chat_accounts SELECT 'slack', id, 'confirmed', $1, '', '' FROM added RETURNING person_id`, run)
+	case "passkey":
+		return w.selectID(`INSERT INTO passkeys (id, person_id, name, credential_id, public_key, sign_count)
+			VALUES (gen_random_uuid(), $1, 'laptop', $2, '', 0) RETURNING id`, get("person"), []byte(run))
 	case "approver_token":
 		return w.created(w.callers[approver], "/tokens", `{"name":"laptop"}`)
 	case "mapping":

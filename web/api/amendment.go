@@ -21,7 +21,7 @@ func (s *server) previewAmendment(r *request, p byID, in client.ProposedEdits) (
 	}
 	preview, err := s.Reviews.PreviewAmendment(r.ctx, r.caller, p.ID, vote.Edits, vote.Channel)
 	if err != nil {
-		return client.AmendmentPreview{}, err
+		return client.AmendmentPreview{}, s.withPage(err, p.ID)
 	}
 	requirement := preview.Approval.Requirement
 	return client.AmendmentPreview{

@@ -43,6 +43,7 @@ func Register(e *echo.Echo, signIn *auth.Handler, services backend.Services) {
 	s.pauseRoutes()
 	s.observationRoutes()
 	s.peopleRoutes()
+	s.passkeyRoutes()
 	s.clientRoutes()
 	s.eventRoutes()
 	s.reportRoutes()

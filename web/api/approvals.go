@@ -101,7 +101,8 @@ func (s *server) decide(r *request, p byID, in client.Vote) (client.Approval, er
 	if err != nil {
 		return client.Approval{}, err
 	}
-	return s.showing(s.Reviews.Decide(r.ctx, r.caller, p.ID, vote))
+	a, err := s.Reviews.Decide(r.ctx, r.caller, p.ID, vote)
+	return s.showing(a, s.withPage(err, p.ID))
 }
 
 func (r *request) channel() policy.Channel {

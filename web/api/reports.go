@@ -87,14 +87,21 @@ func (s *server) searchAudit(r *request, p auditPage) (list client.AuditPage, er
 		return list, err
 	}
 	page, next, err := s.Reports.Search(r.ctx, r.caller, q, p.Cursor, p.Limit)
-	list.Items = convertAll(page, func(e report.Event) client.Event {
-		return client.Event{
-			Seq: e.Seq, Type: string(e.Type), OccurredAt: e.OccurredAt, Hash: e.Hash, Payload: client.EventPayload(e.Payload),
-			Actor: client.EventActor{Kind: string(e.Actor.Kind), ID: e.Actor.ID, Name: e.Actor.Name},
+	if err != nil {
+		return list, err
+	}
+	for _, e := range page {
+		payload, err := convertJSON[client.EventPayload](e.Payload)
+		if err != nil {
+			return list, err
 		}
-	})
+		list.Items = append(list.Items, client.Event{
+			Seq: e.Seq, Type: string(e.Type), OccurredAt: e.OccurredAt, Hash: e.Hash, Payload: payload,
+			Actor: client.EventActor{Kind: string(e.Actor.Kind), ID: e.Actor.ID, Name: e.Actor.Name},
+		})
+	}
 	list.NextCursor = nextCursor(next)
-	return list, err
+	return list, nil
 }
 
 func showPoint(p report.Point) client.ActivityPoint {

@@ -37,6 +37,15 @@ func respond[Out any](c echo.Context, status int, out Out) error {
 	}
 }
 
+// convertJSON converts a value whose JSON is a stored format to the wire type that has the same JSON.
+func convertJSON[To, From any](from From) (to To, err error) {
+	text, err := json.Marshal(from)
+	if err == nil {
+		err = json.Unmarshal(text, &to)
+	}
+	return to, err
+}
+
 func writeJSON[Body any](c echo.Context, status int, contentType string, body Body) error {
 	text, err := json.Marshal(body, encodeOptions)
 	if err != nil {
@@ -59,6 +68,9 @@ func WriteProblem(c echo.Context, err error) error {
 	}
 	if refusal, ok := errors.AsType[approval.RefusalError](err); ok {
 		body.Amended = showAmendment(refusal.Amendment)
+	}
+	if stepUp, ok := errors.AsType[stepUpError](err); ok {
+		body.ApprovalURL = stepUp.approvalURL
 	}
 	if status == http.StatusUnauthorized {
 		header.Set(echo.HeaderWWWAuthenticate, "Bearer")

@@ -39,6 +39,9 @@ func (s *server) show(a *approval.Approval) client.Approval {
 		Decisions: convertAll(a.Decisions, showDecision), Executions: convertAll(a.Executions, showExecution),
 	}
 	showPath(&shown, a)
+	if a.Requirement.StepUp() {
+		shown.StepUp = string(policy.Passkey)
+	}
 	if a.Kind != approval.Single {
 		showAllowance(&shown, a)
 	}
@@ -96,7 +99,7 @@ func showDecision(d approval.Decision) client.Decision {
 	return client.Decision{
 		Email: d.Email, Name: d.Name, Decision: client.Choice(d.Choice), Role: d.Role, RoleSource: d.RoleSource,
 		PolicyVersion: d.PolicyVersion, Channel: string(d.Channel), OperationHash: d.OperationHash, Reason: d.Reason,
-		Remember: d.Remember, DecidedAt: d.DecidedAt.UTC(),
+		Remember: d.Remember, Assertion: showAssertion(d.Assertion), DecidedAt: d.DecidedAt.UTC(),
 	}
 }
 

@@ -103,8 +103,15 @@ func LoginURL(next string) string {
 	return LoginPath + "?" + url.Values{"next": {LocalPath(next)}}.Encode()
 }
 
+// FreshLoginURL is LoginURL for someone whom the provider must check again.
+func FreshLoginURL(next string) string { return LoginURL(next) + "&fresh=1" }
+
 func (h *Handler) login(c echo.Context) error {
-	start, err := h.signIn.Begin(c.Request().Context(), Destination(c.Request()))
+	begin := h.signIn.Begin
+	if c.QueryParams().Has("fresh") {
+		begin = h.signIn.BeginFresh
+	}
+	start, err := begin(c.Request().Context(), Destination(c.Request()))
 	if err != nil {
 		return err
 	}

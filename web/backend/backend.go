@@ -8,6 +8,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
+	"github.com/countersign-portal/countersign/internal/identity/passkey"
 	"github.com/countersign-portal/countersign/internal/notify"
 	"github.com/countersign-portal/countersign/internal/notify/chat"
 	"github.com/countersign-portal/countersign/internal/notify/webhook"
@@ -25,6 +26,7 @@ type Services struct {
 	Administration *admin.Service
 	People         *identity.People
 	Credentials    *credential.Credentials
+	Passkeys       *passkey.Passkeys
 	Notify         *notify.Hub
 	Webhooks       *webhook.Webhooks
 	ChatAccounts   chat.Services

@@ -72,10 +72,14 @@ func (p *Pages) amend(v *page.Visit) error {
 		view.PreviewChanged = commits
 		return v.Show(request.AmendPage(view))
 	}
-	amendment, err := p.reviews.Decide(v.Ctx, v.Caller, id, approval.Vote{
+	vote := approval.Vote{
 		Choice: approval.Amend, Edits: edits, Channel: policy.Web, OperationHash: v.Field("operation_hash"),
 		Reason: v.Field("reason"), Unconfirmed: v.Field("confirmed") == "",
-	})
+	}
+	if asksForChallenge(v) {
+		return p.challenge(v, vote)
+	}
+	amendment, err := p.cast(v, vote)
 	if err != nil {
 		return refuseAmendment(v, view, err)
 	}

@@ -32,8 +32,10 @@ func (p *Pages) decide(v *page.Visit) error {
 		return p.refuse(v, form, problem.New(problem.Invalid, "The form did not say which call you were shown. Read it below, and decide again."))
 	case vote.Choice != approval.Deny && len(form.Presets) > 0:
 		return p.refuse(v, form, errPresetTicked)
+	case asksForChallenge(v):
+		return p.challenge(v, vote)
 	}
-	a, err := p.reviews.Decide(v.Ctx, v.Caller, v.Param("id"), vote)
+	a, err := p.cast(v, vote)
 	if err != nil {
 		return p.refuse(v, form, err)
 	}

@@ -36,6 +36,11 @@ func byDirectMessage(s *app.Settings) { s.Slack.Channel = "" }
 
 func start(t *testing.T, configure ...func(*app.Settings)) *world {
 	t.Helper()
+	return startWith(t, portaltest.Start, configure...)
+}
+
+func startWith(t *testing.T, startPortal func(testing.TB, ...func(*app.Settings)) *portaltest.Portal, configure ...func(*app.Settings)) *world {
+	t.Helper()
 	t.Parallel()
 	w := &world{slack: slacktest.Start(), t: t}
 	t.Cleanup(func() {
@@ -43,7 +48,7 @@ func start(t *testing.T, configure ...func(*app.Settings)) *world {
 		require.Empty(t, w.slack.Violations())
 	})
 	w.slack.PutChannel(slacktest.Channel{ID: channel})
-	w.Portal = portaltest.Start(t, append([]func(*app.Settings){func(s *app.Settings) {
+	w.Portal = startPortal(t, append([]func(*app.Settings){func(s *app.Settings) {
 		s.Slack = app.Slack{BotToken: slacktest.BotToken, SigningSecret: slacktest.SigningSecret, Channel: channel, APIURL: w.slack.APIURL()}
 	}}, configure...)...)
 	w.gateway = w.Client("gateway")

@@ -68,7 +68,7 @@ func (r Restore) Summary() string {
 // Losses says what the portal cannot put right, and what an admin should do about each.
 func (r Restore) Losses() []string {
 	return []string{
-		"Keys and tokens revoked since the backup work again. Revoke them again.",
+		"Keys, tokens and passkeys revoked since the backup work again. Revoke them again.",
 		"Suspensions, offboardings and changes of roles or policy since then are undone. Repeat them, and have your directory push everyone again.",
 		"Pauses made since then are gone, and an observation that was ended early is running again. Pause again, and check which clients are observed.",
 		"Denials and releases since then are forgotten. Check at the target before you approve a call that may have run.",

@@ -12,6 +12,8 @@ type Trust struct {
 	// Keys must hold the key of the last checkpoint. An earlier one counts if it is here or its successor vouches for it.
 	Keys []Key
 	Pins []Pin
+	// Check, if set, is given each event in order, and can refuse it. What it learns counts only if the whole chain holds.
+	Check func(*Entry) error
 }
 
 // Break is the first place at which the chain does not hold.
@@ -47,6 +49,11 @@ func (v *verifier) add(e *Entry) error {
 	for _, pin := range v.Pins {
 		if pin.Seq == due && !pin.Hash.among(e.Hash) {
 			return broken(due, "event %d is not the one that was pinned: it, or one before it, was replaced", due)
+		}
+	}
+	if v.Check != nil {
+		if err := v.Check(e); err != nil {
+			return err
 		}
 	}
 	v.at = Pin{e.Seq, e.Hash}

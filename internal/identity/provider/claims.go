@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
+	"time"
 )
 
 const (
@@ -27,7 +29,9 @@ type Profile struct {
 	GroupsWithheld bool
 	// Session is the provider's name for its own session, if it gave one.
 	Session string
-	Claims  json.RawMessage
+	// AuthenticatedAt is when the provider last checked who the person is, if it said.
+	AuthenticatedAt *time.Time
+	Claims          json.RawMessage
 }
 
 type claims map[string]json.RawMessage
@@ -48,6 +52,8 @@ func (c Config) read(sent claims) (Profile, error) {
 		Name:    cmp.Or(sent.text("name"), sent.text("preferred_username"), sent.text("email"), sent.text("sub")),
 		Email:   strings.TrimSpace(sent.text("email")),
 		Session: sent.text("sid"),
+
+		AuthenticatedAt: sent.time("auth_time"),
 	}
 	if profile.Subject == "" || len(profile.Subject) > maxSubjectBytes || len(profile.Email) > maxEmailBytes {
 		return Profile{}, errors.New("the provider sent an unusable sub or email claim")
@@ -134,6 +140,15 @@ func (c claims) text(name string) string {
 		return ""
 	}
 	return value
+}
+
+// time is nil unless the claim is a number of seconds since 1970.
+func (c claims) time(name string) *time.Time {
+	var seconds float64
+	if json.Unmarshal(c[name], &seconds) != nil || seconds <= 0 || seconds > math.MaxUint32 {
+		return nil
+	}
+	return new(time.Unix(int64(seconds), 0))
 }
 
 func (c claims) isTrue(name string) bool {

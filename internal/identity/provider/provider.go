@@ -56,6 +56,8 @@ type Attempt struct {
 	State, Nonce, Verifier string
 	// Consent has the provider ask for the person's consent, without which some give no refresh token.
 	Consent bool
+	// Fresh has the provider check who the person is, unless it has just done so, and say when it did.
+	Fresh bool
 }
 
 // New makes no network call.
@@ -77,6 +79,10 @@ func (c *Client) AuthorizationURL(ctx context.Context, attempt Attempt) (string,
 	}
 	if attempt.Consent || c.config.PromptConsent {
 		options = append(options, oauth2.ApprovalForce)
+	}
+	if attempt.Fresh {
+		// Some providers take a max_age of 0 for none, and some send auth_time only if it is asked for by name.
+		options = append(options, oauth2.SetAuthURLParam("max_age", "60"), oauth2.SetAuthURLParam("claims", `{"id_token":{"auth_time":{"essential":true}}}`))
 	}
 	return at.oauth.AuthCodeURL(attempt.State, options...), nil
 }

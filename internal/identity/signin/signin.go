@@ -47,7 +47,7 @@ type Result struct {
 type pending struct {
 	StateHash, VerifierHash []byte
 	Nonce, NextPath         string
-	Consent                 bool
+	Consent, Fresh          bool
 	ExpiresAt               time.Time
 }
 
@@ -55,14 +55,20 @@ func (pending) TableName() string { return "sign_ins" }
 
 // Begin starts the code flow. Finish gives next back.
 func (s *Service) Begin(ctx context.Context, next string) (Start, error) {
+	return s.begin(ctx, next, provider.Attempt{})
+}
+
+// BeginFresh is Begin for someone whom the provider must check again, even if they have a session there.
+func (s *Service) BeginFresh(ctx context.Context, next string) (Start, error) {
+	return s.begin(ctx, next, provider.Attempt{Fresh: true})
+}
+
+// begin fills in the attempt's random values.
+func (s *Service) begin(ctx context.Context, next string, attempt provider.Attempt) (Start, error) {
 	if s.issuer == "" {
 		return Start{}, problem.New(problem.Unavailable, "Sign-in is not set up. The portal's operator must set PORTAL_OIDC_ISSUER.")
 	}
-	return s.begin(ctx, next, false)
-}
-
-func (s *Service) begin(ctx context.Context, next string, consent bool) (Start, error) {
-	attempt := provider.Attempt{State: secret.Random(), Nonce: secret.Random(), Verifier: secret.Random(), Consent: consent}
+	attempt.State, attempt.Nonce, attempt.Verifier = secret.Random(), secret.Random(), secret.Random()
 	url, err := s.provider.AuthorizationURL(ctx, attempt)
 	if err != nil {
 		return Start{}, s.providerFailed(ctx, err)
@@ -71,7 +77,7 @@ func (s *Service) begin(ctx context.Context, next string, consent bool) (Start, 
 	if err == nil {
 		err = s.db.Query(ctx).Create(&pending{
 			StateHash: secret.Hash(attempt.State), VerifierHash: secret.Hash(attempt.Verifier),
-			Nonce: attempt.Nonce, NextPath: next, Consent: consent, ExpiresAt: began.Add(Lifetime),
+			Nonce: attempt.Nonce, NextPath: next, Consent: attempt.Consent, Fresh: attempt.Fresh, ExpiresAt: began.Add(Lifetime),
 		}).Error
 	}
 	if err != nil {
@@ -100,7 +106,7 @@ func (s *Service) Finish(ctx context.Context, returned Return) (Result, error) {
 			return Result{}, err
 		}
 		if !s.hasRefreshToken(account) {
-			again, err := s.begin(ctx, begun.NextPath, true)
+			again, err := s.begin(ctx, begun.NextPath, provider.Attempt{Consent: true, Fresh: begun.Fresh})
 			return Result{Again: &again}, err
 		}
 	}
@@ -113,7 +119,7 @@ func (s *Service) Finish(ctx context.Context, returned Return) (Result, error) {
 		if _, err := identity.EndSessions(c.Tx, "secret_hash = ?", secret.Hash(returned.Session)); err != nil {
 			return err
 		}
-		if result.Session, err = identity.OpenSession(c.Tx, personID, profile.Session); err != nil {
+		if result.Session, err = identity.OpenSession(c.Tx, personID, profile.Session, profile.AuthenticatedAt); err != nil {
 			return err
 		}
 		return c.Emit(SignedIn, identity.Account{ID: personID, Email: profile.Email, Name: profile.Name}.Actor(), nil)

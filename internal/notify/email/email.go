@@ -34,7 +34,7 @@ var (
 	textLetter = texttemplate.Must(texttemplate.ParseFS(templates, "letter.txt"))
 )
 
-// Channel implements notify.Channel, notify.RestoreTeller and notify.KeyExpiryTeller.
+// Channel implements notify.Channel, notify.RestoreTeller, notify.KeyExpiryTeller and notify.PasskeyTeller.
 type Channel struct {
 	Server Server
 	From   *netmail.Address

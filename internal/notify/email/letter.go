@@ -100,6 +100,9 @@ func compose(links notify.Links, m notify.Message) letter {
 		} else {
 			l.Lead += " The policy does not allow it to be approved in a browser."
 		}
+		if a.Requirement.StepUp() {
+			l.Lead += " Approving it takes your passkey."
+		}
 		for _, reason := range append(a.Requirement.WhyAsked(), a.Progress().DescribeTurn()...) {
 			l.Lead += " " + l.line(reason)
 		}

@@ -20,6 +20,7 @@ const (
 	Unauthenticated     Code = "unauthenticated"
 	Forbidden           Code = "forbidden"
 	NotEligible         Code = "not_eligible"
+	StepUpRequired      Code = "step_up_required"
 	NotFound            Code = "not_found"
 	MethodNotAllowed    Code = "method_not_allowed"
 	Conflict            Code = "conflict"

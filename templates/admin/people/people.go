@@ -8,6 +8,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/passkey"
 	adminui "github.com/countersign-portal/countersign/templates/admin"
 	"github.com/countersign-portal/countersign/templates/person"
 	"github.com/countersign-portal/countersign/templates/settings"
@@ -19,6 +20,8 @@ const (
 	Offboard  = "offboard"
 	Suspend   = "suspend"
 	Reinstate = "reinstate"
+
+	ResetPasskeys = "reset-passkeys"
 )
 
 // maxLinked is how many of the approvals that offboarding would end are linked to.
@@ -38,6 +41,7 @@ type View struct {
 	Feedback settings.Feedback
 	Profile  identity.Profile
 	Chats    []person.Chat
+	Passkeys passkey.Held
 	// Holds is what offboarding would end.
 	Holds admin.Offboarding
 	// Self says that the admin is looking at their own page.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/templates/admin/people"
+	"github.com/countersign-portal/countersign/templates/person"
 	"github.com/countersign-portal/countersign/templates/settings"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/pages/page"
@@ -18,6 +19,10 @@ func (p *pages) peopleRoutes() {
 		people.Offboard: {Done: "Offboarded: they cannot sign in, and all that they held has ended.", Change: func(v *page.Visit) error {
 			_, err := p.Administration.Offboard(v.Ctx, v.Caller, whose(v))
 			return err
+		}},
+		person.RemovePasskey: profile.RemovePasskey(p.Services, whose),
+		people.ResetPasskeys: {Done: "Their passkeys are reset. They can add a first one after a fresh sign-in.", Change: func(v *page.Visit) error {
+			return p.Passkeys.Reset(v.Ctx, v.Caller, whose(v))
 		}},
 		people.Suspend: {Done: "Suspended and signed out.", Change: func(v *page.Visit) error {
 			return p.People.SetSuspended(v.Ctx, v.Caller, whose(v), true)
@@ -47,6 +52,9 @@ func (p *pages) showPerson(v *page.Visit, feedback settings.Feedback) error {
 		Layout: v.Layout(person.Label(), ui.Admin), Feedback: feedback, Profile: person, Self: person.PersonID == v.Caller.Person.PersonID,
 	}
 	if view.Chats, err = profile.ChatsOf(v, p.Services, person.PersonID); err != nil {
+		return err
+	}
+	if view.Passkeys, err = p.Passkeys.Of(v.Ctx, v.Caller, person.PersonID); err != nil {
 		return err
 	}
 	if view.Holds, err = p.Administration.PreviewOffboarding(v.Ctx, v.Caller, person.PersonID); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/notify"
+	"github.com/countersign-portal/countersign/templates/person"
 	"github.com/countersign-portal/countersign/templates/profile"
 	"github.com/countersign-portal/countersign/templates/settings"
 	"github.com/countersign-portal/countersign/templates/ui"
@@ -22,9 +23,12 @@ type handlers struct{ backend.Services }
 // Register adds the routes.
 func Register(e *echo.Echo, site *page.Site, services backend.Services) {
 	h := handlers{services}
-	forms := page.Settings{Show: h.show, Actions: WithChatActions(services, func(*page.Visit) string { return identity.Me }, map[string]page.Action{
-		profile.Choose:      {Done: "Your choices are saved.", Change: h.choose},
-		profile.CreateToken: {Answer: h.createToken},
+	me := func(*page.Visit) string { return identity.Me }
+	forms := page.Settings{Show: h.show, Actions: WithChatActions(services, me, map[string]page.Action{
+		profile.AddPasskey:   {Done: "The passkey is added.", Change: h.addPasskey},
+		person.RemovePasskey: RemovePasskey(services, me),
+		profile.Choose:       {Done: "Your choices are saved.", Change: h.choose},
+		profile.CreateToken:  {Answer: h.createToken},
 		profile.RevokeToken: {Done: "The token is revoked.", Change: func(v *page.Visit) error {
 			return h.Credentials.RevokeToken(v.Ctx, v.Caller, v.Field("target"))
 		}},
@@ -33,7 +37,7 @@ func Register(e *echo.Echo, site *page.Site, services backend.Services) {
 			return settings.Feedback{Tested: results}, err
 		}},
 	})}
-	e.Match([]string{http.MethodGet, http.MethodPost}, string(ui.Profile), site.SignedIn(forms.Serve))
+	e.Match([]string{http.MethodGet, http.MethodPost}, string(ui.Profile), site.SignedIn(h.withPasskeyOptions(forms.Serve)))
 }
 
 func (h handlers) show(v *page.Visit, feedback settings.Feedback) (err error) {
@@ -45,6 +49,9 @@ func (h handlers) show(v *page.Visit, feedback settings.Feedback) (err error) {
 		return err
 	}
 	if view.Choices, err = h.Notify.Choices(v.Ctx, v.Caller); err != nil {
+		return err
+	}
+	if view.Passkeys, err = h.passkeys(v); err != nil {
 		return err
 	}
 	if view.Tokens, err = h.Credentials.Tokens(v.Ctx, v.Caller); err != nil {

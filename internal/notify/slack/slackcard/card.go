@@ -20,7 +20,10 @@ const (
 	linkAction     = "open"
 )
 
-const maxPrompt = 500
+const (
+	maxPrompt    = 500
+	takesPasskey = "Approving this request takes your passkey. Review it in the portal."
+)
 
 // Message is ready to send. Text is what a notification shows.
 type Message struct {
@@ -60,6 +63,8 @@ func whyNotApprovable(a *approval.Approval, request *sheet) string {
 		return "Part of this request looks like a secret and is masked, so it cannot be approved here. Review it in the portal."
 	case request.leftOut:
 		return "This request is too large to show whole in Slack, so it cannot be approved here. Review it in the portal."
+	case a.Requirement.StepUp():
+		return takesPasskey
 	default:
 		return ""
 	}
@@ -86,6 +91,9 @@ func Card(a, earlier *approval.Approval, link string, related ...Link) Message {
 	switch obstacle := whyNotApprovable(a, request); {
 	case a.Status != approval.Pending:
 		blocks = append(blocks, linkOnly("Open in the portal", link, related...))
+	case obstacle == takesPasskey:
+		buttons := append(linkButtons("Review in the portal", link, related), denyButton(a))
+		blocks = append(blocks, note(plain(obstacle)), slack.NewActionBlock("", buttons...))
 	case obstacle != "":
 		blocks = append(blocks, note(plain(obstacle)), linkOnly("Review in the portal", link, related...))
 	default:
@@ -102,8 +110,12 @@ func decision(a *approval.Approval, link string, related []Link) []slack.Block {
 	if remember != nil {
 		buttons = append(buttons, remember)
 	}
-	buttons = append(buttons, slack.NewButtonBlockElement(DenyAction, subject.String(), plain("Deny")).WithStyle(slack.StyleDanger))
+	buttons = append(buttons, denyButton(a))
 	return append(offer, slack.NewActionBlock("", append(buttons, linkButtons("Review in the portal", link, related)...)...))
+}
+
+func denyButton(a *approval.Approval) slack.BlockElement {
+	return slack.NewButtonBlockElement(DenyAction, Subject{ApprovalID: a.ID, OperationHash: a.Hash}.String(), plain("Deny")).WithStyle(slack.StyleDanger)
 }
 
 func approveButton(a *approval.Approval, actionID string, subject Subject, label string) *slack.ButtonBlockElement {

@@ -1,11 +1,11 @@
 package mcp
 
 import (
-	"slices"
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 

@@ -24,7 +24,7 @@ editor:
 	scripts/editor build
 
 tools:
-	@scripts/install cc postgres chromium node curl golangci-lint mailpit pgbouncer docker-compose traefik
+	@scripts/install cc postgres chromium node curl golangci-lint mailpit pgbouncer docker-compose traefik helm promtool
 
 lint:
 	@scripts/install golangci-lint node

@@ -106,7 +106,7 @@ func outlastGrant(s *scene) { s.advance(11 * time.Minute) }
 
 func needFinance(s *scene) {
 	s.approved()
-	s.editPolicy("require: [{role: support_lead}]", "require: [{role: finance}]")
+	s.editPolicy("require: [{role: support_lead}]\n", "require: [{role: finance}]\n")
 	s.resume()
 	s.quote("version 3")
 }

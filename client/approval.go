@@ -74,6 +74,7 @@ type Approval struct {
 	Require          []Seat          `json:"require" doc:"The seats of all its stages together."`
 	Stages           []Stage         `json:"stages,omitzero" doc:"Its path, in order. Absent unless it has several stages or can escalate."`
 	StepUp           string          `json:"step_up,omitzero" enum:"passkey" doc:"What approving, amending and overriding take besides a sign-in. They then work only on the request's page."`
+	ProposedBy       string          `json:"proposed_by,omitzero" doc:"Set only for an admin's change: the person or the key that proposed it. Its evidence is then the portal's own diff and forecast."`
 	Subject          string          `json:"subject,omitzero" doc:"What its rule says that the call is about, masked."`
 	OverLimits       []string        `json:"over_limits,omitzero" doc:"The limits whose approvers are asked, because it would have gone over them."`
 	HeldBy           []string        `json:"held_by,omitzero" doc:"The denied approvals whose approvers are asked, because they held its subject."`

@@ -122,8 +122,15 @@ func lost(ctx context.Context, err error) error {
 	return cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", ErrUnavailable, err))
 }
 
-// failure is nil for a 2xx reply.
+// failure is nil for a 2xx reply, other than one that says that nothing has been done yet.
 func (r reply) failure() error {
+	if r.status == http.StatusAccepted {
+		var pending PendingChange
+		if json.Unmarshal(r.body, &pending) != nil || pending.ApprovalID == "" {
+			return r.unexpected()
+		}
+		return &pending
+	}
 	if r.status/100 == 2 {
 		return nil
 	}

@@ -38,6 +38,7 @@ type Powers struct {
 	LiftDenial  bool   `json:"lift_denial"`
 	Settle      bool   `json:"settle" doc:"Whether they may settle its executions' outcomes, as an approver."`
 	Reveal      bool   `json:"reveal" doc:"Whether the call has unlisted masks that they may reveal."`
+	CollectKey  bool   `json:"collect_key,omitzero" doc:"The caller proposed this change, and has yet to collect the key that it made."`
 	Role        string `json:"role,omitzero" doc:"The role that their approval would be recorded in."`
 	RoleSource  string `json:"role_source,omitzero"`
 	StillNeeded []Seat `json:"still_needed,omitzero" doc:"The seats that their approval would leave empty."`

@@ -15,6 +15,9 @@ type Checklist struct {
 	Roles  RoleMap
 	// Clients counts those with an active key that an agent could be given.
 	Clients int
+	// Admins counts those who have signed in. Changes is nil unless the policy has changes.
+	Admins  int64
+	Changes *Coverage
 }
 
 // Checklist says how far a new install has been set up. Admins only.
@@ -24,6 +27,12 @@ func (s *Service) Checklist(ctx context.Context, caller identity.Caller) (list C
 	}
 	if list.Roles, err = s.Roles(ctx, caller); err != nil {
 		return list, err
+	}
+	if list.Admins, err = s.people.CountAdmins(s.db.Query(ctx)); err != nil {
+		return list, err
+	}
+	if at := slices.IndexFunc(list.Roles.Rules, func(rule Coverage) bool { return rule.OfChanges }); at >= 0 {
+		list.Changes = &list.Roles.Rules[at]
 	}
 	clients, err := s.credentials.Clients(ctx, caller)
 	for _, client := range clients {
@@ -45,3 +54,6 @@ func (c Checklist) HasPolicy() bool { return c.Roles.PolicyVersion > 1 }
 
 // HasKey reports whether an agent could ask.
 func (c Checklist) HasKey() bool { return c.Clients > 0 }
+
+// RecommendsChanges reports whether there are enough admins to check one another, and the policy does not have them do so.
+func (c Checklist) RecommendsChanges() bool { return c.Admins >= 2 && c.Changes == nil }

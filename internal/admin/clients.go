@@ -2,8 +2,10 @@ package admin
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
+	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
@@ -47,24 +49,54 @@ func (s *Service) RenameClient(ctx context.Context, caller identity.Caller, rena
 	if err := caller.RequireAdmin(); err != nil {
 		return renaming, err
 	}
-	err = s.people.TakeAway(ctx, func(c *identity.Change) (err error) {
-		if renaming, err = s.planRename(c.Tx, caller, rename); err != nil || renaming.From == renaming.To {
-			return err
+	ch := &clientRename{ClientID: rename.ClientID, Name: rename.Name, AcceptedUnder: rename.AcceptedUnder}
+	err = s.makeChange(ctx, caller, renameClientTool, ch)
+	return ch.renaming, err
+}
+
+// clientRename waits even if the policy in force cannot tell the names apart, since one that is being proposed might.
+type clientRename struct {
+	ClientID      string `json:"client_id"`
+	Name          string `json:"name"`
+	AcceptedUnder int    `json:"accept_policy_version,omitzero"`
+
+	renaming Renaming
+}
+
+func (r *clientRename) read(c *changing) (err error) {
+	r.renaming, err = c.planRename(c.tx, c.caller, Rename{ClientID: r.ClientID, Name: r.Name})
+	return err
+}
+
+func (r *clientRename) plan(c *changing) (plan, error) {
+	err := r.read(c)
+	renaming, basis := r.renaming, underPolicy(c.policyVersion)
+	basis["name"] = action.String(renaming.From)
+	forecast := renaming.Effects
+	if len(forecast) == 0 {
+		forecast = []string{"The policy in force treats both names alike."}
+	}
+	return plan{
+		narrows: renaming.From == renaming.To, title: fmt.Sprintf("Rename the client %s to %s", renaming.From, renaming.To), basis: basis, forecast: forecast,
+	}, err
+}
+
+func (r *clientRename) apply(c *changing) (string, error) {
+	if err := r.read(c); err != nil || r.renaming.From == r.renaming.To {
+		return "", err
+	}
+	renaming, details := r.renaming, map[string]string{}
+	if effects := strings.Join(renaming.Effects, " "); effects != "" {
+		if r.AcceptedUnder != renaming.PolicyVersion {
+			return "", problem.New(problem.Conflict, "Nothing was renamed, because the policy depends on this client's name. %s Change the policy first, or accept this for policy version %d.",
+				effects, renaming.PolicyVersion)
 		}
-		details := map[string]string{}
-		if effects := strings.Join(renaming.Effects, " "); effects != "" {
-			if rename.AcceptedUnder != renaming.PolicyVersion {
-				return problem.New(problem.Conflict, "Nothing was renamed, because the policy depends on this client's name. %s Change the policy first, or accept this for policy version %d.",
-					effects, renaming.PolicyVersion)
-			}
-			details["accepted"] = effects
-		}
-		if err := s.credentials.Rename(c, caller, renaming.client, renaming.To, details); err != nil {
-			return err
-		}
-		return s.renameInOpen(s.lifecycle.Writer(c.Tx, caller.Actor()), renaming)
-	})
-	return renaming, err
+		details["accepted"] = effects
+	}
+	if err := c.credentials.Rename(c.identity, c.caller, renaming.client, renaming.To, details); err != nil {
+		return "", err
+	}
+	return "", c.renameInOpen(c.out, renaming)
 }
 
 func (s *Service) planRename(tx *database.Tx, caller identity.Caller, rename Rename) (r Renaming, err error) {

@@ -16,6 +16,8 @@ type Coverage struct {
 	Rule     *policy.Rule
 	OfLimit  bool
 	Unfilled []policy.Seat
+	// OfChanges says that Rule is the policy's changes.
+	OfChanges bool
 	// Cause says why, unless the reason is just that too few people hold the roles.
 	Cause string
 	// OnlyEscalation says that its seats can be filled, and that Unfilled is the role which it escalates to.
@@ -53,7 +55,7 @@ func (s *Service) readApprovers(ctx context.Context, roles []string) (approvers,
 	return approvers{holders, keep(keys, func(key store.CallingKey) bool { return !key.Admin }), s.config.ChannelsOff}, err
 }
 
-// coverage lists the rules and then the limits that ask for approval, in the policy's order.
+// coverage lists the rules and then the limits that ask for approval, in the policy's order. Its changes comes last.
 func (s approvers) coverage(p *policy.Policy) (rules []Coverage) {
 	// Many rules ask for the same seats from the same clients.
 	known := map[string]Coverage{}
@@ -80,6 +82,9 @@ func (s approvers) coverage(p *policy.Policy) (rules []Coverage) {
 		if limit.Over == policy.RequireApproval {
 			add(&policy.Rule{Name: limit.Name, Matcher: limit.Matcher, Require: limit.Require, LaterStages: limit.LaterStages}, true)
 		}
+	}
+	if p.Changes != nil {
+		rules = append(rules, s.ofChanges(p.Changes))
 	}
 	return rules
 }

@@ -51,6 +51,8 @@ const (
 type Forecast struct {
 	// Against is the version in force, which the draft was compared with.
 	Against int
+	// MustWait says that this version has changes, so publishing takes approval.
+	MustWait bool
 	// Rules is those that the draft adds, removes, moves or edits, whether or not a recent call met them.
 	Rules       []policy.RuleChange
 	Limits      []LimitImpact
@@ -64,7 +66,7 @@ type Forecast struct {
 	Partial bool
 	Skipped Skipped
 
-	draftHasLimits bool
+	draftHasLimits, endsChanges bool
 }
 
 // LimitImpact is a limit that the draft adds, removes or edits.
@@ -186,6 +188,8 @@ func (s *Service) ForecastPolicy(ctx context.Context, caller identity.Caller, dr
 	}
 	f.Forecast = Forecast{Against: current.Version, Calls: Tally{Impacts: map[Impact]int{}}, Open: Tally{Impacts: map[Impact]int{}}}
 	f.Rules, f.draftHasLimits = policy.Compare(current.Policy, f.draft.Policy), len(f.draft.Policy.Limits) > 0
+	f.MustWait = current.Policy.Changes != nil
+	f.endsChanges = f.MustWait && f.draft.Policy.Changes == nil
 	approvers, err := s.readApprovers(ctx, f.draft.Policy.Roles())
 	if err != nil {
 		return Forecast{}, err

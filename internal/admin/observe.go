@@ -2,15 +2,17 @@ package admin
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
-	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/policy"
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
@@ -32,31 +34,54 @@ func (s *Service) StartObserving(ctx context.Context, caller identity.Caller, cl
 	if most := int64(MaxObservation.Seconds()); seconds < 1 || seconds > most {
 		return started, problem.New(problem.Invalid, "An observation lasts from 1 second to 14 days, which is %d seconds.", most)
 	}
-	clientID, err := s.clientNamed(ctx, client)
-	if err != nil {
+	ch := &observing{Seconds: seconds}
+	if ch.ClientID, err = s.clientNamed(ctx, client); err != nil {
 		return started, err
 	}
-	err = s.holdingReleases(ctx, caller, func(out *lifecycle.Writer, now time.Time) error {
-		replaced, err := store.ActiveObservations(out.Tx.Query(), clientID)
-		if err != nil {
-			return err
+	err = s.makeChange(ctx, caller, startObservingTool, ch)
+	return ch.started, err
+}
+
+// observing is the change that starts an observation. Its time runs from when it is applied.
+type observing struct {
+	ClientID string `json:"client_id"`
+	Seconds  int64  `json:"seconds"`
+
+	started store.Observation
+}
+
+func (o *observing) length() time.Duration { return time.Duration(o.Seconds) * time.Second }
+
+func (o *observing) plan(c *changing) (plan, error) {
+	active, err := store.ActiveObservations(c.tx.Query(), o.ClientID)
+	if err != nil {
+		return plan{}, err
+	}
+	name, err := store.ClientName(c.tx, o.ClientID)
+	return plan{
+		narrows: len(active) > 0 && !c.now.Add(o.length()).After(active[0].EndsAt),
+		title:   fmt.Sprintf("Observe %s for %s", name, policy.FormatDuration(o.length())), basis: map[string]action.JSON{"client": action.String(name)},
+		forecast: []string{fmt.Sprintf("For that long, every call of %s that the policy would ask about would run without approval.", name)},
+	}, err
+}
+
+func (o *observing) apply(c *changing) (string, error) {
+	replaced, err := store.ActiveObservations(c.tx.Query(), o.ClientID)
+	if err != nil {
+		return "", err
+	}
+	for _, earlier := range replaced {
+		if err := endObservation(c.out, earlier, c.now); err != nil {
+			return "", err
 		}
-		for _, earlier := range replaced {
-			if err := endObservation(out, earlier, now); err != nil {
-				return err
-			}
-		}
-		row := store.Observation{
-			ID: uuid.NewString(), ClientID: clientID, StartedBy: out.Actor.Name, StartedAt: now, EndsAt: now.Add(time.Duration(seconds) * time.Second),
-		}
-		if err := store.InsertObservation(out.Tx, &row); err != nil {
-			return err
-		}
-		started, err = store.ReadObservation(out.Tx.Query(), row.ID)
-		out.Emit(ObservationStarted, payloadOfObservation(started))
-		return err
-	})
-	return started, err
+	}
+	row := store.Observation{ID: uuid.NewString(), ClientID: o.ClientID, StartedBy: c.out.Actor.Name, StartedAt: c.now, EndsAt: c.now.Add(o.length())}
+	if err := store.InsertObservation(c.tx, &row); err != nil {
+		return "", err
+	}
+	o.started, err = store.ReadObservation(c.tx.Query(), row.ID)
+	c.out.Emit(ObservationStarted, payloadOfObservation(o.started))
+	return row.ID, err
 }
 
 // StopObserving ends an observation. It succeeds only if the client's calls are enforced afterwards. Admins only.
@@ -122,18 +147,5 @@ func payloadOfObservation(o store.Observation) audit.Payload {
 // holdingReleases makes a change between judgements: those before it have committed, and those after it see it.
 // It has no time limit of its own, so that it outlasts a release that is stuck.
 func (s *Service) holdingReleases(ctx context.Context, caller identity.Caller, change func(out *lifecycle.Writer, now time.Time) error) error {
-	return s.db.Transact(ctx, func(tx *database.Tx) error {
-		if err := tx.HoldReleases(); err != nil {
-			return err
-		}
-		now, err := tx.Now()
-		if err != nil {
-			return err
-		}
-		out := s.lifecycle.Writer(tx, caller.Actor())
-		if err := change(out, now); err != nil {
-			return err
-		}
-		return out.Err()
-	})
+	return s.transact(ctx, holdsReleases, caller, func(c *changing) error { return change(c.out, c.now) })
 }

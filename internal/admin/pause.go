@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
@@ -113,21 +114,43 @@ func MayResume(caller identity.Caller, pause store.Pause) bool {
 
 // Resume lifts a pause.
 func (s *Service) Resume(ctx context.Context, caller identity.Caller, id string) error {
-	return s.lifecycle.Transact(ctx, func(tx *database.Tx) error {
-		pause, err := store.LockPause(tx, id, pausesSeenBy(caller))
-		if err != nil {
-			return err
-		}
-		if !MayResume(caller, pause) {
-			return problem.New(problem.Forbidden, "This pause is not your own, so only an admin may lift it.")
-		}
-		if err := store.DeletePause(tx, pause); err != nil {
-			return err
-		}
-		out := s.lifecycle.Writer(tx, caller.Actor())
-		out.Emit(CallsResumed, payloadOfPause(pause))
-		return out.Err()
-	})
+	return s.makeChange(ctx, caller, liftPauseTool, &resumption{PauseID: id})
+}
+
+// resumption is the change that lifts a pause.
+type resumption struct {
+	PauseID string `json:"pause_id"`
+}
+
+func (r *resumption) lock(c *changing) (store.Pause, error) {
+	pause, err := store.LockPause(c.tx, r.PauseID, pausesSeenBy(c.caller))
+	if err == nil && !MayResume(c.caller, pause) {
+		err = problem.New(problem.Forbidden, "This pause is not your own, so only an admin may lift it.")
+	}
+	return pause, err
+}
+
+func (r *resumption) plan(c *changing) (plan, error) {
+	pause, err := r.lock(c)
+	if err != nil {
+		return plan{}, err
+	}
+	r.PauseID = pause.ID
+	return plan{
+		// Anyone may undo a pause of their own calls.
+		narrows: c.caller.Person != nil && pause.IsOwnOf(c.caller.Person.PersonID),
+		title:   "Lift a pause: " + pause.Summary(), basis: map[string]action.JSON{"paused_at": timeValue(&pause.PausedAt)},
+		forecast: []string{pause.Summary() + " would be judged by the policy again.", pause.PausedBy + " paused them, saying: " + pause.Reason},
+	}, nil
+}
+
+func (r *resumption) apply(c *changing) (string, error) {
+	pause, err := r.lock(c)
+	if err != nil {
+		return "", err
+	}
+	c.out.Emit(CallsResumed, payloadOfPause(pause))
+	return "", store.DeletePause(c.tx, pause)
 }
 
 // payloadOfPause keeps the tool among the details, because it is a pattern and not the tool of a call.

@@ -3,12 +3,8 @@ package admin
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
-	"strconv"
 
 	"github.com/countersign-portal/countersign/internal/approval"
-	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
@@ -52,75 +48,6 @@ func (s *Service) PolicyPair(ctx context.Context, caller identity.Caller, from, 
 	}
 	before, err = s.Policy(ctx, caller, cmp.Or(from, max(after.Version-1, 1)))
 	return before, after, err
-}
-
-// Publish makes source the policy, ends the grants that it breaks and re-routes pending requests. Admins only.
-// If replaces is not 0, it must be the current version, or the problem is VersionConflict.
-// A bad policy's error also unwraps to policy.Errors.
-func (s *Service) Publish(ctx context.Context, caller identity.Caller, source []byte, replaces int) (version int, err error) {
-	return s.publish(ctx, caller, source, replaces, map[string]string{})
-}
-
-// RollBack publishes an earlier version's text as the next version. replaces is as for Publish. Admins only.
-func (s *Service) RollBack(ctx context.Context, caller identity.Caller, to, replaces int) (version int, err error) {
-	if err := caller.RequireEditsPolicy(); err != nil {
-		return 0, err
-	}
-	earlier, err := s.Policy(ctx, caller, to)
-	if err != nil {
-		return 0, err
-	}
-	if to == 0 {
-		return 0, problem.New(problem.Invalid, "version is missing: name the one to go back to.")
-	}
-	return s.publish(ctx, caller, []byte(earlier.Source), replaces, map[string]string{"restores": strconv.Itoa(to)})
-}
-
-func (s *Service) publish(ctx context.Context, caller identity.Caller, source []byte, replaces int, details map[string]string) (version int, err error) {
-	if err := caller.RequireEditsPolicy(); err != nil {
-		return 0, err
-	}
-	details["sha256"] = fmt.Sprintf("%x", sha256.Sum256(source))
-	compiled, err := s.compileDraft(source)
-	if err != nil {
-		return 0, err
-	}
-	// Requests must meet the outgoing policy first. Doing that now keeps the work out of the transaction, which holds
-	// up every release. The transaction does whatever is left, and reports any failure.
-	_ = s.lifecycle.ReroutePending(ctx)
-	// This has no time limit of its own, so that a policy can be published however many grants there are.
-	err = s.db.Transact(ctx, func(tx *database.Tx) error {
-		if err := tx.HoldReleases(); err != nil {
-			return err
-		}
-		current, err := store.ReadPolicy(tx.Query(), 0)
-		if err != nil {
-			return err
-		}
-		if replaces != 0 && replaces != current.Version {
-			return problem.New(problem.VersionConflict, "The policy is now at version %d, published by %s; this edit started from version %d.",
-				current.Version, current.PublishedBy, replaces)
-		}
-		version = current.Version + 1
-		out := s.lifecycle.Writer(tx, caller.Actor())
-		out.Emit(audit.PolicyPublished, audit.Payload{PolicyVersion: version, Details: details})
-		// Do this before the insert. Otherwise Lock would cache the new version while the transaction can still roll back.
-		if err := s.lifecycle.EndGrantsBrokenUnder(tx, approval.VersionedPolicy{Version: version, Policy: compiled}); err != nil {
-			return err
-		}
-		if err := store.InsertPolicy(tx, &store.Policy{Version: version, Source: string(source), PublishedBy: out.Actor.Name}); err != nil {
-			return err
-		}
-		return out.Err()
-	})
-	if err != nil {
-		return 0, err
-	}
-	// The policy is already in force. A request that is missed here is re-routed when it is next locked.
-	if err := s.lifecycle.ReroutePending(ctx); err != nil {
-		s.config.Log.Warn("could not re-route every pending request; the sweeper will", "error", err)
-	}
-	return version, nil
 }
 
 // currentPolicy is for admins' views of the policy, which lock nothing.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
+	"github.com/countersign-portal/countersign/internal/identity/passkey"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/policy"
@@ -20,6 +21,9 @@ type Config struct {
 	Log *slog.Logger
 	// ChannelsOff has the name on pages of each channel that a rule may list, but that is not set up.
 	ChannelsOff map[policy.Channel]string
+	Passkeys    *passkey.Passkeys
+	// MatchChatByEmail is the chat service's MatchByEmail.
+	MatchChatByEmail func(tx *database.Tx, caller identity.Caller, service, personID string) error
 }
 
 // Service is safe for concurrent use.

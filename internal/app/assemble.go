@@ -15,6 +15,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity/provider"
 	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/share"
 	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/web"
@@ -58,12 +59,18 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	a.Gate = gate.New(db, a.Lifecycle, a.People, gate.Config{
 		MaxPending: settings.MaxPending, Answered: counts.Answered, Released: a.DB.watch.Released, Receipts: receipts,
 	})
-	a.Reviews = review.New(db, a.Lifecycle, a.People, a.Passkeys, counts.Decided)
+	a.Administration = admin.New(db, a.Lifecycle, a.People, a.Credentials, admin.Config{
+		URL: a.URL, Log: a.log, ChannelsOff: settings.channelsOff(), Passkeys: a.Passkeys,
+		MatchChatByEmail: func(tx *database.Tx, caller identity.Caller, service, personID string) error {
+			return a.ChatAccounts.Named(service).MatchByEmail(tx, caller, personID)
+		},
+	})
+	a.every(5*time.Second, "apply approved changes", a.Administration.ApplyChanges)
+	a.Reviews = review.New(db, a.Lifecycle, a.People, a.Passkeys, a.Administration, counts.Decided)
 	if err := a.assembleNotifications(settings, events, keys); err != nil {
 		return nil, err
 	}
 	a.every(time.Minute, "tell admins of expiring keys", a.Credentials.WarnOfExpiringKeys)
-	a.Administration = admin.New(db, a.Lifecycle, a.People, a.Credentials, admin.Config{URL: a.URL, Log: a.log, ChannelsOff: settings.channelsOff()})
 	a.assembleAudit(settings, events, keys)
 	a.Reports = &report.Reports{DB: db}
 	a.every(5*time.Second, "summarize the audit log", a.Reports.Summarize)

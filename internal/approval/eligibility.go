@@ -99,7 +99,7 @@ func (p Progress) rolesFor(choice Choice) (roles []string) {
 // seatRoles is the roles in which a person could fill a seat. The person a call is for can be only its requester.
 func (a *Approval) seatRoles(person Authority) []HeldRole {
 	switch {
-	case person.Suspended:
+	case person.Suspended, a.Requirement.Author.includes(person):
 		return nil
 	case a.IsFor(person):
 		return []HeldRole{{Role: policy.RequesterRole, Source: "on_behalf_of", Unverified: person.GroupsStale}}
@@ -130,6 +130,8 @@ func (p Progress) whyNotEligible(person Authority, choice Choice) error {
 		return problem.New(problem.NotEligible, "You do not hold the role that may override this request.")
 	case p.whyNotNow(person) != "":
 		return problem.New(problem.NotEligible, "%s", p.whyNotNow(person))
+	case p.approval.Requirement.Author.includes(person):
+		return problem.New(problem.NotEligible, "You proposed this change, or are behind the key that did, so someone else must decide it.")
 	case p.approval.mayBeFor(person):
 		return problem.New(problem.NotEligible, "This request was made on your behalf, so someone else must decide it.")
 	}

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/countersign-portal/countersign/internal/policy"
@@ -73,7 +74,7 @@ func (j *judge) conditions() (refresh []string, refusal *Refusal) {
 	if missing := missingPreconditions(rule, j.Preconditions); missing != nil {
 		return nil, missing
 	}
-	if refusal := j.addressPassedOn(); refusal != nil {
+	if refusal := cmp.Or(j.addressPassedOn(), j.authorLost()); refusal != nil {
 		return nil, refusal
 	}
 	if a.Status == Pending || target != nil && target.Code == PreconditionMissing {

@@ -38,6 +38,8 @@ type Facts struct {
 	Pauses []Pause
 	// Observing says that the client is being observed.
 	Observing bool
+	// AuthorLost says that the author of a change could no longer make it.
+	AuthorLost bool
 }
 
 // Result is the kind of a judgement.

@@ -77,6 +77,9 @@ func (v VersionedPolicy) Match(request *Request, now time.Time) (match RuleMatch
 
 // matchCall applies the policy to one call of a request. All the calls of a request must share one budget.
 func (v VersionedPolicy) matchCall(call policy.Call) RuleMatch {
+	if call.OfAdmin {
+		return v.matchChange(call)
+	}
 	rule, err := v.Policy.Match(call)
 	if err != nil {
 		return v.failedMatch(err)

@@ -115,6 +115,9 @@ func (v VersionedPolicy) titleOf(rule *policy.Rule, request *Request, redact []s
 // carryOver keeps what a request owes to the calls before it, which the rules alone cannot tell: its holds, and the
 // seats of those limits that it was over and that still ask for people.
 func (r *Requirement) carryOver(earlier Requirement, next *policy.Policy) {
+	if earlier.Author != nil {
+		r.Author, r.Title = earlier.Author, earlier.Title
+	}
 	quorums := earlier.holds()
 	for _, quorum := range earlier.Quorums {
 		if limit := next.Limit(quorum.Limit); limit != nil && limit.Over == policy.RequireApproval {

@@ -205,12 +205,12 @@ func (p Progress) AskedAgain() (personIDs []string) {
 }
 
 // Voters lists the IDs of the people who have voted, and every address that they have had. No other account with one
-// of those addresses can approve.
+// of those addresses can approve. The author of a change is listed too.
 func (p Progress) Voters() (idsAndAddresses []string) {
 	for _, decision := range p.approval.Decisions {
 		idsAndAddresses = append(append(idsAndAddresses, decision.PersonID), p.people[decision.PersonID].EveryAddress()...)
 	}
-	return union(idsAndAddresses, nil)
+	return union(idsAndAddresses, p.approval.Requirement.Author.people())
 }
 
 // alreadyCounts reports whether voting again would add nothing in a role that the voter holds. earlier may be nil.

@@ -146,6 +146,8 @@ func (a *Approval) whyDenied(code problem.Code) *Refusal {
 	denial, what := a.Decisions[len(a.Decisions)-1], " denied this call: "
 	if a.AmendedTo != "" {
 		what = " amended this call: "
+	} else if a.IsChange() {
+		what = " denied this change: "
 	}
 	return refuseWithReason(code, visible.Line(denial.Who())+what+cmp.Or(denial.Reason, "no reason given"))
 }

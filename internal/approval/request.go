@@ -165,7 +165,7 @@ func (r *Request) policyCall(call Call, budget *policy.Budget, now time.Time) po
 	return policy.Call{
 		Client: r.Client, ClientProfile: r.ClientProfile, OnBehalfOf: r.OnBehalfOf, RunID: r.RunID, ReasonCode: r.ReasonCode,
 		Tool: call.Tool, ToolVersion: call.ToolVersion, Arguments: call.Arguments, Preconditions: call.Preconditions,
-		Now: now, Budget: budget,
+		OfAdmin: r.IsChange(), Now: now, Budget: budget,
 	}
 }
 

@@ -16,6 +16,8 @@ func (a *Approval) statusSummary() string {
 	switch {
 	case a.Status == Pending:
 		return "This request is waiting for a decision."
+	case a.Status == Consumed && a.IsChange():
+		return a.whoGranted() + ", and the change has been made."
 	case a.Status == Consumed && a.Kind == Single:
 		return a.whoGranted() + ", and it has been released."
 	case a.Status == Granted || a.Status == Consumed:

@@ -54,6 +54,7 @@ var labels = map[Type]string{
 	"client_key_expiring":    "Key expires soon",
 	"client_key_created":     "Key created",
 	"client_key_rotated":     "Key rotated",
+	"client_key_collected":   "Key collected",
 	"client_key_revoked":     "Key revoked",
 	"personal_token_created": "Personal token created",
 	"personal_token_revoked": "Personal token revoked",

@@ -48,6 +48,26 @@ func (c *Apply) Run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return c.explain(out, err)
 	}
+	return c.report(out, result)
+}
+
+// RunWith is Run with another way of publishing than through a portal.
+func (c *Apply) RunWith(out io.Writer, publish func(source []byte) (version int, changed bool, err error)) error {
+	if c.DryRun {
+		return refused("--dry-run asks a portal, so it does not go with --direct")
+	}
+	var result applied
+	_, err := parseFile(out, c.Format, c.File, func(source []byte) (_ struct{}, err error) {
+		result.Version, result.Changed, err = publish(source)
+		return struct{}{}, err
+	})
+	if err != nil {
+		return err
+	}
+	return c.report(out, result)
+}
+
+func (c *Apply) report(out io.Writer, result applied) error {
 	return write(out, c.Format, result, func(p *page, result applied) {
 		if result.Changed {
 			p.line("Published version %d.", result.Version)

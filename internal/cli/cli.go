@@ -15,6 +15,8 @@ import (
 const (
 	exitRefused = 1
 	exitTrouble = 3
+	// exitWaiting says that a change has been proposed, and not made.
+	exitWaiting = 4
 )
 
 // exit is an error that is safe to print, with its exit status.
@@ -32,8 +34,11 @@ func refused(format string, args ...any) error {
 	return exit{fmt.Sprintf(format, args...), exitRefused}
 }
 
-// failed sorts an error into an answer of no, and the lack of an answer.
+// failed sorts an error into an answer of not yet, an answer of no, and the lack of an answer.
 func failed(err error) error {
+	if pending, ok := errors.AsType[*client.PendingChange](err); ok {
+		return exit{pending.Error(), exitWaiting}
+	}
 	if problem, ok := errors.AsType[*client.Problem](err); ok && !problem.Retryable && problem.Status != http.StatusUnauthorized {
 		return exit{err.Error(), exitRefused}
 	}

@@ -13,12 +13,11 @@ import (
 	"github.com/countersign-portal/countersign/internal/policy/starter"
 )
 
-// Policy is the commands about policies.
+// Policy is the commands about policies, other than Apply, to which the program adds a flag that reaches the database.
 type Policy struct {
 	Starter Starter    `cmd:"" help:"List the starter policies, or print one."`
 	Check   Check      `cmd:"" help:"List a policy file's mistakes. Needs no portal."`
 	Test    Test       `cmd:"" help:"Run sample calls against a policy file. Needs no portal."`
-	Apply   Apply      `cmd:"" help:"Publish a policy file as the next version."`
 	Show    ShowPolicy `cmd:"" help:"Print the published policy."`
 	Schema  Schema     `cmd:"" help:"Print the JSON Schema of a policy file, for your editor. Needs no portal."`
 }

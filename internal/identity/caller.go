@@ -54,6 +54,9 @@ func (k *ClientKey) ActsFor(address string) bool {
 // CommandLine is an operator with direct access to the database.
 var CommandLine = Caller{Admin: true}
 
+// IsCommandLine reports whether the caller came with the database's URL, and so could change anything anyway.
+func (c Caller) IsCommandLine() bool { return c.Admin && c.Key == nil && c.Person == nil }
+
 // Actor is how the audit log names the caller.
 func (c Caller) Actor() audit.Actor {
 	switch {

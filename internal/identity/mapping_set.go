@@ -42,13 +42,13 @@ func (d MappingDifference) Widens() bool {
 	return len(d.Added) > 0 || slices.ContainsFunc(d.Moved, MovedEnd.Extends)
 }
 
-// CompareMappings says what ApplyMappings would do, and changes nothing. Only an admin may.
+// CompareMappings says what applying a set would do, and changes nothing. Only an admin may.
 func (p *People) CompareMappings(ctx context.Context, caller Caller, set MappingSet) (difference MappingDifference, err error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return difference, err
 	}
 	err = p.db.Transact(ctx, func(tx *database.Tx) (err error) {
-		difference, err = set.compare(tx)
+		difference, err = set.Compare(tx)
 		return err
 	})
 	if err != nil {
@@ -57,29 +57,10 @@ func (p *People) CompareMappings(ctx context.Context, caller Caller, set Mapping
 	return difference, addHints(p.db.Query(ctx), difference.Added)
 }
 
-// ApplyMappings makes the mappings equal a set, as one change. So a grant survives if its approvers lose a role through
-// one mapping and gain it through another. A mapping that stays keeps its person, even if their address has passed to
-// someone else. Only an admin may.
-func (p *People) ApplyMappings(ctx context.Context, caller Caller, set MappingSet) (MappingDifference, error) {
-	// CI applies the same set on every push, which should not hold up releases.
-	difference, err := p.CompareMappings(ctx, caller, set)
-	if err != nil || len(difference.Added)+len(difference.Removed)+len(difference.Moved) == 0 {
-		return difference, err
-	}
-	err = p.TakeAway(ctx, func(c *Change) (err error) {
-		if difference, err = set.compare(c.Tx); err != nil {
-			return err
-		}
-		return c.applyDifference(caller, difference)
-	})
-	if err != nil {
-		return MappingDifference{}, err
-	}
-	return difference, addHints(p.db.Query(ctx), difference.Added)
-}
-
-// applyDifference fills in the IDs of the mappings that it adds.
-func (c *Change) applyDifference(caller Caller, difference MappingDifference) (err error) {
+// ApplyDifference makes the mappings equal a set, under TakeAway, and fills in the IDs of those that it adds. It is one
+// change, so a grant survives if its approvers lose a role through one mapping and gain it through another. A mapping
+// that stays keeps its person, even if their address has passed to someone else.
+func (c *Change) ApplyDifference(caller Caller, difference MappingDifference) (err error) {
 	for i, mapping := range difference.Added {
 		if difference.Added[i], err = c.addMapping(caller, mapping); err != nil {
 			return err
@@ -111,7 +92,8 @@ func byKey(mappings []Mapping) map[mappingKey]Mapping {
 	return keyed
 }
 
-func (s MappingSet) compare(tx *database.Tx) (d MappingDifference, err error) {
+// Compare says how the set differs from the mappings in force.
+func (s MappingSet) Compare(tx *database.Tx) (d MappingDifference, err error) {
 	now, err := tx.Now()
 	if err != nil {
 		return d, err
@@ -151,7 +133,7 @@ func (s MappingSet) entriesAt(now time.Time) (wanted, expired []Mapping, err err
 		refuse := func(why string) error {
 			return problem.New(problem.Invalid, "Mapping %d, of %.60q to %.60q: %s", i+1, typed.Role, cmp.Or(typed.Group, typed.Email), why)
 		}
-		mapping, err := typed.normal()
+		mapping, err := typed.Normal()
 		if err != nil {
 			return nil, nil, refuse(err.Error())
 		}

@@ -44,30 +44,64 @@ func (m Mapping) Confers(held approval.HeldRole) bool {
 }
 
 // AddMapping returns the mapping with its ID, whether it is new or was already there. One that was there takes the end
-// that is typed, or none. Only an admin may.
+// that is typed, or none. Only an admin may. It never waits for approval, so routes and pages go through package admin instead.
 func (p *People) AddMapping(ctx context.Context, caller Caller, typed Mapping) (Mapping, error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return Mapping{}, err
 	}
-	wanted, err := typed.normal()
+	wanted, err := typed.Normal()
 	if err != nil {
 		return Mapping{}, err
 	}
 	var mapping Mapping
 	err = p.Change(ctx, func(c *Change) (err error) {
-		if err := input.RequireFuture(c.Tx, wanted.ExpiresAt); err != nil {
-			return err
-		}
-		mapping, err = c.addMapping(caller, wanted)
+		mapping, err = c.AddMapping(caller, wanted)
 		return err
 	})
 	if err != nil {
 		return Mapping{}, fmt.Errorf("add a role mapping: %w", err)
 	}
-	// Hints read everyone's groups, which is too slow to do while other changes wait.
 	added := []Mapping{mapping}
-	err = addHints(p.db.Query(ctx), added)
+	err = p.AddHints(ctx, added)
 	return added[0], err
+}
+
+// AddHints sets the mappings' hints. That reads everyone's groups, which is too slow to do while other changes wait.
+func (p *People) AddHints(ctx context.Context, mappings []Mapping) error {
+	return addHints(p.db.Query(ctx), mappings)
+}
+
+// AddMapping is People.AddMapping within a change, for a mapping that is Normal.
+func (c *Change) AddMapping(caller Caller, mapping Mapping) (Mapping, error) {
+	if err := input.RequireFuture(c.Tx, mapping.ExpiresAt); err != nil {
+		return Mapping{}, err
+	}
+	return c.addMapping(caller, mapping)
+}
+
+// CompareMapping says what AddMapping would do. A mapping that would pass to another person counts as added.
+func (c *Change) CompareMapping(mapping Mapping) (difference MappingDifference, err error) {
+	existing, err := c.findMapping(&mapping)
+	switch {
+	case !mapping.continues(existing):
+		difference.Added = []Mapping{mapping}
+	case !sameEnd(mapping.ExpiresAt, existing.ExpiresAt):
+		difference.Moved = []MovedEnd{{Mapping: mapping, Was: existing.ExpiresAt}}
+	}
+	return difference, err
+}
+
+// findMapping sets a mapping's person, and returns the stored one for the same role and the same group or address, if any.
+func (c *Change) findMapping(mapping *Mapping) (existing Mapping, err error) {
+	if mapping.PersonID, err = ActiveHolder(c.Tx, mapping.Email); err != nil {
+		return existing, err
+	}
+	err = c.Query().Where(mapping, "Role", "Group", "Email").Find(&existing).Error
+	return existing, err
+}
+
+func (m Mapping) continues(existing Mapping) bool {
+	return existing.ID != "" && reflect.DeepEqual(m.PersonID, existing.PersonID)
 }
 
 // addMapping ties a mapping by address to whoever has that address now, which can take it from an earlier holder.
@@ -75,14 +109,11 @@ func (c *Change) addMapping(caller Caller, mapping Mapping) (_ Mapping, err erro
 	if err := c.AffectsAddress(mapping.Email); err != nil {
 		return Mapping{}, err
 	}
-	if mapping.PersonID, err = ActiveHolder(c.Tx, mapping.Email); err != nil {
+	existing, err := c.findMapping(&mapping)
+	if err != nil {
 		return Mapping{}, err
 	}
-	var existing Mapping
-	if err := c.Query().Where(&mapping, "Role", "Group", "Email").Find(&existing).Error; err != nil {
-		return Mapping{}, err
-	}
-	if mapping.ID = cmp.Or(existing.ID, uuid.NewString()); existing.ID != "" && reflect.DeepEqual(mapping.PersonID, existing.PersonID) {
+	if mapping.ID = cmp.Or(existing.ID, uuid.NewString()); mapping.continues(existing) {
 		return mapping, c.moveEnd(caller, MovedEnd{Mapping: mapping, Was: existing.ExpiresAt})
 	}
 	if err := c.Query().Save(&mapping).Error; err != nil {
@@ -166,19 +197,27 @@ func (p *People) RemoveMapping(ctx context.Context, caller Caller, id string) er
 	if err := caller.RequireAdmin(); err != nil {
 		return err
 	}
-	return p.TakeAway(ctx, func(c *Change) error {
-		mapping, err := readMapping(c.Query(), id)
-		if err != nil {
-			return err
-		}
-		return c.deleteMapping(MappingRemoved, caller.Actor(), mapping)
-	})
+	return p.TakeAway(ctx, func(c *Change) error { return c.RemoveMapping(caller, id) })
+}
+
+// RemoveMapping is People.RemoveMapping under TakeAway.
+func (c *Change) RemoveMapping(caller Caller, id string) error {
+	mapping, err := readMapping(c.Query(), id)
+	if err != nil {
+		return err
+	}
+	return c.deleteMapping(MappingRemoved, caller.Actor(), mapping)
 }
 
 // Holders lists everyone who holds any of roles, verified or not, by name.
 func (p *People) Holders(ctx context.Context, roles []string) ([]approval.Authority, error) {
+	return p.HoldersIn(p.db.Query(ctx), roles)
+}
+
+// HoldersIn is Holders for a transaction's query.
+func (p *People) HoldersIn(db *gorm.DB, roles []string) ([]approval.Authority, error) {
 	var found []standing
-	err := p.db.Query(ctx).Table("people").Select("authority_of(id, ?) AS authority", p.maxAge).
+	err := db.Table("people").Select("authority_of(id, ?) AS authority", p.maxAge).
 		Where("id IN (SELECT holders_of(?))", pq.StringArray(roles)).Order("name, id").Scan(&found).Error
 	if err != nil {
 		return nil, fmt.Errorf("list the holders of a role: %w", err)
@@ -190,7 +229,8 @@ func (p *People) Holders(ctx context.Context, roles []string) ([]approval.Author
 	return holders, nil
 }
 
-func (m Mapping) normal() (Mapping, error) {
+// Normal is the mapping as it would be stored. It refuses one that cannot be.
+func (m Mapping) Normal() (Mapping, error) {
 	role, err := input.RequiredText("role", m.Role, input.MaxName)
 	if err != nil {
 		return Mapping{}, err

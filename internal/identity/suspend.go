@@ -15,7 +15,7 @@ func (p *People) SetSuspended(ctx context.Context, caller Caller, personID strin
 		return err
 	}
 	if !suspended {
-		return p.Change(ctx, func(c *Change) error { return c.reinstate(caller, personID) })
+		return p.Change(ctx, func(c *Change) error { return c.Reinstate(caller, personID) })
 	}
 	return p.TakeAway(ctx, func(c *Change) error {
 		accounts, err := AccountsOf(c.Query(), personID)
@@ -50,8 +50,8 @@ func (c *Change) suspend(caller Caller, account Account) error {
 	return c.Emit(PersonSuspended, caller.Actor(), account.Details())
 }
 
-// reinstate leaves the person's other accounts suspended, because one of them may only have claimed the address.
-func (c *Change) reinstate(caller Caller, personID string) error {
+// Reinstate leaves the person's other accounts suspended, because one of them may only have claimed the address.
+func (c *Change) Reinstate(caller Caller, personID string) error {
 	account, err := ReadAccount(c.Query(), personID)
 	if err != nil || account.SuspendedAt == nil {
 		return err

@@ -20,12 +20,20 @@ func OwnsCall(caller identity.Caller, clientID, onBehalfOf string) bool {
 }
 
 // OwnsApproval reports whether the caller is the client that asked for an approval. It compares people where both the
-// key and the approval have one, because an address can pass to someone else.
+// key and the approval have one, because an address can pass to someone else. A change belongs to the very key that proposed it.
 func OwnsApproval(caller identity.Caller, a *approval.Approval) bool {
+	if a.IsChange() {
+		return caller.Key != nil && IsAuthor(caller, a)
+	}
 	if key := caller.Key; key != nil && key.PersonID != "" && a.PersonID != "" {
 		return key.ClientID == a.ClientID && key.PersonID == a.PersonID
 	}
 	return OwnsCall(caller, a.ClientID, a.OnBehalfOf)
+}
+
+// IsAuthor reports whether the caller is the very person or key that proposed a change.
+func IsAuthor(caller identity.Caller, a *approval.Approval) bool {
+	return a.IsChange() && (caller.Key != nil && caller.Key.ID == a.KeyID || caller.Person != nil && a.IsFor(*caller.Person))
 }
 
 // OwnsExecution reports whether the caller is the client that a call was released to. An execution belongs to whoever

@@ -76,7 +76,7 @@ func Compare(before, after *Policy) (changed []RuleChange) {
 			changed = append(changed, RuleChange{Rule: rule.Name, Edit: Removed})
 		}
 	}
-	return changed
+	return append(changed, compareChanges(before.Changes, after.Changes)...)
 }
 
 // ChangesTo lists the settings that differ in another rule. It leaves out the keys that say which calls a rule matches.

@@ -23,6 +23,7 @@ func Parse(source []byte) (*Policy, error) {
 			"name":      func(f field) { policy.Name = f.name() },
 			defaultName: func(f field) { f.defaultRule(policy.Default) },
 			"rules":     func(f field) { policy.Rules = f.rules() },
+			changesName: func(f field) { policy.Changes = f.changes() },
 			"limits":    func(f field) { policy.Limits = f.limits() },
 		})
 	}

@@ -26,6 +26,8 @@ type Policy struct {
 	Rules   []*Rule
 	Default *Rule
 	Limits  []*Limit
+	// Changes says who approves what admins change. It is nil if they act alone, and it matches no call.
+	Changes *Rule
 	// ReadsTime says that some expression reads now.
 	ReadsTime bool
 }
@@ -102,6 +104,9 @@ func (p *Policy) Roles() []string {
 	var roles []string
 	for _, rule := range p.AllRules() {
 		roles = append(roles, p.Asking(rule).Roles()...)
+	}
+	if p.Changes != nil {
+		roles = append(roles, p.Changes.Roles()...)
 	}
 	for _, limit := range p.Limits {
 		for _, seat := range SumSeats(limit.Stages()...) {

@@ -112,6 +112,8 @@ type Rule struct {
 type Call struct {
 	Client, ClientProfile, Tool, ToolVersion, OnBehalfOf, RunID, ReasonCode string
 	Arguments, Preconditions                                                action.JSON
+	// OfAdmin marks an admin's change, to which only Policy.Changes applies.
+	OfAdmin bool
 	// Now is when the call is judged.
 	Now time.Time
 	// Budget is shared by all the work on one request. If it is nil, the call has a full budget of its own.

@@ -23,8 +23,8 @@ func (f field) checkStepUp(rule *Rule) {
 // RefuseStepUp makes each step_up a mistake, for this reason. Its error is Errors, and nil if there is no step_up.
 func (p *Policy) RefuseStepUp(reason string) error {
 	var r reader
-	for _, rule := range p.AllRules() {
-		if rule.StepUp != "" {
+	for _, rule := range append(p.AllRules(), p.Changes) {
+		if rule != nil && rule.StepUp != "" {
 			r.fail(rule.stepUpLine, "step_up: %s", reason)
 		}
 	}

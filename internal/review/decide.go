@@ -67,6 +67,9 @@ func (s *Service) Decide(ctx context.Context, caller identity.Caller, id string,
 	if err == nil && settledIt && a.DecidedAt != nil {
 		s.decided(a.Status, a.DecidedAt.Sub(a.RequestedAt))
 	}
+	if err == nil && a.IsChange() && a.Status == approval.Granted {
+		a = s.applied(ctx, caller, a)
+	}
 	return a, err
 }
 

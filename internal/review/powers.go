@@ -14,6 +14,8 @@ import (
 type Powers struct {
 	approval.VoteOptions
 	Cancel, LiftDenial, Settle, Reveal, Comment bool
+	// CollectKey says that the caller proposed a change, and has yet to collect the key that it made.
+	CollectKey bool
 	// Editable is the pointers that the caller could amend. Remember says that they could approve and remember.
 	Editable []string
 	Remember bool

@@ -8,6 +8,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/action/mask"
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
@@ -105,6 +106,11 @@ func (s *Service) Review(ctx context.Context, caller identity.Caller, id string,
 		} else if err != nil {
 			return err
 		}
+		if caller.Admin && lifecycle.IsAuthor(caller, a) {
+			if r.Powers.CollectKey, err = credential.AwaitsCollection(tx, a.ID); err != nil {
+				return err
+			}
+		}
 		r.Masks, r.ImitatesMask = a.UnlistedMasks(), a.ImitatesMask()
 		r.Powers.Reveal = r.Powers.Settle && len(r.Masks) > 0
 		maskTimeline(r.Timeline, a)
@@ -114,7 +120,7 @@ func (s *Service) Review(ctx context.Context, caller identity.Caller, id string,
 		if r.Pauses, err = store.PausesOn(tx.Query(), a); err != nil {
 			return err
 		}
-		r.MayPause = caller.Admin || caller.Person != nil && a.IsFor(*caller.Person)
+		r.MayPause = !a.IsChange() && (caller.Admin || caller.Person != nil && a.IsFor(*caller.Person))
 		past := history{tx: tx, caller: caller, of: a}
 		if r.Replaced, err = past.replaced(); err != nil {
 			return err

@@ -21,14 +21,15 @@ type Service struct {
 	lifecycle *lifecycle.Service
 	people    *identity.People
 	passkeys  *passkey.Passkeys
+	changes   Changes
 	decided   func(status approval.Status, took time.Duration)
 }
 
 // New returns a service that calls decided whenever a vote has settled a request.
-func New(db *database.DB, approvals *lifecycle.Service, people *identity.People, passkeys *passkey.Passkeys,
+func New(db *database.DB, approvals *lifecycle.Service, people *identity.People, passkeys *passkey.Passkeys, changes Changes,
 	decided func(status approval.Status, took time.Duration),
 ) *Service {
-	return &Service{db: db, lifecycle: approvals, people: people, passkeys: passkeys, decided: decided}
+	return &Service{db: db, lifecycle: approvals, people: people, passkeys: passkeys, changes: changes, decided: decided}
 }
 
 // modify applies a caller's change to one approval. If apply refuses, it must not have written anything;

@@ -19,6 +19,11 @@ func (s *Service) Settle(ctx context.Context, caller identity.Caller, executionI
 		return nil, err
 	}
 	report.ByPerson = caller.Person != nil
+	if caller.Admin && report.Status == approval.NotSubmitted && (caller.Token == nil || caller.Token.Decide) {
+		if err := s.changes.AdmitGivingBack(ctx, caller, executionID, report); err != nil {
+			return nil, err
+		}
+	}
 	var masked *approval.Execution
 	err := s.withFreshGroups(ctx, caller, func(groupsMaxAge time.Duration) error {
 		return s.lifecycle.Transact(ctx, func(tx *database.Tx) error {

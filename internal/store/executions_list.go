@@ -17,7 +17,7 @@ const recentCalls = 10_000
 const newestReleaseFirst = "e.released_at DESC, e.id DESC"
 
 var listedColumns = columnsOf[executionRow]("e", "arguments", "preconditions", "encrypted") +
-	`, (SELECT name FROM clients WHERE id = e.client_id) AS client`
+	`, coalesce((SELECT name FROM clients WHERE id = e.client_id), '` + approval.ChangeClient + `') AS client`
 
 // ListedExecution is an execution as it is stored, and so masked.
 type ListedExecution struct {

@@ -42,9 +42,9 @@ type Scan struct {
 
 const scanChunk = 25
 
-// Requests visits the calls of the newest approvals, whatever became of them.
+// Requests visits the calls of the newest approvals, whatever became of them. No rule bears on an admin's change.
 func (s Scan) Requests(ctx context.Context, visit func(PastCall) bool) error {
-	return s.approvals(ctx, s.DB.Query(ctx), false, func(a *approval.Approval, asked bool, released []string) bool {
+	return s.approvals(ctx, s.DB.Query(ctx).Where("a.client_id <> ?", approval.ChangeClientID), false, func(a *approval.Approval, asked bool, released []string) bool {
 		call := PastCall{Request: a.Request, At: a.RequestedAt, ApprovalID: a.ID, Asked: asked, Erased: a.ErasedAt != nil}
 		if a.DeniedUntil != nil {
 			call.DeniedAt = a.DecidedAt

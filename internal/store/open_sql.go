@@ -19,8 +19,8 @@ func OpenOfKeys(tx *database.Tx, keyIDs []string) (map[string][]string, error) {
 			SELECT id, number, client_id, key_id, on_behalf_of, requested_at
 			FROM approvals WHERE settled_at IS NULL AND expires_at > (SELECT portal_now()))
 		SELECT DISTINCT latest_id AS key_id, a.id AS approval_id, a.number
-		FROM lineage JOIN client_keys k USING (id) JOIN open a USING (client_id)
-		WHERE a.key_id = k.id OR a.key_id IS NULL AND k.created_at <= a.requested_at
+		FROM lineage JOIN client_keys k USING (id) CROSS JOIN open a
+		WHERE a.key_id = k.id OR a.key_id IS NULL AND a.client_id = k.client_id AND k.created_at <= a.requested_at
 			AND strpos(lower(a.on_behalf_of), lower(k.on_behalf_of)) > 0
 		ORDER BY a.number`, sql.Named("keys", keyIDs)).Scan(&found).Error
 	if err != nil {

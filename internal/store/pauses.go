@@ -88,7 +88,7 @@ func ListPauses(query *gorm.DB, filter PauseFilter) (found []Pause, err error) {
 
 // PausesOn lists the pauses that stop a call of an approval, if it is open. A batch must have its members.
 func PausesOn(query *gorm.DB, a *approval.Approval) ([]Pause, error) {
-	if !a.Status.Open() {
+	if !a.Status.Open() || a.IsChange() {
 		return nil, nil
 	}
 	found, err := ListPauses(query, PauseFilter{ClientID: a.ClientID, PersonID: a.PersonID, OnBehalfOf: a.OnBehalfOf})

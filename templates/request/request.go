@@ -106,6 +106,14 @@ func captionOf(a *approval.Approval, open string) string {
 	return "Exactly as it was asked for"
 }
 
+// asker is who made the request, as the subject of a sentence.
+func (v View) asker() string {
+	if v.Approval.IsChange() {
+		return "author"
+	}
+	return "agent"
+}
+
 func (v View) decides() bool { return v.Powers.Approve || v.Powers.Deny }
 
 // orphaned is what was typed into a form that the page no longer has.
@@ -183,6 +191,9 @@ func (v View) consequence() string {
 	a := v.Approval
 	if len(v.Powers.StillNeeded) > 0 {
 		return "It will still need " + approval.DescribeSeats(v.Powers.StillNeeded) + "."
+	}
+	if a.IsChange() {
+		return "Approving makes this change at once."
 	}
 	window := a.Requirement.UseWithin
 	if a.TTL > 0 {

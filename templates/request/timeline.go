@@ -8,6 +8,7 @@ import (
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/review"
 	"github.com/countersign-portal/countersign/templates/outcome"
 	"github.com/countersign-portal/countersign/templates/ui"
@@ -75,7 +76,12 @@ func stepOf(event review.Event) step {
 	case audit.Granted:
 		return step{ui.Good, "", "The request was granted", ""}
 	case audit.Consumed:
+		if p.ClientID == approval.ChangeClientID {
+			return step{ui.Good, "", "The change was made", ""}
+		}
 		return step{ui.Good, "", "A call was released to " + who, ""}
+	case credential.KeyCollected:
+		return step{ui.Info, who, "collected the key", ""}
 	case audit.Replayed:
 		return step{ui.Neutral, who, "fetched the same release again", ""}
 	case audit.CallDenied:
@@ -102,6 +108,9 @@ func stepOf(event review.Event) step {
 	case audit.Revealed:
 		return step{ui.Warn, who, "revealed the masked values", ""}
 	case audit.OutcomeReported:
+		if p.ClientID == approval.ChangeClientID {
+			return step{}
+		}
 		if event.Actor.Kind == audit.BySystem {
 			return step{ui.Warn, "", "No outcome was reported in time", ""}
 		}

@@ -26,6 +26,8 @@ func Standing(a *approval.Approval) (Tone, string) {
 	switch {
 	case a.AmendedTo != "":
 		return Neutral, "Amended"
+	case a.IsChange() && a.Status == approval.Consumed:
+		return Good, "Applied"
 	case a.PartlyReleased():
 		return Warn, "Partly released"
 	case a.Override() != nil && a.Status == approval.Granted:

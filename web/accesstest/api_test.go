@@ -87,6 +87,8 @@ var apiRows = []row{
 	{"POST /api/v1/clients/:id/retire", "/api/v1/clients/{new_client_id}/retire", "", admins(204)},
 	{"POST /api/v1/keys", "", `{"client":"agent"}`, admins(201)},
 	{"POST /api/v1/keys/:id/rotate", "/api/v1/keys/{key}/rotate", "", admins(201)},
+	// Nobody is the author of a call.
+	{"POST /api/v1/approvals/:id/collect-key", "/api/v1/approvals/{pending}/collect-key", "", admins(403)},
 	{"DELETE /api/v1/keys/:id", "/api/v1/keys/{key}", "", admins(204)},
 	{"GET /api/v1/webhooks", "", "", admins(200)},
 	{"POST /api/v1/webhooks", "", `{"client":"agent","url":"{hook_url}"}`, admins(201)},

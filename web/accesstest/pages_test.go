@@ -80,6 +80,7 @@ var pageRows = []row{
 	{"POST /admin/clients/:id", "/admin/clients/{client}", "do=revoke-key&target={key}", adminForm(303)},
 	{"POST /admin/clients/:id", "/admin/clients/{new_client_id}", "do=rename-client&target={unique}-renamed", adminForm(303)},
 	{"POST /admin/clients/:id", "/admin/clients/{new_client_id}", "do=retire-client", adminForm(303)},
+	{"POST /admin/changes/:id/key", "/admin/changes/{pending}/key", "", adminForm(403)},
 	{"GET /admin/observations", "", "", auditPage},
 	{"POST /admin/observations", "", "do=start-observing&client={new_client}&seconds=60", adminForm(303)},
 	{"GET /admin/observations/:id", "/admin/observations/{observation}", "", auditPage},

@@ -146,6 +146,23 @@ func (w *world) make(name, run string, k kind, get func(string) string) string {
 		return w.selectID(`SELECT id FROM clients WHERE name = $1`, get("new_client"))
 	case "observation":
 		return w.created(w.Admin, "/observations", fmt.Sprintf(`{"client":%q,"seconds":60}`, get("new_client")))
+	case "observed_client":
+		get("observation")
+		return run
+	case "group_that_ends":
+		w.created(w.Admin, "/role-mappings", fmt.Sprintf(`{"role":"spare","group":%q,"expires_at":"2999-01-01T00:00:00Z"}`, run))
+		return run
+	case "suspended":
+		w.Admin.Post("/api/v1/people/"+get("person")+"/suspend", "").Want(http.StatusNoContent)
+		return get("person")
+	case "unlinked":
+		w.Admin.Do(http.MethodDelete, "/api/v1/people/"+get("person")+"/slack-link", "").Want(http.StatusNoContent)
+		return get("person")
+	case "passkey_holder":
+		get("passkey")
+		return get("person")
+	case "counted":
+		return w.callers[client].Check(`{"tool":"read"}`).Released().ExecutionID
 	case "hook_url":
 		return w.hookURL
 	case "failure":

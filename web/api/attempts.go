@@ -27,7 +27,7 @@ func (s *server) attemptRoutes() {
 		alsoAnswers: refused,
 	}, s.attempt(approval.Consume))
 	routeWithBody(s, operation{
-		id: "reportOutcome", method: http.MethodPost, path: "/executions/{id}/outcome", tag: "Gate", summary: "Report what became of a release",
+		id: "reportOutcome", mayWait: true, method: http.MethodPost, path: "/executions/{id}/outcome", tag: "Gate", summary: "Report what became of a release",
 		description: "By its client. An eligible approver may settle it with a final status.",
 	}, s.reportOutcome)
 }

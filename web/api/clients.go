@@ -19,7 +19,7 @@ func (s *server) clientRoutes() {
 		return client.RegisteredClientList{Items: convertAll(clients, showClient)}, err
 	})
 	routeWithBody(s, operation{
-		id: "renameClient", method: http.MethodPost, path: "/clients/{id}/rename", tag: tag, summary: "Rename a client",
+		id: "renameClient", mayWait: true, method: http.MethodPost, path: "/clients/{id}/rename", tag: tag, summary: "Rename a client",
 		description: adminsOnly + " Its keys, pauses, denials, history and default profile stay. If the policy depends on its name, the answer is 409 until that is accepted.",
 	}, s.renameClient)
 	route(s, operation{
@@ -29,21 +29,28 @@ func (s *server) clientRoutes() {
 		return nothing{}, s.Administration.RetireClient(r.ctx, r.caller, p.ID)
 	})
 	routeWithBody(s, operation{
-		id: "createKey", method: http.MethodPost, path: "/keys", tag: tag, status: http.StatusCreated,
+		id: "createKey", mayWait: true, method: http.MethodPost, path: "/keys", tag: tag, status: http.StatusCreated,
 		summary: "Add a key to a client, creating the client if it is new", description: adminsOnly + " The key is shown once.",
 	}, func(r *request, _ nothing, in client.NewKey) (client.IssuedKey, error) {
 		key := credential.NewKey{Client: in.Client, Admin: in.Admin, OnBehalfOf: in.OnBehalfOf, Scopes: identity.ScopesNamed(in.Scopes)}
 		key.ExpiresAt = optionalTime(in.ExpiresAt)
-		issued, err := s.Credentials.CreateKey(r.ctx, r.caller, key)
+		issued, err := s.Administration.CreateKey(r.ctx, r.caller, key)
 		return showIssuedKey(issued), err
 	})
 	routeWithBody(s, operation{
-		id: "rotateKey", method: http.MethodPost, path: "/keys/{id}/rotate", tag: tag, status: http.StatusCreated, bodyOptional: true,
+		id: "rotateKey", mayWait: true, method: http.MethodPost, path: "/keys/{id}/rotate", tag: tag, status: http.StatusCreated, bodyOptional: true,
 		summary: "Replace a key with one that has the same rights", description: adminsOnly + " The new key is shown once. A key can be rotated once.",
 	}, func(r *request, p byID, in client.KeyRotation) (client.IssuedKey, error) {
 		rotation := credential.KeyRotation{KeyID: p.ID, Overlap: time.Duration(in.OverlapSeconds) * time.Second}
 		rotation.ExpiresAt = optionalTime(in.ExpiresAt)
-		issued, err := s.Credentials.RotateKey(r.ctx, r.caller, rotation)
+		issued, err := s.Administration.RotateKey(r.ctx, r.caller, rotation)
+		return showIssuedKey(issued), err
+	})
+	route(s, operation{
+		id: "collectKey", method: http.MethodPost, path: "/approvals/{id}/collect-key", tag: tag, summary: "Collect the key that an approved change made",
+		description: "Only for the person or the key that proposed the change, while they are an admin. The key is shown once; after that the answer is 409.",
+	}, func(r *request, p byID) (client.IssuedKey, error) {
+		issued, err := s.Administration.CollectKey(r.ctx, r.caller, p.ID)
 		return showIssuedKey(issued), err
 	})
 	route(s, operation{

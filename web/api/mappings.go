@@ -16,27 +16,27 @@ func (s *server) mappingRoutes() {
 		return client.RoleMappingList{Items: convertAll(mappings, showMapping)}, err
 	})
 	routeWithBody(s, operation{
-		id: "addRoleMapping", method: http.MethodPost, path: "/role-mappings", tag: tag, status: http.StatusCreated,
+		id: "addRoleMapping", mayWait: true, method: http.MethodPost, path: "/role-mappings", tag: tag, status: http.StatusCreated,
 		summary: "Give a role to a group or an email address", description: adminsOnly + " Adding it again returns the same mapping, with the expires_at that is given now, or none. If it matches nobody, hint says why.",
 	}, func(r *request, _ nothing, in client.NewRoleMapping) (client.RoleMapping, error) {
-		mapping, err := s.People.AddMapping(r.ctx, r.caller, parseMapping(in))
+		mapping, err := s.Administration.AddMapping(r.ctx, r.caller, parseMapping(in))
 		return showMapping(mapping), err
 	})
 	routeWithBody(s, operation{
-		id: "applyRoleMappings", method: http.MethodPut, path: "/role-mappings", tag: tag,
+		id: "applyRoleMappings", mayWait: true, method: http.MethodPut, path: "/role-mappings", tag: tag,
 		summary: "Make the mappings equal a list", description: adminsOnly + " It is one change, which happens whole or not at all.",
 	}, s.applyMappings)
 	route(s, operation{
 		id: "removeRoleMapping", method: http.MethodDelete, path: "/role-mappings/{id}", tag: tag, status: http.StatusNoContent,
 		summary: "Take a role away", description: adminsOnly + " It acts at once, on unspent grants too.",
 	}, func(r *request, p byID) (nothing, error) {
-		return nothing{}, s.People.RemoveMapping(r.ctx, r.caller, p.ID)
+		return nothing{}, s.Administration.RemoveMapping(r.ctx, r.caller, p.ID)
 	})
 	s.roleRoutes()
 }
 
 func (s *server) applyMappings(r *request, _ nothing, in client.RoleMappingSet) (client.RoleMappingDifference, error) {
-	apply := s.People.ApplyMappings
+	apply := s.Administration.ApplyMappings
 	if in.DryRun {
 		apply = s.People.CompareMappings
 	}

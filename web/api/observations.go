@@ -10,7 +10,7 @@ import (
 func (s *server) observationRoutes() {
 	const tag = "Observing"
 	routeWithBody(s, operation{
-		id: "startObserving", method: http.MethodPost, path: "/observations", tag: tag, status: http.StatusCreated, summary: "Observe a client",
+		id: "startObserving", mayWait: true, method: http.MethodPost, path: "/observations", tag: tag, status: http.StatusCreated, summary: "Observe a client",
 		description: adminsOnly + " Until it ends, the client's /check releases what the policy would ask about, and tells nobody. It replaces any that the client has.",
 	}, func(r *request, _ nothing, in client.NewObservation) (client.Observation, error) {
 		started, err := s.Administration.StartObserving(r.ctx, r.caller, in.Client, in.Seconds)

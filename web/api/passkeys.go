@@ -30,10 +30,10 @@ func (s *server) passkeyRoutes() {
 		return nothing{}, s.Passkeys.Remove(r.ctx, r.caller, p.ID, p.PasskeyID)
 	})
 	route(s, operation{
-		id: "resetPasskeys", method: http.MethodPost, path: "/people/{id}/passkeys/reset", tag: tag, status: http.StatusNoContent,
+		id: "resetPasskeys", mayWait: true, method: http.MethodPost, path: "/people/{id}/passkeys/reset", tag: tag, status: http.StatusNoContent,
 		summary: "Remove all of a person's passkeys, and let them add a first one again", description: adminsOnly + " Nobody resets their own.",
 	}, func(r *request, p byID) (nothing, error) {
-		return nothing{}, s.Passkeys.Reset(r.ctx, r.caller, p.ID)
+		return nothing{}, s.Administration.ResetPasskeys(r.ctx, r.caller, p.ID)
 	})
 }
 

@@ -30,7 +30,7 @@ func (s *server) pauseRoutes() {
 		return client.PauseList{Items: convertAll(pauses, r.showPause)}, err
 	})
 	route(s, operation{
-		id: "resume", method: http.MethodDelete, path: "/pauses/{id}", tag: tag, status: http.StatusNoContent,
+		id: "resume", mayWait: true, method: http.MethodDelete, path: "/pauses/{id}", tag: tag, status: http.StatusNoContent,
 		summary: "Lift a pause", description: "An admin may lift any, and anyone else only their own.",
 	}, func(r *request, p byID) (nothing, error) {
 		return nothing{}, s.Administration.Resume(r.ctx, r.caller, p.ID)

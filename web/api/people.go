@@ -42,10 +42,10 @@ func (s *server) peopleRoutes() {
 		return nothing{}, s.People.SetSuspended(r.ctx, r.caller, p.ID, true)
 	})
 	route(s, operation{
-		id: "reinstatePerson", method: http.MethodPost, path: "/people/{id}/reinstate", tag: tag, status: http.StatusNoContent,
+		id: "reinstatePerson", mayWait: true, method: http.MethodPost, path: "/people/{id}/reinstate", tag: tag, status: http.StatusNoContent,
 		summary: "Let a suspended or offboarded person sign in again", description: adminsOnly + " What offboarding ended stays ended.",
 	}, func(r *request, p byID) (nothing, error) {
-		return nothing{}, s.People.SetSuspended(r.ctx, r.caller, p.ID, false)
+		return nothing{}, s.Administration.Reinstate(r.ctx, r.caller, p.ID)
 	})
 }
 

@@ -29,7 +29,7 @@ func (s *server) policyRoutes() {
 		description: auditorsToo + " The ETag is the version.",
 	}, s.getPolicy)
 	routeWithBody(s, operation{
-		id: "publishPolicy", method: http.MethodPut, path: "/policy", tag: tag, summary: "Publish a new version of the policy",
+		id: "publishPolicy", mayWait: true, method: http.MethodPut, path: "/policy", tag: tag, summary: "Publish a new version of the policy",
 		description: adminsOnly + " Pending requests are re-routed.",
 	}, s.publishPolicy)
 	s.historyRoutes()

@@ -22,7 +22,7 @@ func (s *server) historyRoutes() {
 		description: auditorsToo,
 	}, s.diffPolicy)
 	routeWithBody(s, operation{
-		id: "rollBackPolicy", method: http.MethodPost, path: "/policy/rollback", tag: tag, summary: "Publish an earlier version again",
+		id: "rollBackPolicy", mayWait: true, method: http.MethodPost, path: "/policy/rollback", tag: tag, summary: "Publish an earlier version again",
 		description: adminsOnly + " Its text becomes the next version.",
 	}, func(r *request, p basedOn, in client.PolicyRollback) (client.Published, error) {
 		return r.publishing(p, func(replaces int) (int, error) {

@@ -40,7 +40,7 @@ func (s *server) review(r *request, p byID) (client.Review, error) {
 func showPowers(p review.Powers) client.Powers {
 	return client.Powers{
 		Approve: p.Approve, Deny: p.Deny, Override: p.Override, Cancel: p.Cancel, LiftDenial: p.LiftDenial, Settle: p.Settle, Reveal: p.Reveal,
-		Amend: len(p.Editable) > 0, Remember: p.Remember,
+		Amend: len(p.Editable) > 0, Remember: p.Remember, CollectKey: p.CollectKey,
 		Role: p.Role, RoleSource: p.RoleSource, StillNeeded: convertAll(p.StillNeeded, showSeat), WhyNot: p.WhyNot,
 	}
 }

@@ -3,12 +3,14 @@ package api
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"reflect"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
 )
 
@@ -21,6 +23,8 @@ type operation struct {
 	status int
 	// alsoAnswers describes further statuses whose body is of the same type.
 	alsoAnswers map[int]string
+	// mayWait says that under the policy's changes, the answer can be 202 with a request.
+	mayWait bool
 	// bodyOptional lets an empty body stand for {}.
 	bodyOptional bool
 }
@@ -74,6 +78,9 @@ func routeWithBody[Params, Body, Out any](s *server, op operation, handle func(*
 		}
 		r.status = op.status
 		out, err := handle(r, params, body)
+		if waits, ok := errors.AsType[*approval.ChangeWaits](err); ok {
+			return respond(c, http.StatusAccepted, s.showPendingChange(waits))
+		}
 		if err != nil {
 			return err
 		}

@@ -18,7 +18,7 @@ func (s *server) setupRoutes() {
 		tests, err := s.Notify.LastTests(r.ctx, r.caller)
 		return client.Setup{
 			SignIn: list.HasSignIn(), Roles: list.HasRoles(), Policy: list.HasPolicy(), Key: list.HasKey(), Notification: notify.AnySent(tests),
-			SessionBoundPeople: list.People.SessionBound,
+			SessionBoundPeople: list.People.SessionBound, Changes: list.Changes != nil, ChangesRecommended: list.RecommendsChanges(),
 		}, err
 	})
 }

@@ -42,6 +42,9 @@ func (s *server) show(a *approval.Approval) client.Approval {
 	if a.Requirement.StepUp() {
 		shown.StepUp = string(policy.Passkey)
 	}
+	if author := a.Requirement.Author; author != nil {
+		shown.ProposedBy = author.Name
+	}
 	if a.Kind != approval.Single {
 		showAllowance(&shown, a)
 	}
@@ -146,4 +149,11 @@ func nextCursor(cursor string) *string {
 		return nil
 	}
 	return &cursor
+}
+
+func (s *server) showPendingChange(waits *approval.ChangeWaits) client.PendingChange {
+	a := waits.Approval
+	return client.PendingChange{
+		ApprovalID: a.ID, ApprovalURL: s.approvalURL(a.ID), Title: a.Requirement.Title, ExpiresAt: a.ExpiresAt.UTC(), Detail: waits.Error(),
+	}
 }

@@ -22,9 +22,9 @@ func (s *server) slackRoutes() {
 		return nothing{}, s.ChatAccounts.Named(service).Remove(r.ctx, r.caller, p.ID)
 	})
 	route(s, operation{
-		id: "matchSlackByEmail", method: http.MethodPost, path: path + "/match-by-email", tag: tag, status: http.StatusNoContent,
+		id: "matchSlackByEmail", mayWait: true, method: http.MethodPost, path: path + "/match-by-email", tag: tag, status: http.StatusNoContent,
 		summary: "Let a person whose link was removed be found by their address again", description: whose,
 	}, func(r *request, p byID) (nothing, error) {
-		return nothing{}, s.ChatAccounts.Named(service).MatchByEmail(r.ctx, r.caller, p.ID)
+		return nothing{}, s.Administration.MatchChatByEmail(r.ctx, r.caller, service, p.ID)
 	})
 }

@@ -43,6 +43,12 @@ func (s *server) describe(op operation, parameters inputs, in, out reflect.Type)
 	for status, meaning := range op.alsoAnswers {
 		described.Responses[strconv.Itoa(status)] = &huma.Response{Description: meaning, Content: s.content(out, echo.MIMEApplicationJSON)}
 	}
+	if op.mayWait {
+		described.Responses[strconv.Itoa(http.StatusAccepted)] = &huma.Response{
+			Description: "Nothing has changed: the policy has changes, and this one waits for approval",
+			Content:     s.content(reflect.TypeFor[client.PendingChange](), echo.MIMEApplicationJSON),
+		}
+	}
 	if content := s.content(in, echo.MIMEApplicationJSON); content != nil {
 		described.RequestBody = &huma.RequestBody{Required: !op.bodyOptional, Content: content}
 	}

@@ -71,6 +71,8 @@ type Key struct {
 	ExpiresAt *time.Time
 	// WarnedAt is when admins were told that it is about to expire.
 	WarnedAt *time.Time
+	// UncollectedFrom is the change that made the key, until its author has collected it.
+	UncollectedFrom *string
 	// SuccessorID is set once the key has been rotated.
 	SuccessorID *string
 	RevokedAt   *time.Time
@@ -91,25 +93,18 @@ func withClientName(keys *gorm.DB) *gorm.DB {
 	return keys.Select(keyColumns, "(SELECT name FROM clients WHERE id = client_id) AS client")
 }
 
-// CreateKey adds a key to a client, which it creates if new. Only an admin may.
+// CreateKey adds a key to a client, which it creates if new. Only an admin may. It never waits for approval, so routes
+// and pages go through package admin instead.
 func (s *Credentials) CreateKey(ctx context.Context, caller identity.Caller, request NewKey) (issued IssuedKey, err error) {
 	if err := caller.RequireAdmin(); err != nil {
 		return IssuedKey{}, err
 	}
-	if err := request.check(); err != nil {
+	if err := request.Check(); err != nil {
 		return IssuedKey{}, err
 	}
 	// No offboarding can run beside a change, so none misses the new key.
 	err = s.people.Change(ctx, func(c *identity.Change) (err error) {
-		client, err := findOrCreateClient(c.Tx, request.Client)
-		if err != nil {
-			return err
-		}
-		like := Key{ClientID: client.ID, Admin: request.Admin, OnBehalfOf: request.OnBehalfOf, Scopes: request.Scopes}
-		if like.ExpiresAt, err = request.endOr(c.Tx, nil); err != nil {
-			return err
-		}
-		issued, err = s.issueKey(c, caller, NamedKey{Key: like, Client: client.Name})
+		issued, err = s.AddKey(c, caller, request)
 		return err
 	})
 	if err != nil {
@@ -118,7 +113,21 @@ func (s *Credentials) CreateKey(ctx context.Context, caller identity.Caller, req
 	return issued, nil
 }
 
-func (k *NewKey) check() (err error) {
+// AddKey is CreateKey within a change, for a request that has passed Check.
+func (s *Credentials) AddKey(c *identity.Change, caller identity.Caller, request NewKey) (IssuedKey, error) {
+	client, err := findOrCreateClient(c.Tx, request.Client)
+	if err != nil {
+		return IssuedKey{}, err
+	}
+	like := Key{ClientID: client.ID, Admin: request.Admin, OnBehalfOf: request.OnBehalfOf, Scopes: request.Scopes}
+	if like.ExpiresAt, err = request.endOr(c.Tx, nil); err != nil {
+		return IssuedKey{}, err
+	}
+	return s.issueKey(c, caller, NamedKey{Key: like, Client: client.Name})
+}
+
+// Check tidies what was typed, and refuses a key that cannot be made.
+func (k *NewKey) Check() (err error) {
 	if k.Client, err = input.RequiredText("client's name", k.Client, input.MaxName); err != nil {
 		return err
 	}
@@ -157,8 +166,11 @@ func (s *Credentials) issueKey(c *identity.Change, caller identity.Caller, like 
 	if err := c.Query().Create(&key.Key).Error; err != nil {
 		return IssuedKey{}, fmt.Errorf("create a key: %w", err)
 	}
-	issued := IssuedKey{ID: key.ID, ClientID: key.ClientID, Client: key.Client, Secret: plain, Scopes: key.Scopes, ExpiresAt: key.ExpiresAt}
-	return issued, s.events.Emit(c.Tx, key.event(KeyCreated, caller.Actor()))
+	return key.issued(plain), s.events.Emit(c.Tx, key.event(KeyCreated, caller.Actor()))
+}
+
+func (k NamedKey) issued(plain string) IssuedKey {
+	return IssuedKey{ID: k.ID, ClientID: k.ClientID, Client: k.Client, Secret: plain, Scopes: k.Scopes, ExpiresAt: k.ExpiresAt}
 }
 
 // madeBy names the caller as a key's maker.
@@ -188,40 +200,36 @@ func peopleBehind(tx *database.Tx, caller identity.Caller) ([]string, error) {
 	}
 }
 
-// RotateKey issues a key with the same rights, and ends the old one after the overlap. A key is rotated once, so a
-// repeated request cannot prolong it. Only an admin may.
-func (s *Credentials) RotateKey(ctx context.Context, caller identity.Caller, rotation KeyRotation) (issued IssuedKey, err error) {
-	if err := caller.RequireAdmin(); err != nil {
-		return IssuedKey{}, err
-	}
+// Rotate issues a key with the same rights, and ends the old one after the overlap. A key is rotated once, so a
+// repeated request cannot prolong it. Call it under TakeAway.
+func (s *Credentials) Rotate(c *identity.Change, caller identity.Caller, rotation KeyRotation) (IssuedKey, error) {
 	if rotation.Overlap < 0 || rotation.Overlap > MaxOverlap {
 		return IssuedKey{}, problem.New(problem.Invalid, "The old key can overlap with the new one for 0 to %.0f seconds.", MaxOverlap.Seconds())
 	}
-	err = s.endKey(ctx, rotation.KeyID, func(c *identity.Change, old NamedKey) (err error) {
-		if old.RevokedAt != nil || old.SuccessorID != nil {
-			return problem.New(problem.Conflict, "This key has already been rotated or revoked.")
-		} else if !old.Active {
-			return problem.New(problem.Conflict, "This key has expired. Create a new one instead.")
-		}
-		like := old
-		if like.ExpiresAt, err = rotation.endOr(c.Tx, old.ExpiresAt); err != nil {
-			return err
-		}
-		if issued, err = s.issueKey(c, caller, like); err != nil {
-			return err
-		}
-		overlapEnds := gorm.Expr("least(expires_at, portal_now() + ?::interval)", rotation.Overlap)
-		if err := c.Query().Model(&Key{ID: old.ID}).Updates(map[string]any{"expires_at": overlapEnds, "successor_id": issued.ID}).Error; err != nil {
-			return err
-		}
-		event := old.event(KeyRotated, caller.Actor())
-		event.Payload.Details["successor_id"], event.Payload.Details["overlap"] = issued.ID, rotation.Overlap.String()
-		return s.events.Emit(c.Tx, event)
-	})
+	old, err := ReadKey(c.Tx, rotation.KeyID)
+	switch {
+	case err != nil:
+		return IssuedKey{}, err
+	case old.RevokedAt != nil || old.SuccessorID != nil:
+		return IssuedKey{}, problem.New(problem.Conflict, "This key has already been rotated or revoked.")
+	case !old.Active:
+		return IssuedKey{}, problem.New(problem.Conflict, "This key has expired. Create a new one instead.")
+	}
+	like := old
+	if like.ExpiresAt, err = rotation.endOr(c.Tx, old.ExpiresAt); err != nil {
+		return IssuedKey{}, err
+	}
+	issued, err := s.issueKey(c, caller, like)
 	if err != nil {
 		return IssuedKey{}, err
 	}
-	return issued, nil
+	overlapEnds := gorm.Expr("least(expires_at, portal_now() + ?::interval)", rotation.Overlap)
+	if err := c.Query().Model(&Key{ID: old.ID}).Updates(map[string]any{"expires_at": overlapEnds, "successor_id": issued.ID}).Error; err != nil {
+		return IssuedKey{}, err
+	}
+	event := old.event(KeyRotated, caller.Actor())
+	event.Payload.Details["successor_id"], event.Payload.Details["overlap"] = issued.ID, rotation.Overlap.String()
+	return issued, s.events.Emit(c.Tx, event)
 }
 
 // RevokeKey ends a key at once, on every replica. In the same transaction, while releases are held, endApprovals ends
@@ -231,9 +239,10 @@ func (s *Credentials) RevokeKey(ctx context.Context, caller identity.Caller, key
 	if err := caller.RequireAdmin(); err != nil {
 		return err
 	}
-	return s.endKey(ctx, keyID, func(c *identity.Change, key NamedKey) error {
-		if key.RevokedAt != nil {
-			return nil
+	return s.people.TakeAway(ctx, func(c *identity.Change) error {
+		key, err := ReadKey(c.Tx, keyID)
+		if err != nil || key.RevokedAt != nil {
+			return err
 		}
 		if err := s.revokeKey(c, caller, key); err != nil {
 			return err
@@ -242,15 +251,10 @@ func (s *Credentials) RevokeKey(ctx context.Context, caller identity.Caller, key
 	})
 }
 
-// endKey reads a key and runs end on it, while releases are held.
-func (s *Credentials) endKey(ctx context.Context, keyID string, end func(*identity.Change, NamedKey) error) error {
-	return s.people.TakeAway(ctx, func(c *identity.Change) error {
-		var key NamedKey
-		if err := input.Take(c.Query().Scopes(withClientName), "key", keyID, &key); err != nil {
-			return err
-		}
-		return end(c, key)
-	})
+// ReadKey returns problem.NotFound for an ID that is unknown or malformed.
+func ReadKey(tx *database.Tx, keyID string) (key NamedKey, err error) {
+	err = input.Take(tx.Query().Scopes(withClientName), "key", keyID, &key)
+	return key, err
 }
 
 func (s *Credentials) revokeKey(c *identity.Change, caller identity.Caller, key NamedKey) error {

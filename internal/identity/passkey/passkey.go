@@ -112,12 +112,7 @@ func (p *Passkeys) Remove(ctx context.Context, caller identity.Caller, personID,
 }
 
 // Reset removes all of a person's passkeys, and lets them add a first one again. It may be repeated. Only an admin may.
-func (p *Passkeys) Reset(ctx context.Context, caller identity.Caller, personID string) error {
-	return p.db.Transact(ctx, func(tx *database.Tx) error { return p.ResetIn(tx, caller, personID) })
-}
-
-// ResetIn is Reset as part of a transaction.
-func (p *Passkeys) ResetIn(tx *database.Tx, caller identity.Caller, personID string) error {
+func (p *Passkeys) Reset(tx *database.Tx, caller identity.Caller, personID string) error {
 	if err := caller.RequireAdmin(); err != nil {
 		return err
 	}
@@ -130,6 +125,13 @@ func (p *Passkeys) ResetIn(tx *database.Tx, caller identity.Caller, personID str
 		return problem.New(problem.Conflict, "You cannot reset your own passkeys. Ask another admin.")
 	}
 	return p.reset(tx, caller.Actor(), owner)
+}
+
+// LatestAdded is when a person last added a passkey, removed or not. It is nil if they have added none since a reset.
+func LatestAdded(tx *database.Tx, personID string) (*time.Time, error) {
+	var found struct{ Latest *time.Time }
+	err := tx.Query().Model(&Passkey{}).Select("max(created_at) AS latest").Where("person_id = ?", personID).Scan(&found).Error
+	return found.Latest, err
 }
 
 func (p *Passkeys) resetOffboarded(tx *database.Tx, event audit.Event) error {

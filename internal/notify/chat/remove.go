@@ -28,23 +28,17 @@ func (a *Accounts) Remove(ctx context.Context, caller identity.Caller, personID 
 }
 
 // MatchByEmail lets a person whose link was removed be found by their address again. Where cards go only by direct
-// message, they would otherwise never get a button to press. Only that person or an admin may.
-func (a *Accounts) MatchByEmail(ctx context.Context, caller identity.Caller, personID string) error {
-	personID, err := caller.SelfOrAdmin(personID)
+// message, they would otherwise never get a button to press. Package admin checks who may.
+func (a *Accounts) MatchByEmail(tx *database.Tx, caller identity.Caller, personID string) error {
+	owner, err := personWithID(tx, personID)
 	if err != nil {
 		return err
 	}
-	return a.db.Transact(ctx, func(tx *database.Tx) error {
-		owner, err := personWithID(tx, personID)
-		if err != nil {
-			return err
-		}
-		deleted := tx.Query().Scopes(a.onService).Delete(&Link{}, "person_id = ? AND method = ?", personID, Removed)
-		if deleted.Error != nil || deleted.RowsAffected == 0 {
-			return deleted.Error
-		}
-		return a.emit(tx, a.MatchAllowed, caller.Actor(), map[string]string{"person_id": owner.ID, "email": owner.Email})
-	})
+	deleted := tx.Query().Scopes(a.onService).Delete(&Link{}, "person_id = ? AND method = ?", personID, Removed)
+	if deleted.Error != nil || deleted.RowsAffected == 0 {
+		return deleted.Error
+	}
+	return a.emit(tx, a.MatchAllowed, caller.Actor(), map[string]string{"person_id": owner.ID, "email": owner.Email})
 }
 
 func (a *Accounts) unlinkOffboarded(tx *database.Tx, event audit.Event) error {

@@ -43,6 +43,15 @@ func (p *pages) clientRoutes() {
 			return p.Webhooks.Remove(v.Ctx, v.Caller, v.Field("target"))
 		}},
 	}})
+	p.forAdmins(http.MethodPost, "/changes/:id/key", p.collectKey)
+}
+
+func (p *pages) collectKey(v *page.Visit) error {
+	key, err := p.Administration.CollectKey(v.Ctx, v.Caller, v.Param("id"))
+	if err != nil {
+		return err
+	}
+	return v.Show(settings.SecretAlone(v.Layout("Your new key", ui.Admin), p.issuedKey(key), ui.RequestURL(v.Param("id"))))
 }
 
 func (p *pages) settingsForAdmins(path string, forms page.Settings) {
@@ -131,7 +140,7 @@ func (p *pages) createKey(v *page.Visit) (settings.Feedback, error) {
 	}
 	request := credential.NewKey{Client: v.Field("client"), Admin: v.Field("admin") != "", OnBehalfOf: v.Field("on_behalf_of"), End: end}
 	request.Scopes = identity.ScopesNamed(v.Request().PostForm["scope"])
-	key, err := p.Credentials.CreateKey(v.Ctx, v.Caller, request)
+	key, err := p.Administration.CreateKey(v.Ctx, v.Caller, request)
 	return p.issuedKey(key), err
 }
 
@@ -144,7 +153,7 @@ func (p *pages) rotateKey(v *page.Visit) (settings.Feedback, error) {
 	if err != nil {
 		return settings.Feedback{}, err
 	}
-	key, err := p.Credentials.RotateKey(v.Ctx, v.Caller, credential.KeyRotation{KeyID: v.Field("target"), Overlap: overlap, End: end})
+	key, err := p.Administration.RotateKey(v.Ctx, v.Caller, credential.KeyRotation{KeyID: v.Field("target"), Overlap: overlap, End: end})
 	return p.issuedKey(key), err
 }
 

@@ -22,13 +22,13 @@ func (p *pages) peopleRoutes() {
 		}},
 		person.RemovePasskey: profile.RemovePasskey(p.Services, whose),
 		people.ResetPasskeys: {Done: "Their passkeys are reset. They can add a first one after a fresh sign-in.", Change: func(v *page.Visit) error {
-			return p.Passkeys.Reset(v.Ctx, v.Caller, whose(v))
+			return p.Administration.ResetPasskeys(v.Ctx, v.Caller, whose(v))
 		}},
 		people.Suspend: {Done: "Suspended and signed out.", Change: func(v *page.Visit) error {
 			return p.People.SetSuspended(v.Ctx, v.Caller, whose(v), true)
 		}},
 		people.Reinstate: {Done: "Reinstated.", Change: func(v *page.Visit) error {
-			return p.People.SetSuspended(v.Ctx, v.Caller, whose(v), false)
+			return p.Administration.Reinstate(v.Ctx, v.Caller, whose(v))
 		}},
 	})})
 }

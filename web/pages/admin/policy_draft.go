@@ -116,6 +116,9 @@ func (d *draft) publish() (err error) {
 	} else {
 		version, err = d.service.Publish(d.v.Ctx, d.v.Caller, []byte(d.Source), d.Base)
 	}
+	if _, waits := errors.AsType[*approval.ChangeWaits](err); waits {
+		return err
+	}
 	if err != nil {
 		return d.show(err)
 	}

@@ -16,7 +16,7 @@ func (p *pages) roleRoutes() {
 	p.settingsForAdmins("/roles", page.Settings{Show: p.showRoles, Actions: map[string]page.Action{
 		roles.Add: {Done: "The mapping is added.", Change: p.addMapping},
 		roles.Remove: {Done: "The mapping is removed.", Change: func(v *page.Visit) error {
-			return p.People.RemoveMapping(v.Ctx, v.Caller, v.Field("target"))
+			return p.Administration.RemoveMapping(v.Ctx, v.Caller, v.Field("target"))
 		}},
 	}})
 	p.forAdmins(http.MethodGet, "/roles/:id/removal", p.showRemoval)
@@ -31,7 +31,7 @@ func (p *pages) addMapping(v *page.Visit) error {
 		}
 		mapping.ExpiresAt = &end
 	}
-	_, err := p.People.AddMapping(v.Ctx, v.Caller, mapping)
+	_, err := p.Administration.AddMapping(v.Ctx, v.Caller, mapping)
 	return err
 }
 

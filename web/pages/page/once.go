@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
 
+	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/templates/ui"
 	"github.com/countersign-portal/countersign/web/pages/submission"
@@ -47,12 +48,15 @@ type recorder struct {
 func (r *recorder) Header() http.Header    { return r.header }
 func (r *recorder) WriteHeader(status int) { r.status = status }
 
-// record runs handle and returns its answer unsent. The status is 0 if it gave none.
+// record runs handle and returns its answer unsent. The status is 0 if it gave none. A change that waits leads to its request.
 func (v *Visit) record(handle func(*Visit) error) (answer, error) {
 	browser, written := v.Response(), &recorder{header: http.Header{}}
 	v.SetResponse(echo.NewResponse(written, v.Echo()))
 	defer v.SetResponse(browser)
 	err := handle(v)
+	if waits, ok := errors.AsType[*approval.ChangeWaits](err); ok {
+		err = v.SeeOther(ui.RequestURL(waits.Approval.ID))
+	}
 	return answer{written.status, written.header, written.Bytes()}, err
 }
 

@@ -35,8 +35,10 @@ func WithChatActions(services backend.Services, whose func(*page.Visit) string, 
 			Change: func(v *page.Visit) error { return accounts.Remove(v.Ctx, v.Caller, whose(v)) },
 		}
 		actions[person.MatchByEmail(accounts.Service)] = page.Action{
-			Done:   "The next message or click links the " + accounts.Label + " account that has the same address.",
-			Change: func(v *page.Visit) error { return accounts.MatchByEmail(v.Ctx, v.Caller, whose(v)) },
+			Done: "The next message or click links the " + accounts.Label + " account that has the same address.",
+			Change: func(v *page.Visit) error {
+				return services.Administration.MatchChatByEmail(v.Ctx, v.Caller, accounts.Name, whose(v))
+			},
 		}
 	}
 	return actions

@@ -84,7 +84,7 @@ func Card(a, earlier *approval.Approval, link string, related ...Link) Message {
 	if strings.TrimSpace(a.Prompt) != "" {
 		blocks = append(blocks, note(plain("The agent says: "+brief(a.Prompt, maxPrompt))))
 	}
-	if len(a.Evidence) > 0 {
+	if len(a.Evidence) > 0 && !a.IsChange() {
 		blocks = append(blocks, note(plain("Evidence in the portal: "+count(len(a.Evidence), "item"))))
 	}
 	blocks = append(blocks, slack.NewDividerBlock(), progress(a))

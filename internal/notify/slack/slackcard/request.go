@@ -32,6 +32,10 @@ type sheet struct {
 
 func describe(a *approval.Approval) *sheet {
 	s := &sheet{}
+	if a.IsChange() {
+		s.change(a)
+		return s
+	}
 	s.facts(a)
 	switch a.Kind {
 	case approval.Batch:
@@ -52,6 +56,17 @@ func describe(a *approval.Approval) *sheet {
 	s.caps(a.Caps)
 	s.limits(a.Requirement)
 	return s
+}
+
+// change shows an admin's change by its diff and forecast, which say all that it does.
+func (s *sheet) change(a *approval.Approval) {
+	s.line("Proposed by " + a.Requirement.Author.Name + ": " + a.Requirement.Title)
+	for _, item := range a.Evidence {
+		s.heading(item.Label)
+		for line := range strings.Lines(item.Text) {
+			s.line(strings.TrimSuffix(line, "\n"))
+		}
+	}
 }
 
 func (s *sheet) facts(a *approval.Approval) {

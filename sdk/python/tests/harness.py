@@ -34,6 +34,7 @@ rules:
     require: [{role: approver}]
     editable: [/amount, /details]
     decide_within: 1h
+    use_within: 1h
     audience: refund-service
   - {name: deploy, tool: deploy, require: [{role: approver}]}
 """
@@ -196,11 +197,15 @@ def pay(order, amount):
     return f"paid {amount}"
 
 
+def new_key(_arguments):
+    return uuid.uuid4().hex
+
+
 def impatient():
     return Countersign(retry_for=0)
 
 
-def run_manual(heading, **names):
+def run_manual(heading, page="docs/python.md", **names):
     """Runs the first example under a heading of the manual."""
-    manual = (ROOT / "docs/python.md").read_text()
+    manual = (ROOT / page).read_text()
     exec(re.search(rf"# {heading}\n.*?```python\n(.*?)```", manual, re.DOTALL)[1], {"pay": pay, **names})

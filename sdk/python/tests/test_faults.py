@@ -3,18 +3,18 @@ import signal
 import threading
 
 import pytest
-from harness import ALLOWED_KILLS, DROP, KILLS, LARGE, PATIENCE, SMALL, impatient, pay
+from harness import ALLOWED_KILLS, DROP, KILLS, LARGE, PATIENCE, SMALL, impatient, new_key, pay
 
 from countersign import Canceled, Countersign, OutcomeUnknown, Paused, Refused, Unavailable
 
 
 def refund(order, amount, countersign=None, **options):
-    return (countersign or Countersign()).gate(pay, tool="refund", **options)(order, amount)
+    return (countersign or Countersign()).gate(pay, tool="refund", **{"operation_key": new_key} | options)(order, amount)
 
 
 def durable_refund(order, amount):
     try:
-        return refund(order, amount, run_id=order, operation_key="refund")
+        return refund(order, amount, operation_key=order)
     except Refused as refused:
         return str(refused)
 
@@ -31,7 +31,7 @@ def test_a_keyed_call_that_is_killed_never_pays_twice(portal, relay, amount, ste
 
 
 @pytest.mark.parametrize("step", ["acted", "reporting"])
-def test_a_call_with_no_key_that_is_killed_after_paying_does_not_pay_again(relay, step):
+def test_a_call_that_is_killed_after_paying_is_refused_under_another_key_too(relay, step):
     relay.kill_at(step, refund, relay.order, SMALL)
     with pytest.raises(OutcomeUnknown):
         refund(relay.order, SMALL)
@@ -152,7 +152,7 @@ def by_ctrl_c(relay, step, amount):
 
 
 def by_task(relay, step, amount):
-    @Countersign().gate
+    @Countersign().gate(operation_key=new_key)
     async def refund(order, amount):
         return await asyncio.to_thread(pay, order, amount)
 

@@ -5,7 +5,7 @@ import pickle
 from decimal import Decimal
 
 import pytest
-from harness import LARGE, SMALL, pay, run_manual
+from harness import LARGE, SMALL, new_key, pay, run_manual
 
 from countersign import (
     AlreadyRan,
@@ -30,6 +30,7 @@ def gate(request, relay):
     countersign = Countersign()
 
     def gate(function=pay, tool="refund", **options):
+        options.setdefault("operation_key", new_key)
         if request.param == "sync":
             return countersign.gate(function, tool=tool, **options)
 
@@ -43,14 +44,24 @@ def gate(request, relay):
     return gate
 
 
-def test_the_manuals_example(portal, relay, capsys, caplog):
-    relay.on("waiting", portal.approve)
-    run_manual("Python SDK")
-    assert capsys.readouterr().out == "paid 4500\n"
+@pytest.mark.parametrize(("heading", "page"), [("Python SDK", "docs/python.md"), ("countersign", "sdk/python/README.md")])
+def test_the_first_example_pays_once_however_often_it_runs(portal, relay, caplog, heading, page):
+    relay.on("waiting", portal.approve, portal.approve)
+    run_manual(heading, page, order=relay.order)
     assert f"/approvals/{relay.requests[0]}" in caplog.text
+    with pytest.raises(AlreadyRan):
+        run_manual(heading, page, order=relay.order)
+    assert relay.amounts() == [LARGE]
 
 
-def test_an_allowed_call_runs_each_time(gate, relay):
+def test_a_gate_needs_a_key(relay):
+    with pytest.raises(TypeError, match="operation_key"):
+        Countersign().gate(pay)
+    with pytest.raises(TypeError, match="operation_key"):
+        Countersign().gate(run_id="refunds")
+
+
+def test_an_allowed_call_runs_once_for_each_key(gate, relay):
     assert [gate()(relay.order, SMALL), gate()(relay.order, SMALL)] == ["paid 45"] * 2
     assert relay.outcomes() == ["succeeded"] * 2
 
@@ -89,7 +100,7 @@ def test_a_closed_request_runs_nothing(gate, portal, relay, decision, error, tex
 
 
 def test_the_policys_refusals_are_typed(portal, relay):
-    gate = Countersign().gate
+    gate = functools.partial(Countersign().gate, operation_key=new_key)
     with pytest.raises(Denied):
         gate(pay, tool="forbidden")(relay.order, 1)
     gate(pay, tool="limited")(relay.order, 2)
@@ -106,10 +117,10 @@ def test_the_policys_refusals_are_typed(portal, relay):
 @pytest.mark.parametrize("wait", [0, 0.05])
 def test_a_call_that_stops_waiting_finds_its_request_again(gate, portal, relay, wait):
     with pytest.raises(Pending) as pending:
-        gate(wait=wait)(relay.order, LARGE)
+        gate(wait=wait, operation_key=relay.order)(relay.order, LARGE)
     assert pending.value.approval_url in str(pending.value)
     portal.approve(pending.value.approval_id)
-    assert gate(wait=wait)(relay.order, LARGE) == "paid 4500"
+    assert gate(wait=wait, operation_key=relay.order)(relay.order, LARGE) == "paid 4500"
 
 
 def test_an_expired_step_is_asked_again_only_with_renew(gate, portal, relay):
@@ -132,10 +143,28 @@ def test_an_amendment_is_followed_once(gate, portal, relay):
     relay.on("waiting", portal.amend)
     assert refund(relay.order, LARGE) == "paid 4000"
     assert observed[-1] == 4000
-    assert notes == [f'An approver changed this call\'s arguments to {{"amount":4000,"order":"{relay.order}"}}.']
+    (note,) = notes
+    assert f'arguments to {{"amount":4000,"order":"{relay.order}"}}. Do not make another call to cover the difference.' in note
     with pytest.raises(AlreadyRan, match='"amount":4000'):
         refund(relay.order, LARGE)
     assert relay.amounts() == [4000]
+
+
+def test_another_operations_amendment_is_not_taken_for_this_ones(gate, portal, relay):
+    relay.on("waiting", portal.amend)
+    assert gate(run_id=relay.order)(relay.order, LARGE) == "paid 4000"
+    with pytest.raises(Denied):
+        gate(run_id=relay.order)(relay.order, LARGE)
+
+
+def test_an_amendment_that_expired_is_not_described_as_a_denial(gate, portal, relay):
+    refund = gate(operation_key=relay.order, wait=0)
+    with pytest.raises(Pending):
+        refund(relay.order, LARGE)
+    portal.amend(relay.requests[0])
+    portal.expire(None)
+    with pytest.raises(Expired, match="amendment"):
+        refund(relay.order, LARGE)
 
 
 def test_numbers_keep_every_digit_both_ways(gate, portal, relay):
@@ -181,12 +210,29 @@ CYCLE.append(CYCLE)
 @pytest.mark.parametrize("value", [float("nan"), Decimal("Infinity"), {1: 2}, {3}, b"x", "\ud800", object(), CYCLE])
 def test_what_cannot_be_sent_exactly_is_not_asked(relay, value):
     with pytest.raises(InvalidArguments, match="/amount"):
-        Countersign().gate(pay)(relay.order, value)
+        Countersign().gate(pay, operation_key=new_key)(relay.order, value)
     assert relay.attempts == []
 
 
+def test_a_method_a_partial_and_an_async_object_can_be_gated(relay):
+    gate = functools.partial(Countersign().gate, tool="refund", operation_key=new_key)
+
+    class Till:
+        @gate(omit=["self"])
+        def refund(self, order, amount):
+            return pay(order, amount)
+
+        async def __call__(self, order, amount):
+            return pay(order, amount)
+
+    assert Till().refund(relay.order, 1) == "paid 1"
+    assert gate(functools.partial(pay, amount=2))(relay.order) == "paid 2"
+    assert asyncio.run(gate(Till())(relay.order, 3)) == "paid 3"
+    assert relay.outcomes() == ["succeeded"] * 3
+
+
 def test_mistakes_in_a_gate_are_named(relay):
-    gate = Countersign().gate
+    gate = functools.partial(Countersign().gate, operation_key=new_key)
     with pytest.raises(TypeError, match="operationkey"):
         gate(pay, operationkey="a")
     with pytest.raises(TypeError, match="conection"):
@@ -216,13 +262,21 @@ def test_an_exception_holds_the_call_until_it_is_settled(gate, portal, relay):
 
 @pytest.mark.parametrize(("error", "status"), [(NotSubmitted, "not_submitted"), (Failed, "failed")])
 def test_a_function_can_say_that_it_had_no_effect_but_not_for_its_caller(gate, relay, error, status):
-    @Countersign().gate(tool="echo")
+    @Countersign().gate(tool="echo", operation_key=new_key)
     def inner(order):
         raise error("The bank is closed")
 
-    with pytest.raises(error, match="closed"):
+    with pytest.raises(OutcomeUnknown, match="closed"):
         gate(lambda order, amount: pay(order, amount) + inner(order))(relay.order, SMALL)
     assert relay.outcomes() == ["unknown", status]
+
+
+def test_an_inner_gates_refusal_is_not_taken_for_the_outer_ones(gate, relay):
+    inner = Countersign().gate(pay, tool="forbidden", operation_key=new_key)
+    with pytest.raises(OutcomeUnknown) as raised:
+        gate(lambda order, amount: pay(order, amount) + inner(order, amount))(relay.order, SMALL)
+    assert [raised.value.execution_id] == relay.releases
+    assert isinstance(raised.value.__cause__, Denied)
 
 
 def test_a_spent_approval_that_had_no_effect_is_not_said_to_have_run(portal, relay):
@@ -246,13 +300,14 @@ def test_parallel_identical_calls_take_turns_and_share_one_approval(portal, rela
         if len(asked) == 3:
             portal.approve(pending.approval_id)
 
-    @Countersign().gate(on_pending=approve_once_all_have_asked)
     async def refund(order, amount):
         return await asyncio.to_thread(pay, order, amount)
 
-    async def thrice(amount):
-        return await asyncio.gather(*(refund(relay.order, amount) for _ in range(3)), return_exceptions=True)
+    async def thrice(amount, key):
+        gated = Countersign().gate(refund, operation_key=key, on_pending=approve_once_all_have_asked)
+        return await asyncio.gather(*(gated(relay.order, amount) for _ in range(3)), return_exceptions=True)
 
-    assert asyncio.run(thrice(SMALL)) == ["paid 45"] * 3
-    assert sorted(type(result).__name__ for result in asyncio.run(thrice(LARGE))) == ["AlreadyRan", "AlreadyRan", "str"]
+    assert asyncio.run(thrice(SMALL, new_key)) == ["paid 45"] * 3
+    results = asyncio.run(thrice(LARGE, relay.order))
+    assert sorted(type(result).__name__ for result in results) == ["AlreadyRan", "AlreadyRan", "str"]
     assert relay.amounts() == [SMALL] * 3 + [LARGE]

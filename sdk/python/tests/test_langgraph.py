@@ -4,6 +4,7 @@ import threading
 import uuid
 from datetime import date
 from decimal import Decimal
+from ipaddress import IPv4Network
 from typing import Annotated
 
 import pytest
@@ -107,10 +108,17 @@ def converse(request, relay):
     return converse
 
 
-def test_the_manuals_example(portal, relay, capsys):
-    relay.on("waiting", portal.approve)
-    run_manual("LangGraph", call_model=scripted(refunds(relay.order, LARGE)), checkpointer=InMemorySaver())
-    assert capsys.readouterr().out == "paid 4500\n"
+def test_the_manuals_example_pays_once_however_often_it_runs(portal, relay, capsys):
+    def call_model(state):
+        """Pays for each prompt, as a real model would."""
+        asked = state["messages"][-1].type == "human"
+        return scripted(refunds(relay.order, LARGE))(PROMPT) if asked else scripted()({"messages": state["messages"][-1:]})
+
+    relay.on("waiting", portal.approve, portal.approve)
+    checkpointer = InMemorySaver()
+    for _ in range(2):
+        run_manual("LangGraph", call_model=call_model, checkpointer=checkpointer)
+    assert (capsys.readouterr().out, relay.amounts()) == ("paid 4500\n" * 2, [LARGE])
 
 
 @pytest.mark.parametrize(
@@ -266,6 +274,29 @@ def test_models_and_injected_arguments(portal, relay, edits, text):
     assert text in answers(invoke(Countersign(), graph_of(model, [gated(rich)]), PROMPT, thread(relay.order)))[0]
     sent = f'{{"amount":4500,"details":{{"day":"2031-02-02","fee":0.10000000000000000001}},"order":"{relay.order}"}}'
     assert sent.encode() in relay.attempts[0][1]
+
+
+def test_ordinary_types_and_defaults_are_sent(relay):
+    @tool
+    def echo(order: "str", network: IPv4Network, counts: dict[int, int], force: bool = True) -> str:
+        """Echoes."""
+        return f"{network.num_addresses} {counts} {force}"
+
+    model = scripted([("echo", {"order": relay.order, "network": "192.0.2.0/24", "counts": {"7": 2}})])
+    graph = graph_of(model, [gate(Countersign())(echo)])
+    assert answers(invoke(Countersign(), graph, PROMPT, thread(relay.order))) == ["256 {7: 2} True"]
+    assert b'{"counts":{"7":2},"force":true,"network":"192.0.2.0/24"' in relay.attempts[0][1]
+
+
+def test_a_default_that_a_factory_makes_is_sent(relay):
+    class Notice(BaseModel):
+        order: str
+        to: list[str] = Field(default_factory=lambda: ["everyone"])
+
+    echo = StructuredTool(name="echo", description="Echoes.", args_schema=Notice, func=lambda order, to: to[0])
+    graph = graph_of(scripted([("echo", {"order": relay.order})]), [gate(Countersign())(echo)])
+    assert answers(invoke(Countersign(), graph, PROMPT, thread(relay.order))) == ["everyone"]
+    assert b'"to":["everyone"]' in relay.attempts[0][1]
 
 
 def test_a_tool_with_a_json_schema_sends_all_that_the_model_gave(relay):

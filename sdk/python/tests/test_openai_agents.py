@@ -62,12 +62,13 @@ def converse(agent, name, **options):
     return asyncio.run(run(agent, "Refund it", context={"run": name}, **options))
 
 
-def test_the_manuals_example(portal, relay, capsys):
-    saved = []
-    relay.on("waiting", portal.approve)
-    run_manual("OpenAI Agents", model=Scripted(refunds(relay.order, LARGE)), store=saved.append)
-    assert capsys.readouterr().out == "paid 4500\n"
-    assert relay.order in saved[0]
+def test_the_manuals_example_pays_once_however_often_it_runs(portal, relay, capsys):
+    saved = [None]
+    relay.on("waiting", portal.approve, portal.approve)
+    for _ in range(2):
+        run_manual("OpenAI Agents", model=Scripted(refunds(relay.order, LARGE)), store=saved.append, load=lambda: saved[-1])
+    assert relay.amounts() == [LARGE]
+    assert capsys.readouterr().out == "paid 4500\nThis call already ran and succeeded. Do not repeat it.\n"
 
 
 @pytest.mark.parametrize("function", [refund, async_refund])

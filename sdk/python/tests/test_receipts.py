@@ -60,6 +60,11 @@ def test_a_refused_receipt_is_not_used_up_and_a_store_must_say_true():
     assert result_of(verifier_for(GOOD, use=lambda *_: "a cursor"), GOOD) == "repeated"
 
 
+def test_a_list_of_pairs_is_not_the_object_that_was_released():
+    pairs = [list(member) for member in json.loads(GOOD["arguments"]).items()]
+    assert result_of(verifier_for(GOOD), GOOD | {"arguments": pairs}) == "changed"
+
+
 def test_keys_are_fetched_again_when_unknown_or_old_but_not_too_often(relay):
     now = 0
     verifier = Verifier(issuer=relay.url, audience="payments", use=store(), now=lambda: now)
@@ -80,7 +85,7 @@ def test_the_manuals_target_accepts_a_real_receipt_once(portal, relay, capsys):
     numbers = [Decimal(f"{seeded.randrange(10 ** seeded.randrange(1, 25))}e{seeded.randrange(-30, 30)}") for _ in range(300)]
     body = {"order": relay.order, "amount": LARGE, "details": [*numbers, *map(float, numbers)]}
     relay.on("waiting", portal.approve)
-    receipt = Countersign().gate(lambda **_: current_release().receipt, tool="refund")(**body)
+    receipt = Countersign().gate(lambda **_: current_release().receipt, tool="refund", operation_key=relay.order)(**body)
     db = sqlite3.connect(":memory:")
     db.execute("CREATE TABLE used_receipts (jti TEXT PRIMARY KEY, exp INTEGER)")
     target = {"db": db, "portal_url": portal.url, "headers": {HEADER: receipt}, "body": body}

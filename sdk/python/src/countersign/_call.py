@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from . import _json
-from ._errors import CountersignError, NoEffect, Pending, Refused, unexpected_reply
+from ._errors import CountersignError, NoEffect, OutcomeUnknown, Pending, Refused, unexpected_reply
 from ._history import amendment_note, explain
 from ._options import Arguments, Options, fields_of
 from ._portal import Portal, log
@@ -109,7 +109,7 @@ class Call:
                 return await self._attempt(release)
             except Refused as refused:
                 if refused.code != "amended":
-                    raise await explain(self._portal, self._waiter, refused) from None
+                    raise await explain(self._portal, self._waiter, refused, self._fields) from None
                 self._follow(refused)
 
     def _follow(self, refused: Refused) -> None:
@@ -189,6 +189,11 @@ class Call:
                 status, error.reported = error.status, True
             # The error's text may hold a secret.
             await self._report(release.execution_id, status, f"The function raised {type(error).__name__}.")
+            if status == "unknown" and isinstance(error, CountersignError | NoEffect):
+                # An inner gate's error would be taken to mean that this function changed nothing.
+                detail = f"It started, and a call inside it was stopped: {error}"
+                verdict = {"code": "outcome_unknown", "detail": detail, "execution_id": release.execution_id}
+                raise OutcomeUnknown(verdict) from error
             raise
         finally:
             _current.reset(token)

@@ -35,9 +35,15 @@ class Countersign:
     ) -> F | Callable[[F], F]:
         """Makes a function, sync or async, run only when the portal releases its call.
 
-        Its parameters are the call's arguments, except those that `omit` names.
+        Its parameters are the call's arguments, except those that `omit` names. `operation_key` names one payment or
+        deployment, and must be the same after a restart.
         """
         check_names(options, Options)
+        if "operation_key" not in options:
+            raise TypeError(
+                "A gate needs an operation_key that is the same after a restart, so that a restart does not repeat the call. "
+                "For example: operation_key=lambda call: f\"refund-{call['order']}\""
+            )
         if function is None:
             return lambda function: self.gate(function, omit=omit, **options)
         check_gateable(function)
@@ -56,7 +62,8 @@ class Countersign:
         async def gated_async(*args: Any, **kwargs: Any) -> Any:
             return await call(Async(options.get("cancel")), args, kwargs).run()
 
-        return cast(F, functools.wraps(function)(gated_async if inspect.iscoroutinefunction(function) else gated))
+        is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
+        return cast(F, functools.wraps(function)(gated_async if is_async else gated))
 
     def report(self, execution_id: str, status: Literal["succeeded", "failed", "not_submitted"], detail: str = "") -> None:
         """Settles an unknown outcome, once the target has shown what happened."""

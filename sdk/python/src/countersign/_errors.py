@@ -6,7 +6,7 @@ from typing import Any
 
 
 class CountersignError(Exception):
-    """The gate did not start the function."""
+    """The base of the gate's errors."""
 
 
 class InvalidArguments(CountersignError, ValueError):
@@ -87,10 +87,10 @@ class AlreadyRan(Refused):
 
 
 class OutcomeUnknown(Refused):
-    """An earlier attempt may have taken effect. `execution_id` is the release to settle."""
+    """The call may have taken effect. `execution_id` is the release to settle."""
 
     def __str__(self) -> str:
-        return f"This call may already have taken effect, so it was not run again. {self.detail}"
+        return f"This call may already have taken effect. Do not run it again. {self.detail}"
 
 
 class NoEffect(Exception):

@@ -5,6 +5,7 @@ import dataclasses
 from collections.abc import Callable, Mapping
 from datetime import date, time, timedelta
 from enum import Enum
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network
 from pathlib import PurePath
 from typing import Any
 from uuid import UUID
@@ -42,6 +43,8 @@ def _plain(value: Any) -> Any:
     match value:
         case Enum():
             return _plain(value.value)
+        case dict() if all(type(key) is int for key in value):
+            return {str(key): _plain(item) for key, item in value.items()}
         case BaseModel() | dict():
             return {_plain(key): _plain(item) for key, item in dict(value).items()}
         case list() | tuple():
@@ -50,6 +53,8 @@ def _plain(value: Any) -> Any:
             return sorted(map(_plain, value), key=_json.encode)
         case date() | time() | timedelta() | UUID() | PurePath() | AnyUrl():
             return to_jsonable_python(value)
+        case IPv4Address() | IPv4Network() | IPv6Address() | IPv6Network():
+            return str(value)
         case _ if dataclasses.is_dataclass(value):
             return {field.name: _plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
     return value

@@ -3,7 +3,7 @@
 import copy
 import threading
 from collections.abc import Awaitable, Callable, Mapping
-from typing import Any, TypedDict
+from typing import Any, Required, TypedDict
 
 from ._errors import InvalidArguments, Pending
 
@@ -25,8 +25,8 @@ class CommonOptions(TypedDict, total=False):
 
 class Options(CommonOptions, total=False):
     on_behalf_of: Text
+    operation_key: Required[Text]
     run_id: Text
-    operation_key: Text
     renew: bool
     wait: float | None
     cancel: threading.Event
@@ -51,4 +51,4 @@ def fields_of(options: Mapping[str, Any], arguments: Arguments) -> dict[str, Any
             if not isinstance(value, str) or (not value and name != "prompt"):
                 raise InvalidArguments(f"The option {name} must be a string that is not empty.")
             fields[name] = value
-    return fields
+    return {"run_id": fields["operation_key"]} | fields

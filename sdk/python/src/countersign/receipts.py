@@ -162,7 +162,9 @@ class Verifier:
 
 def operation_hash(client_profile: str, tool: str, arguments: CallArguments) -> str:
     """Computes a call's hash as the portal does, or raises ValueError."""
-    value = _json.decode(arguments or "{}") if isinstance(arguments, str | bytes) else dict(arguments)
+    value = _json.decode(arguments or "{}") if isinstance(arguments, str | bytes) else arguments
+    if isinstance(value, Mapping):
+        value = dict(value)
     call = _json.encode({"arguments": value, "client_profile": client_profile, "tool": tool}, depth=-1)
     return hashlib.sha256(call.encode()).hexdigest()
 

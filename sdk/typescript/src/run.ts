@@ -1,4 +1,4 @@
-import { Failed, InvalidCall, NotSubmitted, OutcomeUnknown, Refused, Unavailable } from './errors.js';
+import { CountersignError, Failed, NotSubmitted, OutcomeUnknown } from './errors.js';
 import type { Effect, GateOptions, Release, Report } from './options.js';
 import type { Portal } from './portal.js';
 
@@ -32,12 +32,13 @@ export async function run<Args, Result>(
   try {
     result = await effect(args, release);
     if (/Generator]$/.test(Object.prototype.toString.call(result))) {
-      throw new InvalidCall('A gated function cannot be a generator, since its work would come after its report.');
+      throw new TypeError('A gated function cannot be a generator, since its work would come after its report.');
     }
   } catch (error) {
-    await tell(portal, executionId, reportOf(error), options);
-    if (!(error instanceof Refused || error instanceof Unavailable)) throw error;
-    // An inner gate's refusal would be taken to mean that this function was never started.
+    const report = reportOf(error);
+    await tell(portal, executionId, report, options);
+    if (report.status !== 'unknown' || !(error instanceof CountersignError)) throw error;
+    // An inner gate's error would be taken to mean that this function changed nothing.
     const detail = `This call started, and may have taken effect. A call inside it was stopped: ${error.message}`;
     throw new OutcomeUnknown({ code: 'outcome_unknown', detail, execution_id: executionId });
   }

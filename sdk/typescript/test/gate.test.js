@@ -200,19 +200,16 @@ for (const [Thrown, status] of [
 
 test("an inner gate's error says nothing about the outer function", async t => {
   const inner = gated(t, { effect: () => Promise.reject(new NotSubmitted('No')) });
-  for (const [to, Thrown] of [
-    [inner.to, NotSubmitted],
-    ['nobody', OutcomeUnknown],
-  ]) {
+  for (const to of [inner.to, 'nobody', Number.NaN]) {
     const outer = gated(t, { effect: () => inner.pay({ to, amount: 1 }, { operationKey: randomUUID() }) });
-    await assert.rejects(outer.pay({ to: outer.to, amount: 1 }, outer.step), Thrown);
+    await assert.rejects(outer.pay({ to: outer.to, amount: 1 }, outer.step), OutcomeUnknown);
     assert.deepEqual(await portal.outcomes(outer.to), ['unknown']);
   }
 });
 
 test('a generator is never reported as succeeded', async t => {
   const { pay, to, step } = gated(t, { effect: () => (async function* () {})() });
-  await assert.rejects(pay({ to, amount: 1 }, step), InvalidCall);
+  await assert.rejects(pay({ to, amount: 1 }, step), /cannot be a generator/);
   assert.deepEqual(await portal.outcomes(to), ['unknown']);
 });
 

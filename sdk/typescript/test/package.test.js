@@ -14,7 +14,20 @@ import { startPortal, temporaryFolder } from './support/portal.js';
 import { newJob } from './support/scenarios.js';
 
 const source = join(import.meta.dirname, '..');
+const npmIn =
+  cwd =>
+  (...args) =>
+    execFileSync('npm', [...args, '--offline', '--ignore-scripts', '--loglevel=error'], { cwd, encoding: 'utf8' });
 const requestAt = url => ({ approvalId: url.split('/').at(-1) });
+
+test('the package installs beside any version of a framework', t => {
+  const [project, framework] = [temporaryFolder(t), temporaryFolder(t)];
+  writeFileSync(join(project, 'package.json'), '{}');
+  writeFileSync(join(framework, 'package.json'), '{"name":"ai","version":"6.0.0"}');
+  const npm = npmIn(project);
+  npm('install', '--no-audit', ...npm('pack', framework, source).trim().split('\n'));
+  assert.match(npm('ls', '--parseable'), /ai\n.*countersign\n/);
+});
 
 test('the installed package', async t => {
   const portal = await startPortal();
@@ -22,7 +35,7 @@ test('the installed package', async t => {
   Object.assign(process.env, { PORTAL_URL: portal.url, PORTAL_CLIENT_KEY: portal.key });
   const project = temporaryFolder(t);
   writeFileSync(join(project, 'package.json'), '{"type":"module"}');
-  const npm = (...args) => execFileSync('npm', [...args, '--offline', '--ignore-scripts', '--silent'], { cwd: project, encoding: 'utf8' });
+  const npm = npmIn(project);
   npm('install', '--no-audit', npm('pack', source).trim());
   cpSync(join(project, 'node_modules/countersign/examples/refund.ts'), join(project, 'refund.ts'));
 

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 )
@@ -67,9 +68,9 @@ const (
 // PortalKeys fetches a portal's keys when they are first needed, and again when they are five minutes old or a
 // receipt names an unknown one. It is safe for concurrent use.
 type PortalKeys struct {
-	// URL is the portal's address, with no slash at the end.
+	// URL is the portal's address.
 	URL string
-	// HTTP defaults to [http.DefaultClient].
+	// HTTP defaults to [http.DefaultClient]. No redirect is followed.
 	HTTP *http.Client
 
 	mu             sync.Mutex
@@ -99,11 +100,14 @@ func (p *PortalKeys) fetch(ctx context.Context) error {
 	// Other callers share the result, so this one's leaving must not fail it.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), fetchTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, p.URL+KeysPath, nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimRight(p.URL, "/")+KeysPath, nil)
 	if err != nil {
 		return err
 	}
-	response, err := cmp.Or(p.HTTP, http.DefaultClient).Do(request)
+	// Whatever a redirect leads to is not the portal, so its keys must not be trusted.
+	client := *cmp.Or(p.HTTP, http.DefaultClient)
+	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	response, err := client.Do(request)
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ type Store interface {
 
 // Verifier checks receipts for one target. Every field but Now is required.
 type Verifier struct {
-	// Issuer is the portal's URL, with no slash at the end. Audience is the name that the policy gives this target.
+	// Issuer is the portal's URL. Audience is the name that the policy gives this target.
 	Issuer, Audience string
 	Keys             Keys
 	Store            Store
@@ -108,7 +108,7 @@ func (v Verifier) check(claims Claims, tool string, arguments json.RawMessage) e
 		now = v.Now
 	}
 	switch {
-	case claims.Issuer != v.Issuer:
+	case claims.Issuer != strings.TrimRight(v.Issuer, "/"):
 		return ErrIssuer
 	case claims.Audience != v.Audience:
 		return ErrAudience
@@ -137,7 +137,8 @@ func (v Verifier) signedClaims(ctx context.Context, receipt string) (Claims, err
 	}
 	var head header
 	parts := strings.SplitN(receipt, ".", 4)
-	if len(parts) != 3 || !decode(parts[0], &head) || head.Algorithm != algorithm {
+	// The base64 decoder would skip a line break.
+	if len(parts) != 3 || strings.ContainsAny(receipt, "\r\n") || !decode(parts[0], &head) || head.Algorithm != algorithm {
 		return Claims{}, ErrInvalid
 	}
 	key, err := v.Keys.Find(ctx, head.KeyID)

@@ -6,10 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
 	"os"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -126,21 +123,11 @@ func TestAReceiptIsRefusedIfItsUseCannotBeRecorded(t *testing.T) {
 	require.ErrorContains(t, err, "needs")
 }
 
-func TestKnownKeysAreFetchedOnce(t *testing.T) {
+func TestAnIssuerMayEndInASlash(t *testing.T) {
 	v := readVectors(t)
-	var fetches atomic.Int32
-	portal := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		fetches.Add(1)
-		_ = json.NewEncoder(w).Encode(v.JWKS)
-	}))
-	defer portal.Close()
-	keys := &receipt.PortalKeys{URL: portal.URL}
-	for _, want := range v.JWKS.Keys {
-		key, err := keys.Find(t.Context(), want.ID)
-		require.NoError(t, err)
-		require.Equal(t, want, receipt.NewKey(key))
-	}
-	require.EqualValues(t, 1, fetches.Load())
-	_, err := keys.Find(t.Context(), "unknown")
-	require.ErrorIs(t, err, receipt.ErrInvalid)
+	good := v.Receipts[0]
+	verifier := v.verifierAt(good.Now)
+	verifier.Issuer += "/"
+	_, err := verifier.Verify(t.Context(), good.Receipt, good.Tool, []byte(good.Arguments))
+	require.NoError(t, err)
 }

@@ -38,6 +38,7 @@ func payments(t *testing.T) (url string, refunded *atomic.Int64) {
 	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
 	listening := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		assert.Empty(t, r.Header.Get("Countersign-Key"), "the key reached the server")
+		assert.Empty(t, r.Header.Get("Upgrade"), "the server was asked for a tunnel, whose messages nobody would check")
 		handler.ServeHTTP(w, r)
 	}))
 	t.Cleanup(listening.Close)
@@ -105,6 +106,15 @@ func TestARefundPassesTraefikOnlyAfterApprovalAndOnce(t *testing.T) {
 	require.NoError(t, call(45))
 	require.ErrorContains(t, call(45), "approved and released before")
 	require.EqualValues(t, 45, refunded.Load())
+}
+
+// Traefik does not show the portal this header, so the recipe itself must deal with it.
+func TestTraefikAsksTheServerForNoOtherProtocol(t *testing.T) {
+	t.Parallel()
+	portal := portaltest.Start(t)
+	server, _ := payments(t)
+	agent := portal.Client("agent").At(traefik(t, portal, server)).With("Connection", "Upgrade").With("Upgrade", "h2c")
+	require.Contains(t, agent.With("Accept", "text/event-stream").Get("/mcp").Body, "Mcp-Session-Id", "this is the server's own refusal")
 }
 
 func TestATraefikThatForwardsNoBodyPassesNoCall(t *testing.T) {

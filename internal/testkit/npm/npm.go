@@ -42,7 +42,7 @@ func Install(t testing.TB, dir string) string {
 	return dir
 }
 
-// Path resolves a name inside node_modules, such as "axe-core/axe.min.js" or ".bin/tsx".
+// Path resolves a name inside node_modules, such as "axe-core/axe.min.js".
 func Path(t testing.TB, name string) string {
 	t.Helper()
 	path := filepath.Join(Dir(t), "node_modules", name)

@@ -8,15 +8,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/internal/testkit/npm"
+	"github.com/countersign-portal/countersign/internal/testkit/tools"
 )
 
 func TestThePinnedPackagesLoadOnThisNode(t *testing.T) {
 	t.Parallel()
 	const script = `Promise.all([import("oidc-provider"), import("@modelcontextprotocol/sdk/client/index.js")])
-		.then(([oidc, mcp]): void => console.log(oidc.default.name, mcp.Client.name))`
-	cmd := exec.CommandContext(t.Context(), npm.Path(t, ".bin/tsx"), "--no-cache", "--eval", script)
+		.then(([oidc, mcp]) => console.log(oidc.default.name, mcp.Client.name))`
+	cmd := exec.CommandContext(t.Context(), tools.Path(t, "node"), "--eval", script)
 	cmd.Dir = npm.Dir(t)
-	cmd.Env = append(cmd.Environ(), "TMPDIR="+t.TempDir())
 	output, err := cmd.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	assert.Contains(t, string(output), "Provider Client")

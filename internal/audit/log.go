@@ -9,8 +9,7 @@ import (
 )
 
 // Subscriber acts on an event inside its transaction, as by queueing a job. It runs on the gate's hot path,
-// so it returns at once for types that it has no use for. It must not count on CallAllowed: most of those
-// events are only recorded.
+// so it returns at once for types that it has no use for.
 type Subscriber func(*database.Tx, Event) error
 
 // Log writes events. Its zero value is ready to use.
@@ -39,8 +38,7 @@ func (Row) TableName() string { return "events" }
 
 var insertRows = database.Inserter[Row]()
 
-// Record writes events in tx without handing them to the subscribers.
-func Record(tx *database.Tx, events ...Event) error {
+func record(tx *database.Tx, events []Event) error {
 	rows := make([]*Row, len(events))
 	for i, event := range events {
 		payload, err := json.Marshal(event.Payload)
@@ -63,12 +61,13 @@ func orNull(id string) *string {
 	return &id
 }
 
-// Emit records event in tx, so that the change and its record commit together or not at all.
-func (l *Log) Emit(tx *database.Tx, event Event) error {
-	if err := Record(tx, event); err != nil {
-		return err
+// Emit records one or more events in tx, so that a change and its record commit together or not at all.
+func (l *Log) Emit(tx *database.Tx, events ...Event) error {
+	err := record(tx, events)
+	for i := 0; err == nil && i < len(events); i++ {
+		err = l.Publish(tx, events[i])
 	}
-	return l.Publish(tx, event)
+	return err
 }
 
 // Publish hands the subscribers an event that has been recorded.

@@ -39,12 +39,12 @@ type evaluation struct {
 func (g *Gate) answer(ctx context.Context, caller identity.Caller, attempt *approval.Attempt) (*Answer, error) {
 	started := time.Now()
 	e := &evaluation{Gate: g, caller: caller, attempt: attempt, groupsMaxAge: g.people.MaxAge()}
-	if answered, err := e.releaseIfAllowed(ctx); err != nil {
+	if answered, err := e.judgeInGroup(ctx); err != nil {
 		return nil, err
 	} else if answered {
 		return e.result()
 	}
-	if err := e.judgeWithLocks(ctx); err != nil {
+	if err := e.judgeAlone(ctx); err != nil {
 		return nil, err
 	}
 	if e.judgement.Result != approval.ConfirmRoles {
@@ -53,7 +53,7 @@ func (g *Gate) answer(ctx context.Context, caller identity.Caller, attempt *appr
 	// The release depends on approvers' groups that are too old. The provider is asked once, outside any transaction.
 	unverified := g.refresh(ctx, e.judgement.Refresh)
 	e.groupsMaxAge = g.lifecycle.FreshSince(started)
-	if err := e.judgeWithLocks(ctx); err != nil {
+	if err := e.judgeAlone(ctx); err != nil {
 		return nil, err
 	}
 	if e.judgement.Result == approval.ConfirmRoles {
@@ -62,9 +62,9 @@ func (g *Gate) answer(ctx context.Context, caller identity.Caller, attempt *appr
 	return e.result()
 }
 
-// judgeWithLocks judges in a transaction. A request that is under an older policy is re-routed first.
+// judgeAlone judges in a transaction of its own. A request that is under an older policy is re-routed first.
 // A release that lost a race for the room under a limit is judged again.
-func (e *evaluation) judgeWithLocks(ctx context.Context) error {
+func (e *evaluation) judgeAlone(ctx context.Context) error {
 	for {
 		switch err := e.lifecycle.Transact(ctx, e.judge); {
 		case store.RoomTaken(err):

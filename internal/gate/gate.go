@@ -27,12 +27,12 @@ type Gate struct {
 	lifecycle *lifecycle.Service
 	people    *identity.People
 	config    Config
-	allowed   *database.Grouper[allowedCall, approval.Judgement]
+	groups    *database.Grouper[*groupedAttempt, *approval.Judgement]
 }
 
 // New returns a gate.
 func New(db *database.DB, approvals *lifecycle.Service, people *identity.People, config Config) *Gate {
 	g := &Gate{db: db, lifecycle: approvals, people: people, config: config}
-	g.allowed = database.NewGrouper(g.judgeAllowed)
+	g.groups = database.NewGrouper(g.judgeGroup)
 	return g
 }

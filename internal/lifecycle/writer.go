@@ -49,6 +49,11 @@ func (s *Service) Writer(tx *database.Tx, actor audit.Actor) *Writer {
 	return &Writer{Tx: tx, events: s.events, Actor: actor}
 }
 
+// Emit writes the events of several actors.
+func (s *Service) Emit(tx *database.Tx, events ...audit.Event) error {
+	return s.events.Emit(tx, events...)
+}
+
 // Emit writes an audit event.
 func (w *Writer) Emit(kind audit.Type, payload audit.Payload) { w.emitBy(w.Actor, kind, payload) }
 

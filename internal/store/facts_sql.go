@@ -16,7 +16,7 @@ import (
 // attemptShape is which keys an attempt carries. The text of its statements depends on nothing else.
 type attemptShape struct {
 	attemptID, approvalID, operationKey, idempotencyKey, onBehalfOf, runID bool
-	// These are for an allowed call, whose match is known before its facts are read.
+	// These are for a grouped attempt, whose match is known before its facts are read.
 	withoutLocks, mayBeHeld bool
 }
 
@@ -36,7 +36,7 @@ var (
 // attemptArgs is the arguments of the statements in this file, and of lockCall.
 func attemptArgs(attempt *approval.Attempt) database.Args {
 	return database.Args{
-		"client_id": attempt.ClientID, "key_id": attempt.KeyID, "key_person_id": orNull(attempt.KeyPersonID),
+		"client_id": attempt.ClientID, "key_id": attempt.KeyID, "key_person_id": attempt.KeyPersonID,
 		"on_behalf_of": attempt.OnBehalfOf, "denied_for": deniedFor(attempt.Origin), "run_id": attempt.RunID,
 		"approval_id": attempt.ApprovalID, "action_id": attempt.ActionID, "hash": attempt.Hash, "hashes": attempt.Hashes(),
 		"call_key": attempt.CallKey(), "attempt_key": attempt.AttemptKey(),
@@ -98,8 +98,8 @@ type callHistory struct {
 	replay, spent, unsettled jsonColumn[*executionRow]
 	pauses                   jsonColumn[[]approval.Pause]
 	observing                bool
-	// needsLocks is read only without locks. It says that the call has an open approval, or may be held.
-	needsLocks bool
+	// needsMore is for a grouped attempt. It says that a denial may hold the call, or that it has an open approval that was not read.
+	needsMore bool
 }
 
 func callHistorySQL(shape attemptShape) string {
@@ -111,13 +111,13 @@ func callHistorySQL(shape attemptShape) string {
 		return `(SELECT execution_json(e) FROM executions e WHERE ` + condition + ` LIMIT 1)`
 	}
 	var (
-		requester               = `(SELECT NULL::uuid AS person, false AS inactive, '{}'::text[] AS addresses)`
-		runCanceled, needsLocks = "false", "false"
-		replay, spent           = "NULL::json", "NULL::json"
-		observing               = `EXISTS (SELECT FROM observations WHERE client_id = @client_id AND ends_at > clock.now)`
+		requester              = `(SELECT NULL::uuid AS person, false AS inactive, '{}'::text[] AS addresses)`
+		runCanceled, needsMore = "false", "false"
+		replay, spent          = "NULL::json", "NULL::json"
+		observing              = `EXISTS (SELECT FROM observations WHERE client_id = @client_id AND ends_at > clock.now)`
 	)
 	if shape.onBehalfOf {
-		requester = `beneficiary_of(@on_behalf_of, @key_person_id)`
+		requester = `beneficiary_of(@on_behalf_of, nullif(@key_person_id, '')::uuid)`
 	}
 	if shape.runID {
 		runCanceled = `EXISTS (SELECT FROM canceled_runs WHERE client_id = @client_id AND run_id = @run_id)`
@@ -132,10 +132,10 @@ func callHistorySQL(shape attemptShape) string {
 		spent += ", " + execution(hasOperationKey+mayHaveRun)
 	}
 	if shape.withoutLocks {
-		observing, needsLocks = "false", `EXISTS (SELECT FROM approvals WHERE call_key = @call_key AND settled_at IS NULL)`
+		observing, needsMore = "false", `EXISTS (SELECT FROM approvals WHERE call_key = @call_key AND settled_at IS NULL)`
 	}
 	if shape.mayBeHeld {
-		needsLocks += ` OR EXISTS (SELECT FROM approvals a WHERE ` + mayHold + `)`
+		needsMore += ` OR EXISTS (SELECT FROM approvals a WHERE ` + mayHold + `)`
 	}
 	return `SELECT clock.now, coalesce(requester.person::text, ''), requester.inactive, ` + currentPolicyVersion + `,
 		EXISTS (SELECT FROM client_keys WHERE id = @key_id AND key_works(revoked_at, expires_at)),
@@ -150,13 +150,13 @@ func callHistorySQL(shape attemptShape) string {
 		(SELECT json_agg(json_build_object('tool', tool, 'paused_by', paused_by, 'reason', reason)) FROM pauses
 			WHERE coalesce(client_id = @client_id, true) AND (lower(on_behalf_of) IN ('', @denied_for::text)
 				OR coalesce(person_id = requester.person, lower(on_behalf_of) = ANY (requester.addresses)))),
-		` + observing + `, ` + needsLocks + `
+		` + observing + `, ` + needsMore + `
 		FROM (SELECT portal_now() AS now) clock, ` + requester + ` requester`
 }
 
 func (h *callHistory) scan(row pgx.Row) error {
 	return row.Scan(&h.now, &h.requester.PersonID, &h.requester.Inactive, &h.policyVersion,
-		&h.keyWorks, &h.runCanceled, &h.deniedBy, &h.replay, &h.spent, &h.unsettled, &h.pauses, &h.observing, &h.needsLocks)
+		&h.keyWorks, &h.runCanceled, &h.deniedBy, &h.replay, &h.spent, &h.unsettled, &h.pauses, &h.observing, &h.needsMore)
 }
 
 func (h *callHistory) facts() (approval.Facts, error) {

@@ -23,18 +23,25 @@ import (
 // identity.Change takes a lock of its own after the first. Where it does not hold releases it may take these out of
 // order, so it waits for none for long, and tries again.
 //
+// A group of attempts takes 2 to 4 in any order, but only if it need not wait.
+//
 // All but the rows are advisory locks that last until the transaction ends. The last argument of each hash keeps the
 // kinds of lock apart.
 const (
 	shareReleaseLock = database.ShareReleaseLock
 
-	// An empty operation key takes no lock.
-	lockCall = shareReleaseLock + `,
-		pg_advisory_xact_lock_shared(hashtextextended(@client_id::text, 1)),
-		pg_advisory_xact_lock(hashtextextended(@client_id::text || @run_id || nullif(@operation_key, ''), 2)),
-		pg_advisory_xact_lock(hashtextextended(@client_id::text || @hash, 3))`
+	clientLock       = `(hashtextextended(@client_id::text, 1))`
+	operationKeyLock = `(hashtextextended(@client_id::text || @run_id || nullif(@operation_key, ''), 2))`
+	operationLock    = `(hashtextextended(@client_id::text || @hash, 3))`
 
-	lockClient               = `SELECT pg_advisory_xact_lock(hashtextextended(@client_id::text, 1))`
+	// An empty operation key takes no lock.
+	lockCall = shareReleaseLock + `, pg_advisory_xact_lock_shared` + clientLock +
+		`, pg_advisory_xact_lock` + operationKeyLock + `, pg_advisory_xact_lock` + operationLock
+	// tryLockCall says whether it got them all, and waits for none.
+	tryLockCall = `SELECT pg_try_advisory_xact_lock_shared` + clientLock +
+		` AND pg_try_advisory_xact_lock` + operationKeyLock + ` IS NOT FALSE AND pg_try_advisory_xact_lock` + operationLock
+
+	lockClient               = `SELECT pg_advisory_xact_lock` + clientLock
 	lockClientOfApproval     = `SELECT pg_advisory_xact_lock(hashtextextended(client_id::text, 1)) FROM approvals WHERE id = @id`
 	lockOperationOfExecution = `SELECT pg_advisory_xact_lock(hashtextextended(client_id::text || operation_hash, 3)) FROM executions WHERE id = @id`
 	lockPendingCount         = `SELECT pg_advisory_xact_lock(hashtextextended(@client_id::text, 4))`

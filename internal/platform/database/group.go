@@ -24,8 +24,12 @@ const (
 // Grouper does the jobs of concurrent callers together, so that they share statements, round trips and a commit. It
 // sets no timer: a group is whoever queued while the groups before it ran. So each job starts after its caller asked.
 type Grouper[Job, Result any] struct {
-	work    func(context.Context, []Job) ([]Result, error)
-	mutex   sync.Mutex
+	work   func(context.Context, []Job) ([]Result, error)
+	mutex  sync.Mutex
+	queues map[string]*groupQueue[Job, Result]
+}
+
+type groupQueue[Job, Result any] struct {
 	waiting []*groupMember[Job, Result]
 	running int
 }
@@ -38,21 +42,22 @@ type groupMember[Job, Result any] struct {
 }
 
 // NewGrouper takes work that returns a result for each job, in order, and uses one connection at a time. A caller may
-// leave while it runs, so it must change nothing that a job points to.
+// leave while it runs, so a job must point to nothing that both of them use, unless neither changes it.
 func NewGrouper[Job, Result any](work func(context.Context, []Job) ([]Result, error)) *Grouper[Job, Result] {
-	return &Grouper[Job, Result]{work: work}
+	return &Grouper[Job, Result]{work: work, queues: map[string]*groupQueue[Job, Result]{}}
 }
 
-// Do returns when ctx ends, though a job that has started by then may still commit.
-func (g *Grouper[Job, Result]) Do(ctx context.Context, job Job) (result Result, err error) {
+// Do groups a job with those that name the same queue. It returns when ctx ends, though a job that has started by then
+// may still commit.
+func (g *Grouper[Job, Result]) Do(ctx context.Context, queue string, job Job) (result Result, err error) {
 	if err := ctx.Err(); err != nil {
 		return result, err
 	}
 	me := &groupMember[Job, Result]{job: job, done: make(chan struct{})}
-	g.join(me)
+	joined := g.join(queue, me)
 	select {
 	case <-ctx.Done():
-		g.leave(me)
+		g.leave(joined, me)
 		return result, ctx.Err()
 	case <-me.done:
 	}
@@ -67,37 +72,43 @@ func (g *Grouper[Job, Result]) Do(ctx context.Context, job Job) (result Result, 
 	return results[0], nil
 }
 
-func (g *Grouper[Job, Result]) join(member *groupMember[Job, Result]) {
+func (g *Grouper[Job, Result]) join(name string, member *groupMember[Job, Result]) *groupQueue[Job, Result] {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	g.waiting = append(g.waiting, member)
-	if g.running < groupsAtOnce {
-		g.running++
+	queue := g.queues[name]
+	if queue == nil {
+		queue = &groupQueue[Job, Result]{}
+		g.queues[name] = queue
+	}
+	queue.waiting = append(queue.waiting, member)
+	if queue.running < groupsAtOnce {
+		queue.running++
 		go func() {
-			for group := g.next(); len(group) > 0; group = g.next() {
+			for group := g.next(queue); len(group) > 0; group = g.next(queue) {
 				g.run(group)
 			}
 		}()
 	}
+	return queue
 }
 
-func (g *Grouper[Job, Result]) leave(member *groupMember[Job, Result]) {
+func (g *Grouper[Job, Result]) leave(queue *groupQueue[Job, Result], member *groupMember[Job, Result]) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	if at := slices.Index(g.waiting, member); at >= 0 {
-		g.waiting = slices.Delete(g.waiting, at, at+1)
+	if at := slices.Index(queue.waiting, member); at >= 0 {
+		queue.waiting = slices.Delete(queue.waiting, at, at+1)
 	}
 }
 
 // next takes the next group. If there is none, the goroutine that asked must end.
-func (g *Grouper[Job, Result]) next() []*groupMember[Job, Result] {
+func (g *Grouper[Job, Result]) next(queue *groupQueue[Job, Result]) []*groupMember[Job, Result] {
 	// Requests that are ready to run get the chance to join.
 	runtime.Gosched()
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	group := slices.Clone(g.waiting[:min(len(g.waiting), maxGroupSize)])
-	if g.waiting = slices.Delete(g.waiting, 0, len(group)); len(group) == 0 {
-		g.running--
+	group := slices.Clone(queue.waiting[:min(len(queue.waiting), maxGroupSize)])
+	if queue.waiting = slices.Delete(queue.waiting, 0, len(group)); len(group) == 0 {
+		queue.running--
 	}
 	return group
 }

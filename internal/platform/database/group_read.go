@@ -19,7 +19,7 @@ const ReusePlans = `set_config('plan_cache_mode', 'force_generic_plan', true)`
 // GroupRead is QueryRow for a brief read that every request makes. It shares a round trip with the other reads that
 // arrive at the same time, and those that are the same share one answer.
 func (db *DB) GroupRead(ctx context.Context, query string, args ...any) pgx.Row {
-	row, err := db.reads.Do(ctx, Statement{SQL: query, Args: args})
+	row, err := db.reads.Do(ctx, "", Statement{SQL: query, Args: args})
 	if err != nil {
 		return &copiedRow{err: err}
 	}

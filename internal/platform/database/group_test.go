@@ -46,7 +46,7 @@ func TestGroupedWritesCommitTogether(t *testing.T) {
 	db := withNumbers(t)
 	commit := committer(db)
 	together(func(i int) {
-		size, err := commit.Do(t.Context(), []database.Statement{inserting(i)})
+		size, err := commit.Do(t.Context(), "", []database.Statement{inserting(i)})
 		assert.NoError(t, err)
 		assert.Positive(t, size)
 	})
@@ -72,7 +72,7 @@ func TestAGroupedWriteFailsAloneAndWhole(t *testing.T) {
 		case 2:
 			writes = append(writes, inserting(struct{ NotANumber bool }{}))
 		}
-		_, err := commit.Do(t.Context(), writes)
+		_, err := commit.Do(t.Context(), "", writes)
 		assert.Equal(t, i%3 == 0, err == nil, "%d: %v", i, err)
 	})
 	assert.Equal(t, kept, numbers(t, db))

@@ -18,14 +18,14 @@ type Statement struct {
 }
 
 // Memoized remembers the SQL that build makes for each of a few variants.
-func Memoized[Variant comparable](build func(Variant) string) func(Variant) string {
+func Memoized[Variant comparable, SQL any](build func(Variant) SQL) func(Variant) SQL {
 	var built sync.Map
-	return func(variant Variant) string {
+	return func(variant Variant) SQL {
 		sql, ok := built.Load(variant)
 		if !ok {
 			sql, _ = built.LoadOrStore(variant, build(variant))
 		}
-		return sql.(string)
+		return sql.(SQL)
 	}
 }
 

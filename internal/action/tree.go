@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -40,11 +41,20 @@ func (j JSON) tree() node {
 
 type parser struct {
 	source  string
-	decoder *jsontext.Decoder
+	buffer  bytes.Buffer
+	decoder jsontext.Decoder
 }
 
+// Each call is parsed several times, and a new decoder costs more than parsing a small one.
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
 func parse(source string) (node, error) {
-	p := parser{source, jsontext.NewDecoder(bytes.NewBufferString(source))}
+	p := parsers.Get().(*parser)
+	defer parsers.Put(p)
+	p.source = source
+	p.buffer.Reset()
+	p.buffer.WriteString(source)
+	p.decoder.Reset(&p.buffer)
 	root, err := p.value()
 	if err != nil {
 		return node{}, explain(err)
@@ -55,7 +65,7 @@ func parse(source string) (node, error) {
 	return root, nil
 }
 
-func (p parser) value() (node, error) {
+func (p *parser) value() (node, error) {
 	kind := p.decoder.PeekKind()
 	if kind == '{' || kind == '[' {
 		return p.container(kind)
@@ -64,7 +74,7 @@ func (p parser) value() (node, error) {
 	return node{text: p.since(p.offset() - len(raw))}, err
 }
 
-func (p parser) container(kind jsontext.Kind) (node, error) {
+func (p *parser) container(kind jsontext.Kind) (node, error) {
 	if p.decoder.StackDepth() >= MaxDepth {
 		return node{}, problem.New(problem.Invalid, "The JSON is nested more than %d levels deep.", MaxDepth)
 	}
@@ -98,9 +108,9 @@ func (p parser) container(kind jsontext.Kind) (node, error) {
 	return node{text: p.since(start), children: children, reordered: reordered}, err
 }
 
-func (p parser) offset() int { return int(p.decoder.InputOffset()) }
+func (p *parser) offset() int { return int(p.decoder.InputOffset()) }
 
-func (p parser) since(start int) JSON { return JSON(p.source[start:p.offset()]) }
+func (p *parser) since(start int) JSON { return JSON(p.source[start:p.offset()]) }
 
 func explain(err error) error {
 	if errors.Is(err, io.EOF) {

@@ -2,8 +2,6 @@ package approval
 
 import (
 	"fmt"
-	"strings"
-	"time"
 
 	"github.com/shopspring/decimal"
 
@@ -33,9 +31,9 @@ func (u LimitUse) Label() string {
 func (u LimitUse) Figures() string {
 	if u.Masked {
 		stands := map[bool]string{true: "goes over", false: "stays within"}[u.Over()]
-		return fmt.Sprintf("The amounts are masked. This %s the limit of %s in %s.", stands, FormatAmount(u.Max), FormatWindow(u.Per))
+		return fmt.Sprintf("The amounts are masked. This %s the limit of %s in %s.", stands, FormatAmount(u.Max), policy.FormatDuration(u.Per))
 	}
-	figures := fmt.Sprintf("%s of %s used in %s. This adds %s", FormatAmount(u.Used), FormatAmount(u.Max), FormatWindow(u.Per), FormatAmount(u.Amount))
+	figures := fmt.Sprintf("%s of %s used in %s. This adds %s", FormatAmount(u.Used), FormatAmount(u.Max), policy.FormatDuration(u.Per), FormatAmount(u.Amount))
 	left := u.Max.Sub(u.Used).Sub(u.Amount)
 	if u.Over() {
 		return figures + ", which goes " + FormatAmount(left.Neg()) + " over."
@@ -44,20 +42,4 @@ func (u LimitUse) Figures() string {
 }
 
 // FormatAmount writes an amount, zero or more, exactly and with its thousands apart.
-func FormatAmount(amount decimal.Decimal) string {
-	text := amount.String()
-	whole, _, _ := strings.Cut(text, ".")
-	for at := len(whole) - 3; at > 0; at -= 3 {
-		text = text[:at] + "," + text[at:]
-	}
-	return text
-}
-
-// FormatWindow writes a limit's window as a policy would.
-func FormatWindow(per time.Duration) string {
-	const day = 24 * time.Hour
-	if per > day && per%day == 0 {
-		return fmt.Sprintf("%dd", per/day)
-	}
-	return policy.FormatDuration(per)
-}
+func FormatAmount(amount decimal.Decimal) string { return policy.GroupThousands(amount.String()) }

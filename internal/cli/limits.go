@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/countersign-portal/countersign/client"
-	"github.com/countersign-portal/countersign/internal/approval"
+	"github.com/countersign-portal/countersign/internal/policy"
 )
 
 // Limits prints a table of the limits' totals.
@@ -55,7 +55,7 @@ func (c *Limits) describe(p *page, list client.LimitList) {
 	}
 }
 
-func window(seconds int) string { return approval.FormatWindow(time.Duration(seconds) * time.Second) }
+func window(seconds int) string { return policy.FormatDuration(time.Duration(seconds) * time.Second) }
 
 // describeEarlierCalls prints what a request owes to the calls before it: its holds, its limits and its subject.
 func describeEarlierCalls(p *page, review client.Review) {

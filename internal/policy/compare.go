@@ -156,11 +156,13 @@ func formatSeats(seats []Seat) string {
 
 func formatSet(values []string) string { return strings.Join(union(values, nil), ", ") }
 
-// FormatDuration writes 1h where Go would write 1h0m0s.
+// FormatDuration writes a duration as a policy would: 1h or 7d, where Go would write 1h0m0s or 168h0m0s.
 func FormatDuration(d time.Duration) string {
 	switch {
 	case d == 0:
 		return ""
+	case d > day && d%day == 0:
+		return fmt.Sprintf("%dd", d/day)
 	case d%time.Hour == 0:
 		return fmt.Sprintf("%dh", d/time.Hour)
 	case d%time.Minute == 0:

@@ -44,8 +44,8 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 
 // expression is compiled CEL.
 type expression struct {
-	source  string
-	program cel.Program
+	source, compact string
+	program         cel.Program
 	// operations is what one evaluation costs, before its loops and functions.
 	operations             int64
 	readsTime, readsClient bool
@@ -85,7 +85,8 @@ func compile(source string, want ...*cel.Type) (*expression, []string) {
 	if err != nil {
 		return nil, []string{err.Error()}
 	}
-	return &expression{source, program, countOperations(root), reads(root, nowVariable), reads(root, clientVariable)}, nil
+	compact := quotedOrSpace().ReplaceAllString(source, "$1")
+	return &expression{source, compact, program, countOperations(root), reads(root, nowVariable), reads(root, clientVariable)}, nil
 }
 
 func reads(expr ast.Expr, variable string) (found bool) {

@@ -47,12 +47,18 @@ func money(minor, currencyCode ref.Val) ref.Val {
 	if places > 0 {
 		digits = digits[:point] + "." + digits[point:]
 	}
-	for at := point - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	formatted := cmp.Or(symbols[code], code+" ") + digits
+	formatted := cmp.Or(symbols[code], code+" ") + GroupThousands(digits)
 	if negative {
 		formatted = "-" + formatted
 	}
 	return types.String(formatted)
+}
+
+// GroupThousands puts commas into a decimal number that has no sign.
+func GroupThousands(number string) string {
+	whole, _, _ := strings.Cut(number, ".")
+	for at := len(whole) - 3; at > 0; at -= 3 {
+		number = number[:at] + "," + number[at:]
+	}
+	return number
 }

@@ -32,6 +32,7 @@ func Parse(source []byte) (*Policy, error) {
 	}
 	policy.ReadsTime = r.readsTime
 	policy.inheritDefaults()
+	policy.gatherRedact()
 	for _, rule := range policy.AllRules() {
 		r.checkInherited(rule)
 	}

@@ -105,4 +105,9 @@ func (l *Limit) identity() string {
 var quotedOrSpace = lazy.Regexp(`("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|\s+|//.*`)
 
 // tokens is the source without the white space and comments outside its quotes.
-func (e *expression) tokens() string { return quotedOrSpace().ReplaceAllString(e.String(), "$1") }
+func (e *expression) tokens() string {
+	if e == nil {
+		return ""
+	}
+	return e.compact
+}

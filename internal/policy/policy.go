@@ -30,6 +30,8 @@ type Policy struct {
 	Changes *Rule
 	// ReadsTime says that some expression reads now.
 	ReadsTime bool
+
+	redact []string
 }
 
 // EvalError says that an expression of a rule or a limit could not be decided, so the call must be refused.
@@ -63,13 +65,15 @@ func (p *Policy) Match(call Call) (*Rule, error) {
 	return p.Default, nil
 }
 
-// Redact lists the redact pointers of every rule.
-func (p *Policy) Redact() []string {
+// Redact lists the redact pointers of every rule. The caller must not change the list.
+func (p *Policy) Redact() []string { return p.redact }
+
+func (p *Policy) gatherRedact() {
 	var pointers []string
 	for _, rule := range p.AllRules() {
 		pointers = append(pointers, rule.Redact...)
 	}
-	return union(pointers, nil)
+	p.redact = slices.Clip(union(pointers, nil))
 }
 
 // Asking returns the rule to use when a caller wants a person although rule would allow the call: Default's

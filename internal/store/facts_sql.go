@@ -33,15 +33,31 @@ var (
 	selectCallHistory      = database.Memoized(callHistorySQL)
 )
 
-// attemptArgs is the arguments of the statements in this file, and of lockCall.
+// attemptArguments is the arguments of the statements in this file, and of lockCall, but for @hashes.
+var attemptArguments = map[string]func(*approval.Attempt) string{
+	"client_id":       func(a *approval.Attempt) string { return a.ClientID },
+	"key_id":          func(a *approval.Attempt) string { return a.KeyID },
+	"key_person_id":   func(a *approval.Attempt) string { return a.KeyPersonID },
+	"on_behalf_of":    func(a *approval.Attempt) string { return a.OnBehalfOf },
+	"denied_for":      func(a *approval.Attempt) string { return deniedFor(a.Origin) },
+	"run_id":          func(a *approval.Attempt) string { return a.RunID },
+	"approval_id":     func(a *approval.Attempt) string { return a.ApprovalID },
+	"action_id":       func(a *approval.Attempt) string { return a.ActionID },
+	"tool":            func(a *approval.Attempt) string { return a.Tool },
+	"hash":            func(a *approval.Attempt) string { return a.Hash },
+	"call_key":        func(a *approval.Attempt) string { return a.CallKey() },
+	"attempt_key":     func(a *approval.Attempt) string { return a.AttemptKey() },
+	"operation_key":   func(a *approval.Attempt) string { return a.OperationKey },
+	"idempotency_key": func(a *approval.Attempt) string { return a.IdempotencyKey },
+}
+
 func attemptArgs(attempt *approval.Attempt) database.Args {
-	return database.Args{
-		"client_id": attempt.ClientID, "key_id": attempt.KeyID, "key_person_id": attempt.KeyPersonID,
-		"on_behalf_of": attempt.OnBehalfOf, "denied_for": deniedFor(attempt.Origin), "run_id": attempt.RunID,
-		"approval_id": attempt.ApprovalID, "action_id": attempt.ActionID, "hash": attempt.Hash, "hashes": attempt.Hashes(),
-		"call_key": attempt.CallKey(), "attempt_key": attempt.AttemptKey(),
-		"operation_key": attempt.OperationKey, "idempotency_key": attempt.IdempotencyKey,
+	args := make(database.Args, len(attemptArguments)+1)
+	for name, of := range attemptArguments {
+		args[name] = of(attempt)
 	}
+	args["hashes"] = attempt.Hashes()
+	return args
 }
 
 // The last test lets a reused plan use the indexes that hold only rows with a key.

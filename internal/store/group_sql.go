@@ -52,20 +52,18 @@ var groupReadsOf = database.Memoized(func(shape attemptShape) groupReads {
 // queueGroupReads takes the attempts of one shape.
 func queueGroupReads(batch *pgx.Batch, shape attemptShape, found []*groupedFacts, groupsMaxAge time.Duration) {
 	reads, args := groupReadsOf(shape), database.Args{"groups_max_age": groupsMaxAge}
-	lists := map[string][]string{}
-	for i, f := range found {
-		own := attemptArgs(f.member.Attempt)
-		addHoldArgs(own, f.member.Attempt, f.member.Facts.Match.Subject)
-		for name, value := range own {
-			if text, isText := value.(string); isText {
-				if i == 0 {
-					lists[name] = make([]string, len(found))
-					args[name] = lists[name]
-				}
-				lists[name][i] = text
-			}
+	list := func(of func(*GroupedAttempt) string) []string {
+		values := make([]string, len(found))
+		for i, f := range found {
+			values[i] = of(f.member)
 		}
+		return values
 	}
+	for name, of := range attemptArguments {
+		args[name] = list(func(member *GroupedAttempt) string { return of(member.Attempt) })
+	}
+	args["subject_key"] = list(func(member *GroupedAttempt) string { return member.Facts.Match.Subject.Key })
+	args["subject_source"] = list(func(member *GroupedAttempt) string { return member.Facts.Match.Subject.Source })
 	queueForEach := func(query string, scan func(*groupedFacts, pgx.Row) error) {
 		batch.Queue(query, args).Query(func(rows pgx.Rows) (err error) {
 			for i := 0; err == nil && rows.Next(); i++ {

@@ -32,13 +32,9 @@ const selectTotals = `(SELECT json_object_agg(id, json_build_object('used', used
 	FROM unnest(@totals::text[], @windows::interval[], @rooms::text[]) wanted (id, per, room), limit_total(id, clock.now - per))`
 
 // mayHold is a condition on "approvals a": a standing denial that may be on the call's subject. A batch of several
-// tools has none of its own. It needs clock.now, and addHoldArgs.
+// tools has none of its own. It needs clock.now.
 const mayHold = `a.client_id = @client_id AND a.denied_until > clock.now AND a.kind <> 'scope' AND a.amended_to IS NULL
 	AND lower(a.tool) IN (lower(@tool), '') AND (a.subject_key IN (@subject_key, '') OR @subject_key = '' OR a.terms ->> 'subject_source' IS DISTINCT FROM @subject_source)`
-
-func addHoldArgs(args database.Args, attempt *approval.Attempt, subject approval.Subject) {
-	args["client_id"], args["tool"], args["subject_key"], args["subject_source"] = attempt.ClientID, attempt.Tool, subject.Key, subject.Source
-}
 
 // totalsArgs names each total once. With withWait, a limit that denies also says how long a single call must wait for room.
 func totalsArgs(charges []approval.Charge, withWait bool) database.Args {
@@ -92,9 +88,10 @@ func ReadMatchFacts(tx *database.Tx, attempt *approval.Attempt, facts *approval.
 		args["now"] = facts.Now
 		batch.Queue(`SELECT `+selectTotals+` FROM`+clock, args).QueryRow(totals.scan)
 	}
-	if facts.Match.MayBeHeld {
-		args := database.Args{"now": facts.Now}
-		addHoldArgs(args, attempt, facts.Match.Subject)
+	if subject := facts.Match.Subject; facts.Match.MayBeHeld {
+		args := database.Args{
+			"now": facts.Now, "client_id": attempt.ClientID, "tool": attempt.Tool, "subject_key": subject.Key, "subject_source": subject.Source,
+		}
 		collect(batch.Queue(`SELECT `+approvalColumns+` FROM approvals a,`+clock+` WHERE `+mayHold+` ORDER BY a.number DESC`, args), &denials)
 	}
 	if batch.Len() == 0 {

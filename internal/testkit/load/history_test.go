@@ -81,7 +81,7 @@ func compareHistories(b *testing.B, short, long *rig, loads []load) {
 			before, after = append(before, load.rate(short)), append(after, load.rate(long))
 		}
 		ratio := median(before) / median(after)
-		judge(b, ratio <= 1.5, fmt.Sprintf("%s: %.0f a second with the short history, %.0f with the long; %.2f times the time (target 1.5)",
+		judge(b, ratio <= 1.25, fmt.Sprintf("%s: %.0f a second with the short history, %.0f with the long; %.2f times the time (target 1.25)",
 			load.name, median(before), median(after), ratio))
 	}
 }

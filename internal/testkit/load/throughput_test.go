@@ -57,7 +57,7 @@ func (r *rig) allowedRate(count int, toolOf func(int) string) float64 {
 
 // BenchmarkThroughput gives this checkout and the base commit the same loads in turn, each on a PostgreSQL of its own.
 func BenchmarkThroughput(b *testing.B) {
-	const leastShare, allowedCalls = 0.8, 4000
+	const allowedCalls = 8000
 	require.NotEmpty(b, *base, "-base names the portal to compare with; `make bench` builds it")
 	rigs := [2]*rig{startRig(b), rigOn(b, portaltest.StartProgram(b, *base, pgtest.Durable(b).URL(), roomy))}
 	rigs[0].exec(baselineTables)
@@ -66,14 +66,15 @@ func BenchmarkThroughput(b *testing.B) {
 	}
 	loads := []struct {
 		name   string
+		target float64
 		run    func(*rig) float64
 		rates  [2][]float64
 		shares []float64
 	}{
-		{name: "releases", run: func(r *rig) float64 { return r.releaseRate(2000) }},
-		{name: "whole cycles", run: func(r *rig) float64 { return r.cycleRate(800) }},
-		{name: "allowed calls, after 199 conditions", run: func(r *rig) float64 { return r.allowedRate(allowedCalls, func(int) string { return "lookup" }) }},
-		{name: "allowed calls, after 198 other tools' rules", run: func(r *rig) float64 { return r.allowedRate(allowedCalls, otherTools) }},
+		{name: "releases", target: 1, run: func(r *rig) float64 { return r.releaseRate(2000) }},
+		{name: "whole cycles", target: 1, run: func(r *rig) float64 { return r.cycleRate(800) }},
+		{name: "allowed calls, after 199 conditions", target: 1.25, run: func(r *rig) float64 { return r.allowedRate(allowedCalls, func(int) string { return "lookup" }) }},
+		{name: "allowed calls, after 198 other tools' rules", target: 1.25, run: func(r *rig) float64 { return r.allowedRate(allowedCalls, otherTools) }},
 	}
 	var baselines []float64
 	for round := range rounds {
@@ -90,8 +91,8 @@ func BenchmarkThroughput(b *testing.B) {
 	report(b, "pgbench: %.0f a second, of %.0f", median(baselines), baselines)
 	for _, load := range loads {
 		rate, share := median(load.rates[0]), median(load.shares)
-		judge(b, share >= leastShare, fmt.Sprintf("%s: %.0f a second, %.2f of the base's %.0f (target %.1f); %.3f of pgbench",
-			load.name, rate, share, median(load.rates[1]), leastShare, rate/median(baselines)))
+		judge(b, share >= load.target, fmt.Sprintf("%s: %.0f a second, %.2f of the base's %.0f (target %.2f); %.3f of pgbench",
+			load.name, rate, share, median(load.rates[1]), load.target, rate/median(baselines)))
 	}
 	for _, r := range rigs {
 		require.Equal(b, rounds*2*allowedCalls, r.Count("events WHERE type = 'tool_call_allowed'"))

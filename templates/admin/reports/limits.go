@@ -34,7 +34,7 @@ func describeLimit(limit *policy.Limit) string {
 	if !limit.CountsCalls() {
 		text = "Adds up " + limit.Sum()
 	}
-	text += " over " + approval.FormatWindow(limit.Per)
+	text += " over " + policy.FormatDuration(limit.Per)
 	if by := limit.By(); len(by) > 0 {
 		text += ", by " + strings.Join(by, " and ")
 	}
@@ -79,7 +79,7 @@ func (m meter) standing() (ui.Tone, string) {
 
 func (m meter) plot() plot {
 	top, half := decimal.Max(m.Used, m.limit.Max), m.limit.Max.Div(decimal.NewFromInt(2))
-	drawn := plot{summary: "Bar chart: how the total built up over the last " + approval.FormatWindow(m.limit.Per) + ", to " + m.figures() + "."}
+	drawn := plot{summary: "Bar chart: how the total built up over the last " + policy.FormatDuration(m.limit.Per) + ", to " + m.figures() + "."}
 	marks := []decimal.Decimal{decimal.Zero, half, m.limit.Max}
 	// A total far over its limit would crowd those labels together.
 	if ui.Share(half, top) < 0.15 {

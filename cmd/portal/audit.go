@@ -16,7 +16,7 @@ import (
 
 type auditCommands struct {
 	Audit struct {
-		Export exportCommand   `cmd:"" help:"Write the audit log to standard output as JSON lines."`
+		Export exportCommand   `cmd:"" help:"Write the audit log as JSON lines, once or as it grows."`
 		Verify verifyCommand   `cmd:"" help:"Check the audit log in the database, or an export. Exits 0 only if it is whole."`
 		Key    auditKeyCommand `cmd:"" help:"Print the public key that checks the audit log."`
 	} `cmd:"" help:"Export and verify the audit log."`
@@ -38,22 +38,11 @@ func withSealedLog(ctx context.Context, log *slog.Logger, storage app.Storage, w
 	})
 }
 
-type exportCommand struct{ app.Storage }
-
-func (c *exportCommand) Run(ctx context.Context, log *slog.Logger) error {
-	return withSealedLog(ctx, log, c.Storage, func(db *app.Database) error {
-		last, err := chain.Export(ctx, db.DB, os.Stdout)
-		if err == nil {
-			log.Info("exported the audit log", "events", last.Seq)
-		}
-		return err
-	})
-}
-
 type verifyCommand struct {
 	File       string   `arg:"" optional:"" help:"An export, or - for standard input. Without one, the database is checked."`
 	PublicKey  []string `env:"PORTAL_AUDIT_PUBLIC_KEY" placeholder:"HEX" help:"The key from 'portal audit key'. With it, no secret key is needed."`
 	Checkpoint []string `placeholder:"SEQ:HASH" help:"A checkpoint from an earlier run, which the log must still contain."`
+	After      string   `placeholder:"SEQ:HASH" help:"For a partial export: the checkpoint of the event before its first."`
 	Approval   string   `placeholder:"ID" help:"Also list the votes on this request, each with its passkey check."`
 	app.Storage
 	app.Secrets
@@ -65,7 +54,7 @@ func (c *verifyCommand) Run(ctx context.Context, log *slog.Logger) error {
 		return err
 	}
 	votes := &voteCheck{approvalID: strings.ToLower(strings.TrimSpace(c.Approval))}
-	trust.Check = votes.read
+	votes.Partial, trust.Check = trust.After.Seq > 0, votes.read
 	var last chain.Pin
 	if c.File != "" {
 		last, err = c.verifyFile(ctx, trust)
@@ -81,7 +70,8 @@ func (c *verifyCommand) Run(ctx context.Context, log *slog.Logger) error {
 	case last.Seq == 0:
 		return errors.New("no event has been sealed in this database: it is new, it was wiped, or PORTAL_DATABASE_URL names the wrong one")
 	default:
-		fmt.Printf("The audit chain is whole from event 1 to event %d.\nKeep this elsewhere, and pass it next time: --checkpoint %s\n", last.Seq, last)
+		fmt.Printf("The audit chain is whole from event %d to event %d.\nKeep this elsewhere, and pass it next time: --checkpoint %s\n",
+			trust.After.Seq+1, last.Seq, last)
 	}
 	return votes.report()
 }
@@ -102,8 +92,11 @@ func (c *voteCheck) read(e *chain.Entry) error {
 }
 
 func (c *voteCheck) report() error {
-	if c.Signed > 0 {
+	if c.Signed > 0 && c.Unchecked == 0 {
 		fmt.Printf("Every passkey's signature holds. Votes that have one: %d.\n", c.Signed)
+	}
+	if c.Unchecked > 0 {
+		fmt.Printf("Votes whose passkey is not in this part of the log, so that its signature was not checked: %d.\n", c.Unchecked)
 	}
 	if c.approvalID != "" && len(c.votes) == 0 {
 		return fmt.Errorf("the log holds no vote on the request %q", c.approvalID)
@@ -128,10 +121,21 @@ func (c *verifyCommand) verifyFile(ctx context.Context, trust chain.Trust) (chai
 }
 
 func (c *verifyCommand) trust() (trust chain.Trust, err error) {
+	if c.After != "" {
+		if trust.After, err = chain.ParsePin(c.After); err != nil {
+			return trust, fmt.Errorf("--after: %w", err)
+		}
+		if c.File == "" {
+			return trust, errors.New("--after is for a partial export; name its file")
+		}
+	}
 	for _, text := range c.Checkpoint {
 		pin, err := chain.ParsePin(text)
 		if err != nil {
 			return trust, fmt.Errorf("--checkpoint: %w", err)
+		}
+		if pin.Seq <= trust.After.Seq && pin.String() != trust.After.String() {
+			return trust, fmt.Errorf("--checkpoint: an export that starts after event %d cannot show event %d", trust.After.Seq, pin.Seq)
 		}
 		trust.Pins = append(trust.Pins, pin)
 	}

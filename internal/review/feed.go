@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/countersign-portal/countersign/internal/audit/chain"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
@@ -28,4 +29,18 @@ func (s *Service) Events(ctx context.Context, caller identity.Caller, after int6
 		return store.Feed{}, problem.New(problem.Forbidden, "Only a client or a person may read the audit log.")
 	}
 	return store.ReadFeed(ctx, s.db, filter)
+}
+
+// ExportEvents reads a page of the audit log in the format of an export. Only admins and auditors may.
+func (s *Service) ExportEvents(ctx context.Context, caller identity.Caller, after string) (chain.Page, error) {
+	ctx, cancel := context.WithTimeout(ctx, lifecycle.Timeout)
+	defer cancel()
+	if err := caller.RequireSeesAll(); err != nil {
+		return chain.Page{}, err
+	}
+	place, err := chain.ParsePlace(after)
+	if err != nil {
+		return chain.Page{}, problem.New(problem.Invalid, "after: %s.", err)
+	}
+	return chain.ReadPage(ctx, s.db, place)
 }

@@ -14,6 +14,18 @@ func (s *server) eventRoutes() {
 		id: "listEvents", method: http.MethodGet, path: "/events", tag: "Audit", summary: "Follow the audit log",
 		description: "Sealed events that the caller may see, in order. A reader that passes back each next_after misses none.",
 	}, s.listEvents)
+	route(s, operation{
+		id: "exportEvents", method: http.MethodGet, path: "/events/export", tag: "Audit", summary: "Export the audit log with its signatures",
+		description: auditorsToo + " Up to 1,000 sealed events as JSON lines, which portal audit verify can check. Ask again after the last line, " +
+			`at once unless it has "end":true. The answer is 409 if the log does not hold the event named, as after a restore.`,
+	}, func(r *request, p exportPlace) (jsonLines, error) {
+		page, err := s.Reviews.ExportEvents(r.ctx, r.caller, p.After)
+		return page.Lines, err
+	})
+}
+
+type exportPlace struct {
+	After string `query:"after" doc:"SEQ:HASH of the last line that you have, or its SEQ alone. Leave it out to start at the first event."`
 }
 
 type eventRange struct {

@@ -18,6 +18,7 @@ import (
 const (
 	problemType = "application/problem+json"
 	yamlType    = "application/yaml"
+	linesType   = "application/x-ndjson"
 )
 
 // Raw strings are preserved so that metadata comes back as it was sent.
@@ -32,6 +33,8 @@ func respond[Out any](c echo.Context, status int, out Out) error {
 		return body.send(c)
 	case yamlText:
 		return c.Blob(status, yamlType, body)
+	case jsonLines:
+		return c.Blob(status, linesType, body)
 	default:
 		return writeJSON(c, status, echo.MIMEApplicationJSON, out)
 	}

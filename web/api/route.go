@@ -39,6 +39,8 @@ type (
 	nothing struct{}
 	// yamlText is a body that is not decoded.
 	yamlText []byte
+	// jsonLines is a reply with one JSON value on each line.
+	jsonLines []byte
 )
 
 // request is an authenticated request.

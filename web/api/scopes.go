@@ -12,7 +12,7 @@ var scopedOperations = map[identity.Scope][]string{
 		"getPolicy", "listPolicyVersions", "diffPolicy", "listStarterPolicies", "simulatePolicy", "tryPolicy", "publishPolicy", "rollBackPolicy",
 	},
 	identity.AuditScope: {
-		"listEvents", "searchAudit", "exportAudit", "listApprovals", "getApproval", "review", "listExecutions", "getExecution",
+		"listEvents", "exportEvents", "searchAudit", "exportAudit", "listApprovals", "getApproval", "review", "listExecutions", "getExecution",
 	},
 }
 

@@ -69,6 +69,8 @@ func (s *server) content(body reflect.Type, jsonType string) map[string]*huma.Me
 		return map[string]*huma.MediaType{csvType: {Schema: &huma.Schema{Type: "string"}}}
 	case reflect.TypeFor[yamlText]():
 		return map[string]*huma.MediaType{yamlType: {Schema: &huma.Schema{Type: "string"}}}
+	case reflect.TypeFor[jsonLines]():
+		return map[string]*huma.MediaType{linesType: {Schema: &huma.Schema{Type: "string"}}}
 	default:
 		return map[string]*huma.MediaType{jsonType: {Schema: s.spec.Components.Schemas.Schema(body, true, "")}}
 	}

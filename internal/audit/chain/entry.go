@@ -121,7 +121,12 @@ type Pin struct {
 	Hash Hex
 }
 
-func (p Pin) String() string { return fmt.Sprintf("%d:%s", p.Seq, p.Hash) }
+func (p Pin) String() string {
+	if len(p.Hash) == 0 {
+		return decimal(p.Seq)
+	}
+	return fmt.Sprintf("%d:%s", p.Seq, p.Hash)
+}
 
 // ParsePin reads a pin as String writes it.
 func ParsePin(text string) (pin Pin, err error) {

@@ -26,31 +26,26 @@ const (
 type line struct {
 	Version int `json:"version"`
 	Entry
-	// End marks the last line, so that a file that was cut short by accident is noticed without a pin.
+	// End marks the newest event at the time of writing, so that a file that was cut short by accident is noticed without a pin.
 	End bool `json:"end,omitzero"`
 }
 
-// Export writes the sealed events as JSON lines, as they are stored and without checking them, and returns the last.
-func Export(ctx context.Context, db *database.DB, to io.Writer) (last Pin, err error) {
-	buffered := bufio.NewWriterSize(to, 64<<10)
-	_, err = walk(ctx, db, func(e *Entry, isLast bool) error {
-		last = Pin{e.Seq, e.Hash}
-		// A payload that has been tampered with must still come out, as evidence.
-		text, err := json.Marshal(&line{Version: exportVersion, Entry: *e, End: isLast},
-			jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-		if err == nil {
-			_, err = buffered.Write(append(visible.JSON(text), '\n'))
-		}
-		return err
-	})
-	return last, errors.Join(err, buffered.Flush())
+// Export writes every sealed event as JSON lines, and returns the last.
+func Export(ctx context.Context, db *database.DB, to io.Writer) (Pin, error) {
+	return From(db).Copy(ctx, Pin{}, to)
+}
+
+func appendLine(lines []byte, e Entry, end bool) ([]byte, error) {
+	// A payload that has been tampered with must still come out, as evidence.
+	text, err := json.Marshal(&line{Version: exportVersion, Entry: e, End: end}, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return append(append(lines, visible.JSON(text)...), '\n'), err
 }
 
 // VerifyExport checks what Export wrote, and returns its last event. Damage is a *Break.
 func VerifyExport(ctx context.Context, from io.Reader, trust Trust) (Pin, error) {
 	lines := bufio.NewScanner(transform.NewReader(from, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLineBytes)
-	v, number, ended := verifier{Trust: trust}, 0, false
+	v, number, ended := verifier{Trust: trust, at: trust.After, signed: trust.After.Seq}, 0, false
 	for ctx.Err() == nil && lines.Scan() {
 		number++
 		text := bytes.TrimSpace(lines.Bytes())
@@ -58,6 +53,9 @@ func VerifyExport(ctx context.Context, from io.Reader, trust Trust) (Pin, error)
 			continue
 		}
 		read, err := parseLine(text, v.at.Seq+1)
+		if err == nil && v.at.Seq == 0 && read.Seq > 1 {
+			err = broken(1, "event 1 was removed or moved: event %d is in its place; if the export is partial, give --after %d:HASH", read.Seq, read.Seq-1)
+		}
 		if err == nil {
 			err = v.add(&read.Entry)
 		}
@@ -70,8 +68,8 @@ func VerifyExport(ctx context.Context, from io.Reader, trust Trust) (Pin, error)
 		return Pin{}, fmt.Errorf("read line %d: %w", number+1, err)
 	}
 	switch {
-	case v.at.Seq == 0:
-		return Pin{}, broken(1, "the export holds no events")
+	case v.at.Seq == trust.After.Seq:
+		return Pin{}, broken(v.at.Seq+1, "the export holds no events")
 	case !ended:
 		return Pin{}, broken(v.at.Seq+1, "event %d was removed: the export stops before it, with no end mark", v.at.Seq+1)
 	}

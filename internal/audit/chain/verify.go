@@ -12,6 +12,8 @@ type Trust struct {
 	// Keys must hold the key of the last checkpoint. An earlier one counts if it is here or its successor vouches for it.
 	Keys []Key
 	Pins []Pin
+	// After is the event before the first of a partial export. No pin may come before it.
+	After Pin
 	// Check, if set, is given each event in order, and can refuse it. What it learns counts only if the whole chain holds.
 	Check func(*Entry) error
 }
@@ -65,7 +67,7 @@ func (v *verifier) add(e *Entry) error {
 
 func (v *verifier) checkpoint(e *Entry) error {
 	signed, first := e.Checkpoint, v.signed+1
-	if !signed.signs(first, e) {
+	if !signed.signs(first, e) && !v.signsRunBegunEarlier(e) {
 		return broken(first, "events %d to %d do not match their checkpoint: one was rewritten, or a checkpoint was changed or removed", first, e.Seq)
 	}
 	if !signed.PublicKey.among(v.key) {
@@ -76,6 +78,19 @@ func (v *verifier) checkpoint(e *Entry) error {
 	}
 	v.signed = e.Seq
 	return nil
+}
+
+// signsRunBegunEarlier is for a partial export, which may start inside a run and does not say where that began.
+func (v *verifier) signsRunBegunEarlier(e *Entry) bool {
+	if v.signed != v.After.Seq {
+		return false
+	}
+	for first := v.After.Seq; first > max(0, e.Seq-maxRun); first-- {
+		if e.Checkpoint.signs(first, e) {
+			return true
+		}
+	}
+	return false
 }
 
 func (v *verifier) strangeKey() error {
@@ -103,7 +118,7 @@ func (v *verifier) finish(last int64) error {
 // VerifyDatabase checks every sealed event, and returns the last. Damage is a *Break.
 func VerifyDatabase(ctx context.Context, db *database.DB, trust Trust) (Pin, error) {
 	v := verifier{Trust: trust}
-	last, err := walk(ctx, db, func(e *Entry, _ bool) error { return v.add(e) })
+	last, err := walk(ctx, db, v.add)
 	if err == nil {
 		err = v.finish(last)
 	}
@@ -124,7 +139,7 @@ func VerifyDatabase(ctx context.Context, db *database.DB, trust Trust) (Pin, err
 
 // walk visits what was sealed when it began, and returns how far that should go. It reads a page at a time and
 // holds no transaction, so a slow reader costs the database nothing.
-func walk(ctx context.Context, db *database.DB, visit func(e *Entry, isLast bool) error) (last int64, err error) {
+func walk(ctx context.Context, db *database.DB, visit func(*Entry) error) (last int64, err error) {
 	const pageSize = 2000
 	end, err := Head(ctx, db)
 	if err != nil {
@@ -137,7 +152,7 @@ func walk(ctx context.Context, db *database.DB, visit func(e *Entry, isLast bool
 		}
 		for i := range page {
 			after = page[i].Seq
-			if err := visit(&page[i], after == end.Seq); err != nil {
+			if err := visit(&page[i]); err != nil {
 				return 0, err
 			}
 		}

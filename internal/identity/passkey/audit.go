@@ -26,7 +26,10 @@ type Vote struct {
 type Auditor struct {
 	// Signed counts the votes whose signatures it has checked.
 	Signed int
-	keys   map[string]addedKey
+	// Partial says that the events start after the first. Unchecked then counts the votes whose passkeys they do not hold.
+	Partial   bool
+	Unchecked int
+	keys      map[string]addedKey
 	// amends has the original of each amendment.
 	amends map[string]string
 	// used has each nonce with its event's decision, since one signature makes an amendment and approves the edited call.
@@ -84,6 +87,9 @@ func (a *Auditor) check(vote *Vote) error {
 	}
 	key, use := a.keys[assertion.PasskeyID], [2]string{assertion.Statement.Nonce, vote.Payload.Decision}
 	switch {
+	case key.seq == 0 && a.Partial:
+		a.Unchecked++
+		return nil
 	case key.seq == 0 || key.personID != vote.Actor.ID:
 		return errors.New("the voter had no such passkey at that point")
 	case !a.agree(vote, assertion.Statement):
@@ -143,6 +149,9 @@ func (k addedKey) verify(assertion *approval.Assertion) error {
 // String says, on one line, who decided what, and whether a passkey signed it.
 func (v *Vote) String() string {
 	signed := "no passkey signed it"
+	if v.Payload.Assertion != nil {
+		signed = "its passkey is not in this part of the log, so its signature was not checked"
+	}
 	if v.AddedIn != 0 {
 		signed = fmt.Sprintf("signed by their passkey %s, added in event %d", v.Payload.Assertion.PasskeyID, v.AddedIn)
 	}

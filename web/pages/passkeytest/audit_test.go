@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/internal/audit/chain"
+	"github.com/countersign-portal/countersign/internal/identity/passkey"
 	"github.com/countersign-portal/countersign/internal/testkit/device"
 )
 
@@ -40,6 +41,12 @@ func TestAForgedVoteFailsItsPasskeyCheck(t *testing.T) {
 	}
 	byAnother := slices.Clone(honest)
 	byAnother[vote].Actor.ID = id
+	partial := passkey.Auditor{Partial: true}
+	for _, e := range honest[added+1:] {
+		_, err := partial.Read(&e)
+		require.NoError(t, err)
+	}
+	require.Equal(t, [2]int{0, 3}, [2]int{partial.Signed, partial.Unchecked}, "a partial export lacks the passkey, and must say so")
 	for name, c := range map[string]struct {
 		forged []chain.Entry
 		why    string

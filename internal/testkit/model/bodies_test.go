@@ -11,6 +11,9 @@ const tool = "issue_refund"
 
 func attemptBody(o operation, approvalID string) string {
 	body := client.Attempt{Call: wireCall(o), ApprovalID: approvalID, RequireApproval: o.needsPerson}
+	if o.noRelease {
+		body.Release = new(false)
+	}
 	if o.member > 0 {
 		body.ActionID = fmt.Sprint(o.member)
 	}

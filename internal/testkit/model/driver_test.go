@@ -119,7 +119,7 @@ func (d *driver) perform(replica int, o operation) reply {
 	case doReport:
 		return acknowledged(caller.Post("/api/v1/executions/"+d.id(o.execution)+"/outcome", encode(client.Report{Status: o.outcome})))
 	case doPublish:
-		published := portal.Admin.Do(http.MethodPut, "/api/v1/policy", policies[o.policy].yaml(d.started))
+		published := portal.Admin.Do(http.MethodPut, "/api/v1/policy", o.published().yaml(d.started))
 		return read(published, func(p client.Published) reply { return reply{version: p.Version} })
 	case doMap, doUnmap:
 		return changeMapping(portal, o)
@@ -224,7 +224,7 @@ func (d *driver) verdict(response portaltest.Reply) reply {
 	answer := reply{http: response.Status, code: v.Code, observed: v.Observed == client.OutcomeRequireApproval, retryAfter: wait}
 	if v.Outcome != client.OutcomeDeny {
 		answer.approval, answer.execution = d.name("A", v.ApprovalID), d.name("E", v.ExecutionID)
-		answer.replayed, answer.version = v.Replayed, v.PolicyVersion
+		answer.replayed, answer.version, answer.receipt = v.Replayed, v.PolicyVersion, v.Receipt != ""
 	}
 	if v.Previous != nil {
 		answer.previous = v.Previous.Code

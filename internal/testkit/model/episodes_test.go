@@ -51,6 +51,25 @@ func (g *generator) spendingSpree() (e episode) {
 	}, another)
 }
 
+// givingBack has the client and then a person say that a receipted release was not submitted, and tries its key and its limit after each.
+func (g *generator) givingBack() (e episode) {
+	check, small := g.freshCheck(refunds[2]), g.freshCheck(refunds[0])
+	check.call.idempotencyKey = check.call.run
+	notSubmitted := func(person string) func() operation {
+		return func() operation {
+			return operation{verb: doReport, execution: g.executions[len(g.executions)-1], person: person, outcome: client.NotSubmitted}
+		}
+	}
+	e.add(operation{verb: doPublish, policy: firstLimited}, check)
+	e = append(e, g.voteOnNewest("ana", client.Approve), g.voteOnNewest("cy", client.Approve))
+	e.add(check)
+	e = append(e, notSubmitted(""))
+	e.add(check, small)
+	e = append(e, notSubmitted("ana"))
+	e.add(check)
+	return e
+}
+
 // renewal changes the target of a worker's step, and asks for it again.
 func (g *generator) renewal() (e episode) {
 	first := g.plainCheck(oneOf(g, refunds...))

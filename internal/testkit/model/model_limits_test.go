@@ -27,7 +27,7 @@ func (m meter) share(r refund, order int) int {
 func (w *world) over(l limit, at time.Duration, wanted ...refund) bool {
 	counted := where(w.executions, func(e execution) bool {
 		metered := slices.ContainsFunc(e.limits, func(then limit) bool { return then.meter == l.meter })
-		return metered && e.status != client.NotSubmitted && at < e.released+l.per
+		return metered && (e.status != client.NotSubmitted || e.receiptStands) && at < e.released+l.per
 	})
 	all := slices.Clone(wanted)
 	for _, e := range counted {

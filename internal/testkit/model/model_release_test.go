@@ -106,7 +106,7 @@ func (w *world) runOrKeyRefusal(o operation) client.Code {
 		sameKey := first.idempotencyKey != "" && first.idempotencyKey == o.call.idempotencyKey
 		sameStep := (e.approval == "" || w.approval(e.approval).call.kind == kindRemembered) && first.operationKey != "" && first.operationKey == o.call.operationKey && first.run == o.call.run
 		switch {
-		case e.status == client.Failed || e.status == client.NotSubmitted:
+		case (e.status == client.Failed || e.status == client.NotSubmitted) && !e.receiptStands:
 		case (sameKey || sameStep) && first.refund == o.call.refund:
 			return client.CodeAlreadyConsumed
 		case sameStep:
@@ -159,6 +159,8 @@ func (w *world) use(o operation, a *approval, seen reply) (answer reply, answere
 	switch code := w.failedCondition(o, a, w.askingLimits(o.call.refund)); {
 	case code == "" && a.status == client.StatusPending:
 		return a.pending(), true
+	case code == "" && o.noRelease:
+		return refused(client.CodeReady), true
 	case code == "":
 		answer = w.release(execution{attempt: o, approval: a.id}, seen)
 	case code == client.CodePreconditionMissing:
@@ -222,6 +224,11 @@ func (w *world) whyClosed(o operation, a *approval) client.Code {
 }
 
 func (w *world) release(e execution, seen reply) reply {
+	if e.attempt.noRelease {
+		return refused(client.CodeReady)
+	}
+	e.receipt = w.ruleFor(e.attempt.call.refund).receipts
+	e.receiptStands = e.receipt
 	e.id, e.status, e.version, e.released, e.limits = seen.execution, client.Unreported, w.version, w.now, w.policy.limits
 	if e.id == "" || slices.ContainsFunc(w.executions, func(earlier execution) bool { return earlier.id == e.id }) {
 		e.id = "a new execution"
@@ -234,7 +241,7 @@ func (w *world) release(e execution, seen reply) reply {
 }
 
 func (e *execution) shown() reply {
-	return reply{http: http.StatusOK, approval: e.approval, execution: e.id, version: e.version, observed: e.observed}
+	return reply{http: http.StatusOK, approval: e.approval, execution: e.id, version: e.version, observed: e.observed, receipt: e.receipt}
 }
 
 // replay changes nothing, whatever it finds. No limit refuses it, since it has been counted.
@@ -261,6 +268,9 @@ func (w *world) replay(o operation, first *execution) reply {
 	}
 	if o.target != first.attempt.target {
 		code = cmp.Or(code, client.CodePreconditionChanged)
+	}
+	if o.noRelease {
+		code = cmp.Or(code, client.CodeReady)
 	}
 	if code != "" {
 		return refused(code)

@@ -52,6 +52,8 @@ type execution struct {
 	version            int
 	released, reportBy time.Duration
 	observed           bool
+	// A receipt stands until a person says that its call was not submitted.
+	receipt, receiptStands bool
 	// limits is those in force at the release.
 	limits []limit
 }
@@ -91,7 +93,7 @@ func (w *world) apply(o operation, seen reply) reply {
 	case doInbox:
 		return w.inbox(o.person)
 	case doPublish:
-		return w.publish(policies[o.policy])
+		return w.publish(o.published())
 	case doMap:
 		w.mappings = append(slices.Clip(w.mappings), o.mapping)
 		w.setEnd(o.mapping, o.by)
@@ -288,6 +290,8 @@ func (w *world) report(o operation) reply {
 		return refused(client.CodeNotFound)
 	case o.person != "" && !w.eligible(w.approval(e.approval), o.person):
 		return refused(client.CodeNotEligible)
+	case e.receiptStands && o.person != "" && o.outcome == client.NotSubmitted && e.status != client.Succeeded:
+		e.receiptStands = false
 	case slices.Contains(finalOutcomes, e.status) && e.status != o.outcome:
 		return refused(client.CodeConflict)
 	}

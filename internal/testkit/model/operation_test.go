@@ -50,6 +50,7 @@ type operation struct {
 	target              int
 	ttl                 time.Duration
 	renew, needsPerson  bool
+	noRelease           bool
 	attemptID           string
 	approval, execution string
 	member              int
@@ -61,6 +62,8 @@ type operation struct {
 	remember bool
 	outcome  client.ExecutionStatus
 	policy   int
+	// receipts gives the policy's rules an audience.
+	receipts bool
 	mapping  mapping
 	pause    pause
 	// by is how far the clock moves, or how long the client is observed or a mapping lasts.
@@ -69,18 +72,18 @@ type operation struct {
 
 // A reply is the part of a response that the model predicts.
 type reply struct {
-	http                int
-	code                client.Code
-	approval, execution string
-	replayed, observed  bool
-	retryAfter          time.Duration
-	previous            client.Code
-	version             int
-	status              client.Status
-	staleReason         client.Code
-	votes               int
-	outcomes, inbox     string
-	remembered          string
+	http                        int
+	code                        client.Code
+	approval, execution         string
+	replayed, observed, receipt bool
+	retryAfter                  time.Duration
+	previous                    client.Code
+	version                     int
+	status                      client.Status
+	staleReason                 client.Code
+	votes                       int
+	outcomes, inbox             string
+	remembered                  string
 	// amendedTo and amount are the amendment that a refusal points to.
 	amendedTo string
 	amount    int

@@ -47,6 +47,7 @@ func (r rule) yaml() string {
 	k.add(r.overridable, "override_role: "+string(owner))
 	k.add(r.editable, "editable: [/amount]")
 	k.add(r.remember, fmt.Sprintf("remember: {same: [arguments.order], for: %s, count: %d}", rememberFor, rememberCount))
+	k.add(r.receipts, "audience: payments")
 	k.add(r.scopes, "allow_scope: true")
 	k.add(r.needsTarget, "require_preconditions: [revision]")
 	k.add(r.decideWithin > 0, "decide_within: "+r.decideWithin.String())

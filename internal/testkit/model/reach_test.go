@@ -34,27 +34,30 @@ func TestTheDefaultSeedsReachEveryStatusAndRefusal(t *testing.T) {
 		"stale":  "policy_changed policy_denied authority_revoked key_revoked precondition_changed over_limit",
 		"code": "pending not_approved action_changed policy_changed policy_denied policy_error authority_revoked expired " +
 			"precondition_changed precondition_missing denied canceled already_consumed outcome_unknown out_of_scope limit_exceeded " +
-			"over_limit paused forbidden not_eligible not_found conflict approval_conflict approval_decided amended invalid_request",
+			"over_limit paused forbidden not_eligible not_found conflict approval_conflict approval_decided amended invalid_request ready",
 		"accepted": "check consume ask decide cancel cancel-run lift-denial report get publish map unmap rotate-key revoke-key advance " +
 			"pause resume observe stop-observing",
-		"choice":         "approve deny override amend",
-		"outcome":        "unreported in_flight unknown succeeded failed not_submitted",
-		"consumed":       "call batch scope remembered",
-		"amendment":      "released pending of-an-amendment of-a-step that-a-rule-allows",
-		"remembered":     "released by-two-people stale canceled expired",
-		"path":           "replayed renewed allowed-by-rule quorum observed",
-		"released":       "over-a-limit held",
-		"stages":         "released out-of-turn escalated with-a-limit",
-		"opened":         "batch-over-a-limit",
-		"limit":          "pending wait over_limit in-batch in-scope",
-		"window":         "released",
-		"giving-back":    "released",
-		"earlier-policy": "pending wait",
-		"new-meter":      "released",
-		"hold":           "pending in-batch in-scope",
-		"night":          "policy_denied",
-		"pause":          "paused",
-		"observing":      "released",
+		"choice":          "approve deny override amend",
+		"outcome":         "unreported in_flight unknown succeeded failed not_submitted",
+		"consumed":        "call batch scope remembered",
+		"amendment":       "released pending of-an-amendment of-a-step that-a-rule-allows",
+		"remembered":      "released by-two-people stale canceled expired",
+		"path":            "replayed renewed allowed-by-rule quorum observed",
+		"released":        "over-a-limit held",
+		"stages":          "released out-of-turn escalated with-a-limit",
+		"opened":          "batch-over-a-limit",
+		"limit":           "pending wait over_limit in-batch in-scope",
+		"window":          "released",
+		"giving-back":     "released",
+		"earlier-policy":  "pending wait",
+		"new-meter":       "released",
+		"hold":            "pending in-batch in-scope",
+		"night":           "policy_denied",
+		"pause":           "paused",
+		"receipt":         "already_consumed pending",
+		"receipt-settled": "pending",
+		"ready":           "by-rule on-a-grant",
+		"observing":       "released",
 	} {
 		for value := range strings.FieldsSeq(values) {
 			assert.Truef(t, reached[kind+" "+value], "no seed reaches %s %s", kind, value)
@@ -77,6 +80,8 @@ func factsOf(after world, o operation, r reply) []string {
 	note(o.renew && r.previous != "", "path renewed")
 	note(r.execution != "" && r.approval == "", "path allowed-by-rule")
 	note(r.execution != "" && len(a.votes) > 1, "path quorum")
+	note(r.code == client.CodeReady && after.needsNobody(o), "ready by-rule")
+	note(r.code == client.CodeReady && after.approval(o.approval).status == client.StatusGranted, "ready on-a-grant")
 	note(r.observed, "path observed")
 	note(r.execution != "" && len(a.limits) > 0, "released over-a-limit")
 	note(r.execution != "" && len(a.holds) > 0, "released held")
@@ -129,6 +134,8 @@ func causesOf(before world, o operation, fresh, r reply) (facts []string) {
 				e.status = client.Failed
 			}
 		}),
+		"receipt":         eachExecution(func(e *execution) { e.receiptStands = false }),
+		"receipt-settled": eachExecution(func(e *execution) { e.receiptStands = e.receipt }),
 		"earlier-policy": eachExecution(func(e *execution) {
 			if e.version != before.version {
 				e.limits = nil

@@ -12,6 +12,8 @@ import (
 const (
 	defaultSeeds = 4
 	stepsPerSeed = 600
+	// These follow the others, under policies that give receipts.
+	stepsWithReceipts = 60
 )
 
 var seeds = flag.Int("seeds", defaultSeeds, "how many seeds each random test runs")
@@ -34,8 +36,18 @@ func play(seed int, perform func(operation) reply) {
 		g.observe(o, seen)
 		return seen
 	}
-	for range stepsPerSeed {
+	for i := range stepsPerSeed + stepsWithReceipts {
+		if i == stepsPerSeed {
+			g.episode = g.givingBack()
+		}
 		o := g.next()
+		o.receipts = o.verb == doPublish && i >= stepsPerSeed
+		if i%4 == 0 && (o.verb == doCheck || o.verb == doConsume) {
+			// A framework first asks without spending.
+			question := o
+			question.noRelease = true
+			perform(question)
+		}
 		if touched := cmp.Or(step(o).approval, o.approval); touched != "" && o.verb != doGet {
 			step(operation{verb: doGet, approval: touched})
 		}

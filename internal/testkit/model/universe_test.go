@@ -73,6 +73,8 @@ type rule struct {
 	decisionTime, overridable, scopes, needsTarget bool
 	// subject says that the rule's calls are about their order.
 	subject bool
+	// receipts says that the rule has an audience.
+	receipts bool
 	// editable lets an approver change the amount, and remember lets an approval cover later refunds on its order.
 	editable, remember bool
 	// standsIn marks the default where it is asked about a call that a rule allows.
@@ -86,6 +88,13 @@ type policy struct {
 	// night, if it has an effect, takes the place of large in every second shift.
 	night  rule
 	limits []limit
+}
+
+// published is the policy that a step publishes.
+func (o operation) published() policy {
+	p := policies[o.policy]
+	p.small.receipts, p.large.receipts = o.receipts && p.small.refusal() == "", o.receipts && p.large.refusal() == ""
+	return p
 }
 
 const shift = 20 * time.Minute

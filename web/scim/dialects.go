@@ -7,29 +7,38 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/elimity-com/scim/filter"
 	"github.com/elimity-com/scim/schema"
-
-	"github.com/countersign-portal/countersign/internal/platform/lazy"
 )
 
-// Entra writes emails[type eq "work"].value eq "…", which the standard's grammar allows only in a path.
-var entraEmailFilter = lazy.Regexp(`(?i)\bemails\[[^\]]*\]\.value\b`)
+const patchSchema = "urn:ietf:params:scim:api:messages:2.0:PatchOp"
 
 // standardize rewrites what directories send and the library would refuse, and readies the request for the library.
 func standardize(r *http.Request, body []byte) *http.Request {
 	r.URL.Path = strings.TrimSuffix(strings.TrimPrefix(r.URL.Path, Prefix), "/")
-	query := r.URL.Query()
-	if filter := query.Get("filter"); filter != "" {
-		query.Set("filter", entraEmailFilter().ReplaceAllString(filter, "emails.value"))
-		r.URL.RawQuery = query.Encode()
-	}
-	if r.Method == http.MethodPatch {
-		body = standardPatch(body)
+	if resource, found := schemaAt(r.URL.Path); found {
+		r = hideFilter(r)
+		if r.Method == http.MethodPatch {
+			body = standardPatch(resource, body)
+		}
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	return r
+}
+
+// schemaAt is the schema of the users or groups at a path.
+func schemaAt(path string) (resource schema.Schema, found bool) {
+	switch {
+	case strings.HasPrefix(path, usersPath):
+		return userSchema, true
+	case strings.HasPrefix(path, groupsPath):
+		return groupSchema, true
+	default:
+		return resource, false
+	}
 }
 
 type operation struct {
@@ -38,46 +47,63 @@ type operation struct {
 	Value json.RawMessage `json:"value,omitempty"`
 }
 
-// standardPatch gives every operation a path, and leaves out those on extensions, which the portal does not keep.
-// Otherwise one such attribute would fail the deactivation that came with it. What it cannot read, it leaves for the
-// library to refuse.
-func standardPatch(body []byte) []byte {
+// standardPatch gives every operation a path, and leaves out those on attributes that the portal does not keep. Beside
+// a deactivation or a removal of members it leaves out unknown paths too, so that none can fail it. Elsewhere an unknown
+// path is refused, since it may be a misspelling of active. What it cannot read, it leaves for the library to refuse.
+func standardPatch(resource schema.Schema, body []byte) []byte {
 	var patch struct {
 		Schemas    []string `json:"schemas"`
 		Operations []operation
 	}
-	if json.Unmarshal(body, &patch) != nil || len(patch.Operations) == 0 {
+	if json.Unmarshal(body, &patch) != nil || len(patch.Operations) == 0 || !slices.Contains(patch.Schemas, patchSchema) {
 		return body
 	}
 	// The library wants an operation, and this one changes nothing.
 	standard := []operation{{Op: "add", Value: json.RawMessage("{}")}}
 	for _, sent := range patch.Operations {
-		for _, one := range sent.split() {
-			if string(one.Value) == "null" && strings.EqualFold(one.Op, "replace") && !strings.EqualFold(one.Path, "active") {
-				one = operation{Op: "remove", Path: one.Path}
-			}
-			if !ignored(strings.ToLower(one.Path)) {
-				standard = append(standard, one)
-			}
-		}
+		standard = append(standard, sent.split()...)
 	}
-	patch.Operations = standard
+	takesAway := slices.ContainsFunc(standard, operation.takesAway)
+	patch.Schemas = []string{patchSchema}
+	patch.Operations = slices.DeleteFunc(standard, func(o operation) bool { return notKept(o.Path) || takesAway && o.unknownTo(resource) })
 	rewritten, _ := json.Marshal(patch) // It has just been read from JSON.
 	return rewritten
 }
 
+// split returns an operation for each attribute that this one names, with its verb in lower case.
 func (o operation) split() (parts []operation) {
+	o.Op, o.Path = strings.ToLower(o.Op), withoutCoreSchema(o.Path)
 	var values map[string]json.RawMessage
-	if o.Path != "" || strings.EqualFold(o.Op, "remove") || json.Unmarshal(o.Value, &values) != nil {
+	switch {
+	case o.Path == "" && o.Op != "remove" && json.Unmarshal(o.Value, &values) == nil:
+		for _, path := range slices.Sorted(maps.Keys(values)) {
+			parts = append(parts, operation{Op: o.Op, Path: path, Value: values[path]}.split()...)
+		}
+		return parts
+	case string(o.Value) == "null" && o.Op == "replace" && attributeOf(o.Path) != "active":
+		return []operation{{Op: "remove", Path: o.Path}}
+	default:
 		return []operation{o}
 	}
-	for _, path := range slices.Sorted(maps.Keys(values)) {
-		parts = append(parts, operation{Op: o.Op, Path: path, Value: values[path]})
-	}
-	return parts
 }
 
-func ignored(path string) bool {
-	core := strings.HasPrefix(path, strings.ToLower(schema.UserSchema)) || strings.HasPrefix(path, strings.ToLower(schema.GroupSchema))
-	return strings.HasPrefix(path, "urn:") && !core || slices.Contains([]string{"id", "meta", "schemas", "password", "groups"}, path)
+func (o operation) takesAway() bool {
+	switch attributeOf(o.Path) {
+	case "active":
+		active, err := strconv.ParseBool(strings.Trim(string(o.Value), `"`))
+		return err == nil && !active
+	case "members":
+		return o.Op != "add"
+	default:
+		return false
+	}
+}
+
+// unknownTo is never true of a path into active or members, because passing over that could leave someone their access.
+func (o operation) unknownTo(resource schema.Schema) bool {
+	if slices.Contains([]string{"active", "members"}, attributeOf(o.Path)) || o.Path == "" || strings.EqualFold(o.Path, schema.CommonAttributeExternalID) {
+		return false
+	}
+	path, err := filter.NewPathValidator(o.Path, resource)
+	return err != nil || path.Validate() != nil
 }

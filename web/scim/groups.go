@@ -6,11 +6,16 @@ import (
 	"strings"
 
 	"github.com/elimity-com/scim"
+	"github.com/elimity-com/scim/schema"
 	"github.com/scim2/filter-parser/v2"
 
 	directory "github.com/countersign-portal/countersign/internal/identity/scim"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
+
+const groupsPath = "/Groups"
+
+var groupSchema = schema.CoreGroupSchema()
 
 // A member that cannot be read must not pass for a removal that was made.
 var errMemberForm = problem.New(problem.Invalid,
@@ -46,7 +51,7 @@ func (h groups) Get(r *http.Request, id string) (scim.Resource, error) {
 }
 
 func (h groups) GetAll(r *http.Request, params scim.ListRequestParams) (page scim.Page, err error) {
-	search, err := searchOf(params)
+	search, err := searchOf(r, groupSchema, params)
 	if err == nil {
 		page, err = h.find(r, search)
 	}
@@ -54,8 +59,7 @@ func (h groups) GetAll(r *http.Request, params scim.ListRequestParams) (page sci
 }
 
 func (h groups) find(r *http.Request, search directory.Search) (scim.Page, error) {
-	only, excluded := strings.ToLower(r.URL.Query().Get("attributes")), strings.ToLower(r.URL.Query().Get("excludedAttributes"))
-	withMembers := !strings.Contains(excluded, "members") && (only == "" || strings.Contains(only, "members"))
+	withMembers := selectionOf(r.URL.Query()).wants("members")
 	found, total, err := h.Directory.Groups(r.Context(), search, withMembers)
 	page := scim.Page{TotalResults: total, Resources: make([]scim.Resource, len(found))}
 	for i, group := range found {
@@ -83,7 +87,8 @@ func (h groups) Replace(r *http.Request, id string, attributes scim.ResourceAttr
 	return h.Get(r, id)
 }
 
-// Patch answers 204, so that adding one member to a large group costs no more than adding one to a small one.
+// Patch answers 204 unless attributes are asked for, so that adding one member to a large group costs no more than
+// adding one to a small one.
 func (h groups) Patch(r *http.Request, id string, operations []scim.PatchOperation) (scim.Resource, error) {
 	var edit directory.GroupEdit
 	for _, operation := range operations {
@@ -91,7 +96,10 @@ func (h groups) Patch(r *http.Request, id string, operations []scim.PatchOperati
 			return scim.Resource{}, h.explain(r, err)
 		}
 	}
-	return scim.Resource{}, h.explain(r, h.Directory.ChangeGroup(r.Context(), id, edit))
+	if err := h.Directory.ChangeGroup(r.Context(), id, edit); err != nil || len(selectionOf(r.URL.Query()).only) == 0 {
+		return scim.Resource{}, h.explain(r, err)
+	}
+	return h.Get(r, id)
 }
 
 func (h groups) Delete(r *http.Request, id string) error {

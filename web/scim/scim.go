@@ -58,7 +58,7 @@ func Register(e *echo.Echo, config Config) error {
 		},
 		ResourceTypes: []scim.ResourceType{
 			{ID: optional.NewString("User"), Name: "User", Endpoint: usersPath, Schema: userSchema, Handler: users{config}},
-			{ID: optional.NewString("Group"), Name: "Group", Endpoint: "/Groups", Schema: schema.CoreGroupSchema(), Handler: groups{config}},
+			{ID: optional.NewString("Group"), Name: "Group", Endpoint: groupsPath, Schema: groupSchema, Handler: groups{config}},
 		},
 	}, scim.WithBaseURL(config.URL+Prefix))
 	if err != nil {
@@ -77,8 +77,10 @@ func Register(e *echo.Echo, config Config) error {
 		}
 		ctx, cancel := context.WithTimeout(c.Request().Context(), patience)
 		defer cancel()
-		server.ServeHTTP(c.Response(), standardize(c.Request().Clone(ctx), bytes.TrimPrefix(body, []byte("\uFEFF"))))
-		return nil
+		request := standardize(c.Request().Clone(ctx), bytes.TrimPrefix(body, []byte("\uFEFF")))
+		answer := &heldAnswer{ResponseWriter: c.Response(), status: http.StatusOK}
+		server.ServeHTTP(answer, request)
+		return answer.send(request)
 	})
 	return nil
 }

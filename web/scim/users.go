@@ -20,7 +20,7 @@ const (
 	maxUserBytes = 64 << 10
 )
 
-var userSchema = schema.CoreUserSchema()
+var userSchema, enterpriseSchema = schema.CoreUserSchema(), schema.ExtensionEnterpriseUser()
 
 type users struct{ Config }
 
@@ -39,7 +39,7 @@ func (h users) Get(r *http.Request, id string) (scim.Resource, error) {
 }
 
 func (h users) GetAll(r *http.Request, params scim.ListRequestParams) (scim.Page, error) {
-	search, err := searchOf(params)
+	search, err := searchOf(r, userSchema, params)
 	if err != nil {
 		return scim.Page{}, h.explain(r, err)
 	}

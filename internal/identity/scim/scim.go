@@ -63,14 +63,16 @@ type Search struct {
 	// Criteria must all hold.
 	Criteria      []Criterion
 	Offset, Limit int
+	// Impossible says that the search also asks for something that nobody has.
+	Impossible bool
 }
 
 // Criterion is an attribute, as SCIM names it but in lower case, and the value that it must equal.
 type Criterion struct{ Attribute, Value string }
 
-// ErrUnsearchable refuses a criterion that no index serves.
+// ErrUnsearchable refuses a criterion that the directory cannot be searched by.
 var ErrUnsearchable = problem.New(problem.Invalid,
-	"Filters may use eq and and, on id, externalId, a user's userName or emails, and a group's displayName or members.")
+	"Filters may use eq and and, on id, externalId, a user's userName, emails or active, and a group's displayName or members.")
 
 // find returns one page of a table's rows, oldest first, and how many there are in all. conditions holds the gorm
 // condition of each attribute that can be searched by.
@@ -90,6 +92,9 @@ func find[Model User | Group](db *gorm.DB, conditions map[string]string, search 
 			value = id.String()
 		}
 		matching = matching.Where(condition, value)
+	}
+	if search.Impossible {
+		return nil, 0, nil
 	}
 	var count int64
 	err = matching.Count(&count).Order("created_at, id").Offset(search.Offset).Limit(search.Limit).Find(&page).Error

@@ -34,6 +34,7 @@ func (User) TableName() string { return "scim_users" }
 
 var userConditions = map[string]string{
 	"id": "id = ?::uuid", "externalid": "external_id = ?", "username": "lower(user_name) = lower(?)", "emails": "lower(email) = lower(?)",
+	"active": "active::text = lower(?)",
 }
 
 func (u *User) check() error {

@@ -44,7 +44,12 @@ func (c *Client) ProbeCredentials(ctx context.Context) error {
 
 // ProbeSignIn begins a sign-in as a browser would, and fails unless the provider gets as far as showing a page.
 func (c *Client) ProbeSignIn(ctx context.Context) error {
-	start, err := c.AuthorizationURL(ctx, Attempt{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier()})
+	at, err := c.discover(ctx)
+	if err != nil {
+		return err
+	}
+	// Of two trips, the second is the one that names every scope.
+	start, err := c.AuthorizationURL(ctx, Attempt{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(), Again: at.offlineLater})
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,8 @@ import (
 const (
 	callTimeout  = 4 * time.Second
 	googleIssuer = "https://accounts.google.com"
+	// Keycloak runs under any issuer, but its authorization endpoint always ends like this.
+	keycloakAuthPath = "/protocol/openid-connect/auth"
 )
 
 // ErrRefused says that the provider will never accept this code or refresh token.
@@ -49,13 +51,17 @@ type endpoints struct {
 	provider *oidc.Provider
 	verifier *oidc.IDTokenVerifier
 	oauth    *oauth2.Config
+	// offlineLater keeps offline_access for a second trip. Keycloak ends a session whose first sign-in asks for that scope,
+	// and then has no logout to tell of. Without the scope, its refresh tokens last only as long as that session.
+	offlineLater bool
 }
 
 // Attempt holds the random values that tie the two halves of one sign-in together.
 type Attempt struct {
 	State, Nonce, Verifier string
-	// Consent has the provider ask for the person's consent, without which some give no refresh token.
-	Consent bool
+	// Again marks a second trip, which is for a lasting refresh token. It asks for the person's consent, without which
+	// some providers give none, or for the scope that the first trip held back.
+	Again bool
 	// Fresh has the provider check who the person is, unless it has just done so, and say when it did.
 	Fresh bool
 }
@@ -77,7 +83,11 @@ func (c *Client) AuthorizationURL(ctx context.Context, attempt Attempt) (string,
 		// Google's way to ask for a refresh token. OAuth has other providers ignore a parameter they do not know.
 		options = append(options, oauth2.AccessTypeOffline)
 	}
-	if attempt.Consent || c.config.PromptConsent {
+	if at.offlineLater && !attempt.Again {
+		online := slices.DeleteFunc(slices.Clone(at.oauth.Scopes), func(scope string) bool { return scope == oidc.ScopeOfflineAccess })
+		options = append(options, oauth2.SetAuthURLParam("scope", strings.Join(online, " ")))
+	}
+	if attempt.Again && !at.offlineLater || c.config.PromptConsent {
 		options = append(options, oauth2.ApprovalForce)
 	}
 	if attempt.Fresh {
@@ -87,10 +97,16 @@ func (c *Client) AuthorizationURL(ctx context.Context, attempt Attempt) (string,
 	return at.oauth.AuthCodeURL(attempt.State, options...), nil
 }
 
+// HeldBackScope reports whether an attempt left offline_access for a second trip.
+func (c *Client) HeldBackScope(attempt Attempt) bool {
+	at := c.discovered.Load()
+	return at != nil && at.offlineLater && !attempt.Again
+}
+
 // ConsentMayHelp reports whether an attempt that brought no refresh token could bring one if it asked for consent.
 func (c *Client) ConsentMayHelp(attempt Attempt) bool {
 	at := c.discovered.Load()
-	if at == nil || attempt.Consent || c.config.PromptConsent {
+	if at == nil || attempt.Again || c.config.PromptConsent {
 		return false
 	}
 	return c.config.Issuer == googleIssuer || slices.Contains(at.oauth.Scopes, oidc.ScopeOfflineAccess)
@@ -154,13 +170,15 @@ func (c *Client) discover(ctx context.Context) (*endpoints, error) {
 	if err := found.Claims(&metadata); err != nil {
 		return nil, fmt.Errorf("discover %s: %w", c.config.Issuer, err)
 	}
+	scopes := c.config.scopes(metadata.Scopes)
 	c.discovered.CompareAndSwap(nil, &endpoints{
 		provider: found,
 		verifier: found.Verifier(&oidc.Config{ClientID: c.config.ClientID}),
 		oauth: &oauth2.Config{
 			ClientID: c.config.ClientID, ClientSecret: c.config.ClientSecret, RedirectURL: c.redirectURL,
-			Endpoint: found.Endpoint(), Scopes: c.config.scopes(metadata.Scopes),
+			Endpoint: found.Endpoint(), Scopes: scopes,
 		},
+		offlineLater: strings.HasSuffix(found.Endpoint().AuthURL, keycloakAuthPath) && slices.Contains(scopes, oidc.ScopeOfflineAccess),
 	})
 	return c.discovered.Load(), nil
 }

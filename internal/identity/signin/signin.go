@@ -36,7 +36,7 @@ type Return struct {
 
 // Result is a finished sign-in, unless Again is set.
 type Result struct {
-	// Again is a second trip to the provider, to ask for the consent that a refresh token needs. Nobody is signed in yet.
+	// Again is a second trip to the provider, for a lasting refresh token. Nobody is signed in yet.
 	Again         *Start
 	Session, Next string
 	// GroupsWithheld says that the provider would not list the person's groups, so they hold no role through one.
@@ -47,7 +47,8 @@ type Result struct {
 type pending struct {
 	StateHash, VerifierHash []byte
 	Nonce, NextPath         string
-	Consent, Fresh          bool
+	Again                   bool `gorm:"column:consent"`
+	Fresh                   bool
 	ExpiresAt               time.Time
 }
 
@@ -77,7 +78,7 @@ func (s *Service) begin(ctx context.Context, next string, attempt provider.Attem
 	if err == nil {
 		err = s.db.Query(ctx).Create(&pending{
 			StateHash: secret.Hash(attempt.State), VerifierHash: secret.Hash(attempt.Verifier),
-			Nonce: attempt.Nonce, NextPath: next, Consent: attempt.Consent, Fresh: attempt.Fresh, ExpiresAt: began.Add(Lifetime),
+			Nonce: attempt.Nonce, NextPath: next, Again: attempt.Again, Fresh: attempt.Fresh, ExpiresAt: began.Add(Lifetime),
 		}).Error
 	}
 	if err != nil {
@@ -95,20 +96,22 @@ func (s *Service) Finish(ctx context.Context, returned Return) (Result, error) {
 	if used.RowsAffected == 0 || used.Error != nil {
 		return Result{}, cmp.Or[error](used.Error, ErrLapsed)
 	}
-	attempt := provider.Attempt{State: returned.State, Verifier: returned.Verifier, Nonce: begun.Nonce, Consent: begun.Consent}
+	attempt := provider.Attempt{State: returned.State, Verifier: returned.Verifier, Nonce: begun.Nonce, Again: begun.Again}
 	profile, refreshToken, err := s.provider.Exchange(ctx, attempt, returned.Code)
 	if err != nil {
 		return Result{}, s.providerFailed(ctx, err)
 	}
-	if refreshToken == "" && s.provider.ConsentMayHelp(attempt) {
+	goAgain := s.provider.HeldBackScope(attempt)
+	if !goAgain && refreshToken == "" && s.provider.ConsentMayHelp(attempt) {
 		account, err := s.findAccount(s.db.Query(ctx), profile.Subject)
 		if err != nil {
 			return Result{}, err
 		}
-		if !s.hasRefreshToken(account) {
-			again, err := s.begin(ctx, begun.NextPath, provider.Attempt{Consent: true, Fresh: begun.Fresh})
-			return Result{Again: &again}, err
-		}
+		goAgain = !s.hasRefreshToken(account)
+	}
+	if goAgain {
+		again, err := s.begin(ctx, begun.NextPath, provider.Attempt{Again: true, Fresh: begun.Fresh})
+		return Result{Again: &again}, err
 	}
 	result := Result{Next: begun.NextPath, GroupsWithheld: profile.GroupsWithheld}
 	err = s.people.Change(ctx, func(c *identity.Change) error {

@@ -16,7 +16,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
-var errOutsider = problem.New(problem.NotEligible, "Only people in the workspace that installed this app can decide in Slack. If you are an approver, use the portal.")
+var errOutsider = problem.New(problem.NotEligible, "Only people in the workspace or organization that installed this app can decide in Slack. If you are an approver, use the portal.")
 
 // unlinkedError holds the address at which a Slack user can link their account.
 type unlinkedError struct{ offerURL string }
@@ -26,20 +26,27 @@ func (unlinkedError) Error() string {
 		"Link it, then press the button again. This link lasts %.0f minutes and is for you alone.", chat.OfferLifetime.Minutes())
 }
 
-// account refuses anyone but an active person in our own workspace. Another workspace's admins choose its addresses.
+// account refuses anyone but an active person who belongs where the app is installed. Anywhere else, other admins choose the addresses.
 func (c *api) account(ctx context.Context, user *slackapi.User) (chat.Account, error) {
 	ours, err := c.workspace(ctx)
 	if err != nil {
 		return chat.Account{}, err
 	}
-	inOurGrid := ours.EnterpriseID != "" && user.Enterprise.EnterpriseID == ours.EnterpriseID && slices.Contains(user.Enterprise.Teams, ours.TeamID)
-	if user.TeamID != ours.TeamID && !inOurGrid || user.IsStranger || user.Deleted || user.IsBot || user.IsAppUser {
+	if !belongs(user, ours) || user.IsStranger || user.Deleted || user.IsBot || user.IsAppUser {
 		return chat.Account{}, errOutsider
 	}
 	return chat.Account{
 		UserID: user.ID, Name: cmp.Or(user.RealName, user.Name, user.ID), Email: approval.FoldEmail(strings.TrimSpace(user.Profile.Email)),
 		Workspace: ours.Team, Guest: user.IsRestricted || user.IsUltraRestricted,
 	}, nil
+}
+
+// belongs reports whether a user is in the workspace that installed the app or, if a whole Enterprise Grid
+// organization did, in any of its workspaces. Such a token has the organization's ID where a workspace's would be.
+func belongs(user *slackapi.User, ours *slackapi.AuthTestResponse) bool {
+	inOurOrganization := ours.EnterpriseID != "" && user.Enterprise.EnterpriseID == ours.EnterpriseID
+	organizationWide := ours.TeamID == ours.EnterpriseID
+	return user.TeamID == ours.TeamID || inOurOrganization && (organizationWide || slices.Contains(user.Enterprise.Teams, ours.TeamID))
 }
 
 // callerOf asks Slack on every click, so that someone who has left or become a guest loses their say at once.

@@ -106,6 +106,13 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) authTest(arguments) reply {
 	answer := success(object{"team": TeamName, "team_id": TeamID, "user": "countersign", "user_id": BotUserID, "bot_id": "B0BOT"})
+	answer.body["is_enterprise_install"] = s.install == InOrganization
+	if s.install != InWorkspace {
+		answer.body["enterprise_id"] = EnterpriseID
+	}
+	if s.install == InOrganization {
+		answer.body["team_id"] = EnterpriseID
+	}
 	answer.header = map[string]string{"X-OAuth-Scopes": strings.Join(s.scopes, ",")}
 	return answer
 }
@@ -120,7 +127,7 @@ func (s *Server) userInfo(args arguments) reply {
 
 func (s *Server) lookupByEmail(args arguments) reply {
 	for _, user := range s.users {
-		if user.TeamID == TeamID && !user.Deleted && user.Email != "" && strings.EqualFold(user.Email, args["email"]) {
+		if s.reaches(user) && user.Email != "" && strings.EqualFold(user.Email, args["email"]) {
 			return s.describe(user)
 		}
 	}
@@ -133,8 +140,12 @@ func (s *Server) describe(user User) reply {
 	if user.Email != "" && slices.Contains(s.scopes, "users:read.email") {
 		profile["email"] = user.Email
 	}
-	return success(object{"user": object{
+	described := object{
 		"id": user.ID, "team_id": user.TeamID, "name": strings.ToLower(user.Name), "real_name": user.Name, "profile": profile,
 		"deleted": user.Deleted, "is_bot": user.Bot, "is_restricted": user.Guest, "is_stranger": false,
-	}})
+	}
+	if user.EnterpriseID != "" {
+		described["enterprise_user"] = object{"id": user.ID, "enterprise_id": user.EnterpriseID, "teams": []string{user.TeamID}}
+	}
+	return success(object{"user": described})
 }

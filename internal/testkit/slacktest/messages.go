@@ -69,7 +69,7 @@ func (s *Server) conversation(name string) (channel, to, code string) {
 	for _, user := range s.users {
 		switch direct := "D" + user.ID[1:]; {
 		case name != user.ID && name != direct:
-		case user.Deleted || user.TeamID != TeamID:
+		case !s.reaches(user):
 			return "", "", "channel_not_found"
 		case user.Bot:
 			return "", "", "cannot_dm_bot"

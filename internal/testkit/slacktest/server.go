@@ -18,6 +18,7 @@ import (
 const (
 	TeamID        = "T0ACME"
 	TeamName      = "Acme"
+	EnterpriseID  = "E0ACME"
 	AppID         = "A0COUNTERSIGN"
 	BotUserID     = "U0BOT"
 	BotToken      = "xoxb-double"
@@ -29,9 +30,21 @@ const (
 type User struct {
 	ID, TeamID, Name, Email string
 	Guest, Bot, Deleted     bool
+	// EnterpriseID is the Enterprise Grid organization that their workspace is in, if any.
+	EnterpriseID string
 	// MessagesOff makes a direct message to them fail for good.
 	MessagesOff bool
 }
+
+// Install says where the app is installed.
+type Install int
+
+// The app is in a workspace that stands alone, in one workspace of the organization EnterpriseID, or in all of that organization.
+const (
+	InWorkspace Install = iota
+	InGridWorkspace
+	InOrganization
+)
 
 // Channel is a conversation. The app can post in it unless a flag says otherwise.
 type Channel struct {
@@ -51,6 +64,7 @@ type Server struct {
 	serial     int
 	skew       time.Duration
 	scopes     []string
+	install    Install
 	users      map[string]User
 	channels   map[string]Channel
 	messages   []*Message
@@ -109,6 +123,14 @@ func (s *Server) PutChannel(channel Channel) { s.change(func() { s.channels[chan
 
 // SetScopes replaces the scopes of the bot token.
 func (s *Server) SetScopes(scopes ...string) { s.change(func() { s.scopes = scopes }) }
+
+// SetInstall changes whose the bot token is.
+func (s *Server) SetInstall(install Install) { s.change(func() { s.install = install }) }
+
+// reaches reports whether the bot token can look a user up by address, and write to them.
+func (s *Server) reaches(user User) bool {
+	return !user.Deleted && (user.TeamID == TeamID || s.install == InOrganization && user.EnterpriseID == EnterpriseID)
+}
 
 // Advance ages trigger IDs and response URLs, and refills the rate limits.
 func (s *Server) Advance(d time.Duration) { s.change(func() { s.skew += d }) }

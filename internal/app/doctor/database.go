@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -19,7 +20,9 @@ func checkDatabase(ctx context.Context, settings app.Settings) []finding {
 		return []finding{{broken, subject, err.Error(), "Check PORTAL_DATABASE_URL, and that PostgreSQL accepts this host and user."}}
 	}
 	db, err := database.Open(ctx, address)
-	if err != nil {
+	if errors.Is(err, database.ErrSharedSessions) {
+		return []finding{{broken, subject, err.Error(), "Change the pooler's mode, or PORTAL_DATABASE_URL. The portal will not start until then."}}
+	} else if err != nil {
 		return unreachable(err)
 	}
 	defer db.Close()

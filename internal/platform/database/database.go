@@ -48,6 +48,8 @@ type DB struct {
 	reads        *Grouper[Statement, *copiedRow]
 	dataKeys     *secret.Keyring
 	guard        atomic.Pointer[Guard]
+	// sessionsShared is set while a pooler is known to be in a mode that cannot be used.
+	sessionsShared atomic.Bool
 }
 
 // Option changes a pool.
@@ -58,7 +60,8 @@ func FullPool(config *pgxpool.Config) {
 	config.MinConns, config.HealthCheckPeriod = config.MaxConns, time.Second
 }
 
-// Open connects and checks that the database answers. The URL may set pool_max_conns.
+// Open connects and checks that the database answers, and not through a pooler that shares sessions.
+// The URL may set pool_max_conns.
 func Open(ctx context.Context, url string, options ...Option) (*DB, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
@@ -78,6 +81,9 @@ func Open(ctx context.Context, url string, options ...Option) (*DB, error) {
 		if _, err := conn.Exec(ctx, sessionSettings); err != nil {
 			return err
 		}
+		if err := db.recheckPooler(ctx, conn); err != nil {
+			return err
+		}
 		return db.examine(ctx, conn)
 	}
 	pool, err := pgxpool.NewWithConfig(ctx, config)
@@ -94,6 +100,10 @@ func Open(ctx context.Context, url string, options ...Option) (*DB, error) {
 	if err != nil {
 		db.Close()
 		return nil, fmt.Errorf("connect to the database: %w", err)
+	}
+	if err := db.WithConn(ctx, func(conn *pgx.Conn) error { return checkOwnSession(ctx, conn, db.withSpareConn) }); err != nil {
+		db.Close()
+		return nil, err
 	}
 	return db, nil
 }

@@ -37,6 +37,9 @@ func (db *DB) listenOnce(ctx context.Context, channel string, connected func(), 
 		return err
 	}
 	defer func() { _ = conn.Close(ctx) }()
+	if err := db.watchPooler(ctx, conn); err != nil {
+		return err
+	}
 	if err := db.examine(ctx, conn); err != nil {
 		return err
 	}
@@ -52,6 +55,9 @@ func (db *DB) listenOnce(ctx context.Context, channel string, connected func(), 
 			patience, cancel := context.WithTimeout(ctx, connectTimeout)
 			err = conn.Ping(patience)
 			cancel()
+			if err == nil {
+				err = db.watchPooler(ctx, conn)
+			}
 		}
 		if err != nil {
 			return err

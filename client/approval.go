@@ -25,52 +25,52 @@ const (
 
 // Approval is a request and all that has happened to it. Values that the policy redacts are masked.
 type Approval struct {
-	ApprovalID       string          `json:"approval_id"`
-	ApprovalURL      string          `json:"approval_url"`
-	Kind             Kind            `json:"kind" enum:"call,batch,scope"`
-	Status           Status          `json:"status" enum:"pending,granted,consumed,denied,expired,canceled,stale"`
-	StaleReason      Code            `json:"stale_reason,omitzero"`
+	ApprovalID       string          `json:"approval_id" doc:"The approval's ID."`
+	ApprovalURL      string          `json:"approval_url" doc:"The approval's page, where people read and decide it."`
+	Kind             Kind            `json:"kind" enum:"call,batch,scope" doc:"Whether it covers one call, a list of calls, or later calls within bounds."`
+	Status           Status          `json:"status" enum:"pending,granted,consumed,denied,expired,canceled,stale" doc:"Where it stands. Only pending and granted approvals are open."`
+	StaleReason      Code            `json:"stale_reason,omitzero" doc:"Why it went stale, as a refusal's code."`
 	Summary          string          `json:"summary" doc:"Where it stands and who put it there, in a sentence."`
-	Title            string          `json:"title"`
+	Title            string          `json:"title" doc:"One line that names the request for approvers."`
 	Headline         string          `json:"headline" doc:"The title, followed by a short summary of the masked arguments if the title only names the tool."`
-	OperationHash    string          `json:"operation_hash" doc:"Where anything is masked, only the client that asked gets the plain hash. Everyone else gets a keyed one."`
-	Client           string          `json:"client"`
-	ClientProfile    string          `json:"client_profile"`
-	Tool             string          `json:"tool,omitzero" doc:"Absent on a batch or a scope of several tools."`
-	ToolVersion      string          `json:"tool_version,omitzero"`
+	OperationHash    string          `json:"operation_hash" doc:"The hash of what was asked for. Where anything is masked, only the client that asked gets the plain hash, and everyone else a keyed one."`
+	Client           string          `json:"client" doc:"The name of the client that asked."`
+	ClientProfile    string          `json:"client_profile" doc:"What the client said it was acting as."`
+	Tool             string          `json:"tool,omitzero" doc:"The tool's name. Absent on a batch or a scope of several tools."`
+	ToolVersion      string          `json:"tool_version,omitzero" doc:"The tool's version, as the client gave it."`
 	ArgumentsSummary json.RawMessage `json:"arguments_summary,omitzero" doc:"The arguments, with secrets masked."`
-	OnBehalfOf       string          `json:"on_behalf_of,omitzero"`
-	RunID            string          `json:"run_id,omitzero"`
-	OperationKey     string          `json:"operation_key,omitzero"`
-	IdempotencyKey   string          `json:"idempotency_key,omitzero"`
-	Preconditions    json.RawMessage `json:"preconditions,omitzero"`
-	ObservedAt       time.Time       `json:"observed_at,omitzero"`
-	Prompt           string          `json:"prompt,omitzero"`
-	ReasonCode       string          `json:"reason_code"`
-	Evidence         []Evidence      `json:"evidence,omitzero"`
-	TTLSeconds       int             `json:"ttl_seconds,omitzero"`
-	Metadata         json.RawMessage `json:"metadata,omitzero"`
-	Members          []BatchMember   `json:"members,omitzero" doc:"Left out of lists."`
-	MemberCount      int             `json:"member_count,omitzero"`
-	MaxCount         int             `json:"max_count,omitzero"`
-	MaxTotal         *Total          `json:"max_total,omitzero"`
-	Scope            *Scope          `json:"scope,omitzero"`
-	Remaining        *Remaining      `json:"remaining,omitzero"`
+	OnBehalfOf       string          `json:"on_behalf_of,omitzero" doc:"The email address of the person whom the call is for."`
+	RunID            string          `json:"run_id,omitzero" doc:"The agent run that the call belongs to."`
+	OperationKey     string          `json:"operation_key,omitzero" doc:"The step of the run, as the client named it."`
+	IdempotencyKey   string          `json:"idempotency_key,omitzero" doc:"The key under which the call is released at most once, if the client gave one."`
+	Preconditions    json.RawMessage `json:"preconditions,omitzero" doc:"The target's facts that the request rests on, with secrets masked."`
+	ObservedAt       time.Time       `json:"observed_at,omitzero" doc:"When the client read the preconditions."`
+	Prompt           string          `json:"prompt,omitzero" doc:"The agent's own words to the approver."`
+	ReasonCode       string          `json:"reason_code" doc:"A short code for why approval is needed: the call's, or else the rule's, or else APPROVAL_REQUIRED."`
+	Evidence         []Evidence      `json:"evidence,omitzero" doc:"What the agent offered in support of the request."`
+	TTLSeconds       int             `json:"ttl_seconds,omitzero" doc:"How long the client asked for the request, and a grant of it, to stand."`
+	Metadata         json.RawMessage `json:"metadata,omitzero" doc:"The client's own JSON: unchanged for that client, and with secrets masked for anyone else."`
+	Members          []BatchMember   `json:"members,omitzero" doc:"A batch's calls. Left out of lists."`
+	MemberCount      int             `json:"member_count,omitzero" doc:"How many calls a batch has."`
+	MaxCount         int             `json:"max_count,omitzero" doc:"How many calls a batch or a scope may release."`
+	MaxTotal         *Total          `json:"max_total,omitzero" doc:"The cap on the sum of one argument over a batch's or a scope's releases."`
+	Scope            *Scope          `json:"scope,omitzero" doc:"The bounds of a scope."`
+	Remaining        *Remaining      `json:"remaining,omitzero" doc:"What is left of a batch's or a scope's caps."`
 	Replaces         string          `json:"replaces,omitzero" doc:"The earlier approval of the same call."`
 	Editable         []string        `json:"editable,omitzero" doc:"The JSON pointers that its rule lets an approver amend."`
 	Amends           string          `json:"amends,omitzero" doc:"The request that an approver edited into this one."`
 	AmendedTo        string          `json:"amended_to,omitzero" doc:"The request that an approver edited this one into."`
-	Remember         *RememberOffer  `json:"remember,omitzero"`
+	Remember         *RememberOffer  `json:"remember,omitzero" doc:"The bounds within which the request can be remembered, or within which a remembered scope releases calls."`
 	Remembered       string          `json:"remembered,omitzero" doc:"The scope that was granted with this request."`
 	RememberedFrom   string          `json:"remembered_from,omitzero" doc:"The request that this scope was granted with."`
-	RequestedAt      time.Time       `json:"requested_at"`
+	RequestedAt      time.Time       `json:"requested_at" doc:"When it was opened."`
 	ExpiresAt        time.Time       `json:"expires_at" doc:"The deadline of the present state, or of the last open one."`
-	DecidedAt        time.Time       `json:"decided_at,omitzero"`
+	DecidedAt        time.Time       `json:"decided_at,omitzero" doc:"When it was granted or denied."`
 	DeniedUntil      time.Time       `json:"denied_until,omitzero" doc:"When its denial stops refusing the call. Absent once lifted."`
 	ErasedAt         time.Time       `json:"erased_at,omitzero" doc:"When retention erased its arguments, preconditions, prompt, evidence and metadata."`
-	PolicyVersion    int             `json:"policy_version"`
-	Rule             string          `json:"rule"`
-	Risk             string          `json:"risk" enum:"low,medium,high,critical"`
+	PolicyVersion    int             `json:"policy_version" doc:"The version of the policy that its seats come from."`
+	Rule             string          `json:"rule" doc:"The rule that asked for approval. Several are joined by commas."`
+	Risk             string          `json:"risk" enum:"low,medium,high,critical" doc:"The risk that the policy gives it."`
 	Require          []Seat          `json:"require" doc:"The seats of all its stages together."`
 	Stages           []Stage         `json:"stages,omitzero" doc:"Its path, in order. Absent unless it has several stages or can escalate."`
 	StepUp           string          `json:"step_up,omitzero" enum:"passkey" doc:"What approving, amending and overriding take besides a sign-in. They then work only on the request's page."`
@@ -79,64 +79,64 @@ type Approval struct {
 	OverLimits       []string        `json:"over_limits,omitzero" doc:"The limits whose approvers are asked, because it would have gone over them."`
 	HeldBy           []string        `json:"held_by,omitzero" doc:"The denied approvals whose approvers are asked, because they held its subject."`
 	Limits           []LimitUse      `json:"limits,omitzero" doc:"Up to 20 totals that it counts toward. A client is not told them."`
-	Decisions        []Decision      `json:"decisions"`
-	Executions       []Execution     `json:"executions"`
+	Decisions        []Decision      `json:"decisions" doc:"The votes that have been cast on it."`
+	Executions       []Execution     `json:"executions" doc:"Its releases."`
 }
 
 // RememberOffer is the bounds within which a request can be remembered, or a remembered scope releases calls.
 type RememberOffer struct {
 	Bounds     string      `json:"bounds" doc:"The bounds in plain words."`
-	ForSeconds int         `json:"for_seconds"`
-	Count      int         `json:"count"`
+	ForSeconds int         `json:"for_seconds" doc:"How long later calls are covered, from the grant."`
+	Count      int         `json:"count" doc:"How many later calls are covered."`
 	Same       []SameValue `json:"same" doc:"What later calls must share with the approved one."`
-	Version    string      `json:"version" doc:"Changes when the rule does."`
+	Version    string      `json:"version" doc:"Names these bounds, for a vote's remember_version. It changes when the rule does."`
 }
 
 // SameValue is an expression of a rule's same, and its value in the approved call, masked and cut to one line.
 type SameValue struct {
-	Expression string `json:"expression"`
-	Value      string `json:"value"`
+	Expression string `json:"expression" doc:"An expression of the rule's same."`
+	Value      string `json:"value" doc:"Its value in the approved call, masked and cut to one line."`
 }
 
 // BatchMember is one call of a batch, and how far it has got.
 type BatchMember struct {
-	ActionID         string          `json:"action_id"`
-	Status           string          `json:"status" enum:"open,released,stale"`
-	OperationHash    string          `json:"operation_hash"`
-	Tool             string          `json:"tool"`
-	ToolVersion      string          `json:"tool_version,omitzero"`
-	ArgumentsSummary json.RawMessage `json:"arguments_summary"`
-	Preconditions    json.RawMessage `json:"preconditions,omitzero"`
+	ActionID         string          `json:"action_id" doc:"The client's name for this call within the batch."`
+	Status           string          `json:"status" enum:"open,released,stale" doc:"Whether it has yet to be released, has been, or no longer can be."`
+	OperationHash    string          `json:"operation_hash" doc:"The hash of this call."`
+	Tool             string          `json:"tool" doc:"The tool's name."`
+	ToolVersion      string          `json:"tool_version,omitzero" doc:"The tool's version, as the client gave it."`
+	ArgumentsSummary json.RawMessage `json:"arguments_summary" doc:"The arguments, with secrets masked."`
+	Preconditions    json.RawMessage `json:"preconditions,omitzero" doc:"The target's facts that this call rests on, with secrets masked."`
 }
 
 // Remaining is what is left of a batch or a scope, for each cap that it has. Once the approval has ended, it is what
 // went unused.
 type Remaining struct {
-	Count *int        `json:"count,omitzero"`
-	Total json.Number `json:"total,omitzero"`
+	Count *int        `json:"count,omitzero" doc:"How many more calls it can release."`
+	Total json.Number `json:"total,omitzero" doc:"How much of max_total is left."`
 }
 
 // Seat asks for Count different people who hold Role.
 type Seat struct {
-	Role  string `json:"role"`
-	Count int    `json:"count"`
+	Role  string `json:"role" doc:"The role that an approver must hold."`
+	Count int    `json:"count" doc:"How many different people must approve in that role."`
 }
 
 // ApprovalList is one page of approvals.
 type ApprovalList struct {
-	Items      []Approval `json:"items"`
-	NextCursor *string    `json:"next_cursor" doc:"Null on the last page."`
+	Items      []Approval `json:"items" doc:"The approvals on this page."`
+	NextCursor *string    `json:"next_cursor" doc:"What to send as cursor for the next page. Null on the last page."`
 }
 
 // Reason says why a request or a run is canceled, or a denial lifted.
 type Reason struct {
-	Reason string `json:"reason,omitzero"`
+	Reason string `json:"reason,omitzero" doc:"Why, in words. It is kept in the audit log."`
 }
 
 // CanceledRun lists the approvals that canceling a run closed.
 type CanceledRun struct {
-	RunID       string   `json:"run_id"`
-	ApprovalIDs []string `json:"approval_ids"`
+	RunID       string   `json:"run_id" doc:"The run that was canceled."`
+	ApprovalIDs []string `json:"approval_ids" doc:"The open approvals that canceling it closed."`
 }
 
 // Filter narrows a list of approvals. The zero value is the first page of all that the caller may see.

@@ -9,35 +9,35 @@ import (
 
 // RegisteredClient is a gateway or an agent that the portal knows.
 type RegisteredClient struct {
-	ID             string    `json:"id"`
-	Name           string    `json:"name"`
-	CreatedAt      time.Time `json:"created_at"`
+	ID             string    `json:"id" doc:"The client's ID, which a rename leaves as it is."`
+	Name           string    `json:"name" doc:"Its present name."`
+	CreatedAt      time.Time `json:"created_at" doc:"When it was created."`
 	FormerNames    []string  `json:"former_names,omitzero" doc:"The names that it has had, oldest first. No other client can take them."`
 	DefaultProfile string    `json:"default_profile" doc:"The client_profile of a call that gives none. It is the client's first name, and a rename leaves it as it is."`
 	RetiredAt      time.Time `json:"retired_at,omitzero" doc:"Set once the client has been retired."`
-	Keys           []Key     `json:"keys" doc:"Those that work, and those that stopped in the last 30 days, newest first."`
+	Keys           []Key     `json:"keys" doc:"Its keys that work, and those that stopped in the last 30 days, newest first."`
 }
 
 // RegisteredClientList is every client, by name.
 type RegisteredClientList struct {
-	Items []RegisteredClient `json:"items"`
+	Items []RegisteredClient `json:"items" doc:"Every client, by name."`
 }
 
 // Key is what can still be shown of a client key.
 type Key struct {
-	ID          string    `json:"id"`
-	Prefix      string    `json:"prefix"`
-	Admin       bool      `json:"admin"`
-	OnBehalfOf  string    `json:"on_behalf_of,omitzero"`
-	Scopes      []string  `json:"scopes,omitzero" doc:"If there are any, the key can do nothing else."`
-	Active      bool      `json:"active"`
-	CreatedAt   time.Time `json:"created_at"`
-	LastUsedAt  time.Time `json:"last_used_at,omitzero" doc:"Accurate to a minute."`
+	ID          string    `json:"id" doc:"The key's ID, which is not secret."`
+	Prefix      string    `json:"prefix" doc:"The first characters of the key, to tell it from others."`
+	Admin       bool      `json:"admin" doc:"Whether it may use the admin routes."`
+	OnBehalfOf  string    `json:"on_behalf_of,omitzero" doc:"The address that it fixes as the on_behalf_of of every call."`
+	Scopes      []string  `json:"scopes,omitzero" doc:"What the key is limited to. If there are any, it can do nothing else."`
+	Active      bool      `json:"active" doc:"Whether it works now."`
+	CreatedAt   time.Time `json:"created_at" doc:"When it was made."`
+	LastUsedAt  time.Time `json:"last_used_at,omitzero" doc:"When it was last used, to within a minute."`
 	ExpiresAt   time.Time `json:"expires_at,omitzero" doc:"When it stops working: at the end that it was made with, or at the end of its overlap if it has been rotated."`
 	SuccessorID string    `json:"successor_id,omitzero" doc:"The key that replaced it, once it has been rotated."`
 	CreatedBy   string    `json:"created_by,omitzero" doc:"The person, the client's key or the command line that made it."`
 	Creators    []string  `json:"creators,omitzero" doc:"The addresses of the people behind it: its maker, and those behind the keys that made it or that it replaced."`
-	RevokedAt   time.Time `json:"revoked_at,omitzero"`
+	RevokedAt   time.Time `json:"revoked_at,omitzero" doc:"When it was revoked."`
 }
 
 // NewKey asks for a client key.
@@ -57,11 +57,11 @@ type KeyRotation struct {
 
 // IssuedKey holds the only copy of a client key's secret.
 type IssuedKey struct {
-	ID        string    `json:"id"`
-	ClientID  string    `json:"client_id"`
-	Client    string    `json:"client"`
-	Key       string    `json:"key"`
-	Scopes    []string  `json:"scopes,omitzero" doc:"If there are any, the key can do nothing else."`
+	ID        string    `json:"id" doc:"The key's ID, by which it is rotated or revoked."`
+	ClientID  string    `json:"client_id" doc:"The client's ID."`
+	Client    string    `json:"client" doc:"The client's name."`
+	Key       string    `json:"key" doc:"The secret, to send as a bearer token. It is not shown again."`
+	Scopes    []string  `json:"scopes,omitzero" doc:"What the key is limited to. If there are any, it can do nothing else."`
 	ExpiresAt time.Time `json:"expires_at,omitzero" doc:"When the key stops working."`
 }
 

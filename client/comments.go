@@ -8,21 +8,21 @@ import (
 
 // NewComment is a comment as it is submitted.
 type NewComment struct {
-	Text string `json:"text" doc:"Up to 2,000 bytes. Secrets in it are masked."`
+	Text string `json:"text" doc:"The comment, of up to 2,000 bytes. Secrets in it are masked."`
 }
 
 // Comment is what a person wrote about an approval. No client key can read it.
 type Comment struct {
-	ID        string    `json:"id"`
-	Name      string    `json:"name"`
-	Email     string    `json:"email"`
-	Text      string    `json:"text"`
-	WrittenAt time.Time `json:"written_at"`
+	ID        string    `json:"id" doc:"The comment's ID."`
+	Name      string    `json:"name" doc:"Who wrote it."`
+	Email     string    `json:"email" doc:"Their email address."`
+	Text      string    `json:"text" doc:"What they wrote, with secrets masked."`
+	WrittenAt time.Time `json:"written_at" doc:"When they wrote it."`
 }
 
 // CommentList is all of an approval's comments, oldest first.
 type CommentList struct {
-	Items []Comment `json:"items"`
+	Items []Comment `json:"items" doc:"The comments, oldest first."`
 }
 
 // Comment adds a comment to an approval, as a person who may see it.

@@ -24,23 +24,23 @@ const (
 
 // Report is an outcome as it is submitted.
 type Report struct {
-	Status    ExecutionStatus `json:"status" enum:"succeeded,failed,not_submitted,in_flight,unknown"`
+	Status    ExecutionStatus `json:"status" enum:"succeeded,failed,not_submitted,in_flight,unknown" doc:"What became of the call."`
 	Reference string          `json:"reference,omitzero" doc:"The target's own name for what was done."`
-	Detail    string          `json:"detail,omitzero"`
+	Detail    string          `json:"detail,omitzero" doc:"More about the outcome, in words."`
 }
 
 // Execution is one release of a call.
 type Execution struct {
-	ExecutionID string          `json:"execution_id"`
-	ApprovalID  string          `json:"approval_id,omitzero"`
-	ActionID    string          `json:"action_id,omitzero"`
-	Status      ExecutionStatus `json:"status" enum:"unreported,in_flight,unknown,succeeded,failed,not_submitted"`
-	Reference   string          `json:"reference,omitzero"`
-	Detail      string          `json:"detail,omitzero"`
-	ReleasedAt  time.Time       `json:"released_at"`
+	ExecutionID string          `json:"execution_id" doc:"The release's ID, by which its outcome is reported."`
+	ApprovalID  string          `json:"approval_id,omitzero" doc:"The approval that released the call, if one did."`
+	ActionID    string          `json:"action_id,omitzero" doc:"The batch member that was released."`
+	Status      ExecutionStatus `json:"status" enum:"unreported,in_flight,unknown,succeeded,failed,not_submitted" doc:"What became of the call, as last reported."`
+	Reference   string          `json:"reference,omitzero" doc:"The target's own name for what was done, as reported."`
+	Detail      string          `json:"detail,omitzero" doc:"More about the outcome, as reported."`
+	ReleasedAt  time.Time       `json:"released_at" doc:"When the call was released."`
 	ReportBy    time.Time       `json:"report_by,omitzero" doc:"When it becomes unknown if nothing is reported."`
-	ReportedAt  time.Time       `json:"reported_at,omitzero"`
-	ReportedBy  string          `json:"reported_by,omitzero"`
+	ReportedAt  time.Time       `json:"reported_at,omitzero" doc:"When its outcome was last reported."`
+	ReportedBy  string          `json:"reported_by,omitzero" doc:"Who last reported its outcome."`
 }
 
 // ReportOutcome says what became of a release, or settles an unknown outcome. It is sent again while the portal is
@@ -67,20 +67,20 @@ const (
 // ReleasedCall is an execution with the call that it released.
 type ReleasedCall struct {
 	Execution
-	Client           string          `json:"client"`
-	Tool             string          `json:"tool"`
+	Client           string          `json:"client" doc:"The client's name."`
+	Tool             string          `json:"tool" doc:"The tool's name."`
 	ArgumentsSummary json.RawMessage `json:"arguments_summary,omitzero" doc:"The arguments, masked. Absent once retention has erased them."`
 	Rule             string          `json:"rule,omitzero" doc:"The rule that allowed the call, or that asked for its approval."`
-	OnBehalfOf       string          `json:"on_behalf_of,omitzero"`
-	RunID            string          `json:"run_id,omitzero"`
+	OnBehalfOf       string          `json:"on_behalf_of,omitzero" doc:"The email address of the person whom the call is for."`
+	RunID            string          `json:"run_id,omitzero" doc:"The agent run that the call belongs to."`
 	Subject          string          `json:"subject,omitzero" doc:"What the call is about, masked, if its rule names a subject."`
 	Basis            Basis           `json:"basis" enum:"allowed,approved,observed" doc:"A rule allowed it, people approved it, or its client was being observed."`
 }
 
 // ExecutionList is one page of released calls, newest first.
 type ExecutionList struct {
-	Items      []ReleasedCall `json:"items"`
-	NextCursor *string        `json:"next_cursor" doc:"Null on the last page."`
+	Items      []ReleasedCall `json:"items" doc:"The released calls on this page, newest first."`
+	NextCursor *string        `json:"next_cursor" doc:"What to send as cursor for the next page. Null on the last page."`
 }
 
 // ExecutionFilter narrows a list of released calls. Empty fields narrow nothing.

@@ -9,30 +9,30 @@ import (
 
 // NewRoleMapping gives a role to the members of a group, or to whoever has a verified email address.
 type NewRoleMapping struct {
-	Role      string    `json:"role"`
-	Group     string    `json:"group,omitzero"`
-	Email     string    `json:"email,omitzero"`
+	Role      string    `json:"role" doc:"The role to give, in any letter case."`
+	Group     string    `json:"group,omitzero" doc:"The group whose members get it, by its exact name. Give this or email."`
+	Email     string    `json:"email,omitzero" doc:"The verified email address that gets it, in any letter case. Give this or group."`
 	ExpiresAt time.Time `json:"expires_at,omitzero" doc:"When the mapping ends by itself. By default it does not."`
 }
 
 // RoleMapping is a mapping that is in force.
 type RoleMapping struct {
-	ID        string    `json:"id"`
-	Role      string    `json:"role"`
-	Group     string    `json:"group,omitzero"`
-	Email     string    `json:"email,omitzero"`
+	ID        string    `json:"id" doc:"The mapping's ID."`
+	Role      string    `json:"role" doc:"The role that it gives."`
+	Group     string    `json:"group,omitzero" doc:"The group whose members get the role."`
+	Email     string    `json:"email,omitzero" doc:"The verified email address that gets the role."`
 	ExpiresAt time.Time `json:"expires_at,omitzero" doc:"When the mapping ends by itself."`
 	Hint      string    `json:"hint,omitzero" doc:"Why the mapping gives its role to nobody. Absent if it gives it to someone."`
 }
 
 // RoleMappingList is every mapping.
 type RoleMappingList struct {
-	Items []RoleMapping `json:"items"`
+	Items []RoleMapping `json:"items" doc:"Every mapping that is in force."`
 }
 
 // RoleMappingSet is all the mappings that there should be.
 type RoleMappingSet struct {
-	Mappings   []NewRoleMapping `json:"mappings" maxItems:"10000" doc:"Any mapping that is not listed is removed."`
+	Mappings   []NewRoleMapping `json:"mappings" maxItems:"10000" doc:"All the mappings that there should be. Any that is not listed is removed."`
 	DryRun     bool             `json:"dry_run,omitzero" doc:"Only say what would change."`
 	AllowEmpty bool             `json:"allow_empty,omitzero" doc:"Lets an empty list remove every mapping."`
 }

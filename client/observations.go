@@ -15,32 +15,32 @@ type NewObservation struct {
 
 // Observation is a time for which a client is, or was, observed.
 type Observation struct {
-	ID        string    `json:"id"`
-	Client    string    `json:"client"`
-	StartedBy string    `json:"started_by"`
-	StartedAt time.Time `json:"started_at"`
+	ID        string    `json:"id" doc:"The observation's ID."`
+	Client    string    `json:"client" doc:"The name of the client that is observed."`
+	StartedBy string    `json:"started_by" doc:"Who started it."`
+	StartedAt time.Time `json:"started_at" doc:"When it started."`
 	EndsAt    time.Time `json:"ends_at" doc:"When it ends, or ended."`
-	Active    bool      `json:"active"`
+	Active    bool      `json:"active" doc:"Whether it is still in force."`
 }
 
 // ObservationList is the active observations and the latest 100 that have ended, latest end first.
 type ObservationList struct {
-	Items []Observation `json:"items"`
+	Items []Observation `json:"items" doc:"The active observations and the latest 100 that have ended, latest end first."`
 }
 
 // ObservationReport counts the calls that an observation released, and that the policy would have asked about.
 type ObservationReport struct {
 	Observation
-	Calls int             `json:"calls"`
-	Rows  []ObservedCalls `json:"rows" doc:"By rule and tool, most calls first. It lists 200 at most, and calls counts the rest too."`
+	Calls int             `json:"calls" doc:"How many calls it released that the policy would have asked about."`
+	Rows  []ObservedCalls `json:"rows" doc:"Those calls by rule and tool, most first. It lists 200 at most, and calls counts the rest too."`
 }
 
 // ObservedCalls is the calls of one tool that one rule would have asked about.
 type ObservedCalls struct {
-	Rule   string    `json:"rule"`
-	Tool   string    `json:"tool"`
-	Calls  int       `json:"calls"`
-	LastAt time.Time `json:"last_at"`
+	Rule   string    `json:"rule" doc:"The rule that would have asked."`
+	Tool   string    `json:"tool" doc:"The tool's name."`
+	Calls  int       `json:"calls" doc:"How many such calls there were."`
+	LastAt time.Time `json:"last_at" doc:"When the latest was made."`
 }
 
 // StartObserving begins an observation, in place of any that the client has. Admins only.

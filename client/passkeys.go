@@ -17,7 +17,7 @@ type Passkey struct {
 
 // PasskeyList is one person's passkeys.
 type PasskeyList struct {
-	Items      []Passkey `json:"items" doc:"Oldest first."`
+	Items      []Passkey `json:"items" doc:"The person's passkeys, oldest first."`
 	NeedsReset bool      `json:"needs_reset" doc:"They have removed their last passkey, so only an admin's reset lets them add another."`
 }
 
@@ -25,9 +25,9 @@ type PasskeyList struct {
 type Assertion struct {
 	PasskeyID         string    `json:"passkey_id" doc:"The passkey that signed. Its public key is in its passkey_added event."`
 	Statement         Statement `json:"statement" doc:"What was signed. Its SHA-256 in RFC 8785 form is the WebAuthn challenge."`
-	AuthenticatorData string    `json:"authenticator_data" doc:"From the device, in base64url."`
-	ClientDataJSON    string    `json:"client_data_json" doc:"From the browser, in base64url."`
-	Signature         string    `json:"signature" doc:"From the device, in base64url."`
+	AuthenticatorData string    `json:"authenticator_data" doc:"WebAuthn's authenticatorData, from the device, in base64url."`
+	ClientDataJSON    string    `json:"client_data_json" doc:"WebAuthn's clientDataJSON, from the browser, in base64url."`
+	Signature         string    `json:"signature" doc:"The device's signature, in base64url."`
 }
 
 // Statement is all that a passkey signs about a vote.

@@ -18,21 +18,21 @@ type NewPause struct {
 
 // Pause is a pause that is in force.
 type Pause struct {
-	ID         string    `json:"id"`
-	Reason     string    `json:"reason"`
-	Client     string    `json:"client,omitzero"`
-	OnBehalfOf string    `json:"on_behalf_of,omitzero"`
-	Tool       string    `json:"tool,omitzero"`
+	ID         string    `json:"id" doc:"The pause's ID, by which it is lifted."`
+	Reason     string    `json:"reason" doc:"Why calls are paused. Agents whose calls are refused can read it."`
+	Client     string    `json:"client,omitzero" doc:"The client whose calls it stops. Absent if it stops any client's."`
+	OnBehalfOf string    `json:"on_behalf_of,omitzero" doc:"The person for whom it stops calls. Absent if it stops anyone's."`
+	Tool       string    `json:"tool,omitzero" doc:"The tool, or pattern of tools, that it stops. Absent if it stops any tool."`
 	Summary    string    `json:"summary" doc:"Which calls it stops, in words."`
-	PausedBy   string    `json:"paused_by"`
-	PausedAt   time.Time `json:"paused_at"`
+	PausedBy   string    `json:"paused_by" doc:"Who made it."`
+	PausedAt   time.Time `json:"paused_at" doc:"When it was made."`
 	CanResume  bool      `json:"can_resume" doc:"Whether the caller may lift it."`
 	Hint       string    `json:"hint,omitzero" doc:"Set on a new pause whose tool matches no recent call, since it may be misspelled."`
 }
 
 // PauseList is pauses, newest first.
 type PauseList struct {
-	Items []Pause `json:"items"`
+	Items []Pause `json:"items" doc:"The pauses in force, newest first."`
 }
 
 // Pause stops calls. Once it returns, every replica refuses a matching call that it is asked about.

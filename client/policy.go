@@ -11,7 +11,7 @@ import (
 
 // Published names the version that a policy became.
 type Published struct {
-	Version int `json:"version"`
+	Version int `json:"version" doc:"The number of the version that is now in force."`
 }
 
 // Policy is one version of the policy.

@@ -8,40 +8,40 @@ import (
 
 // PolicyVersion says who published a version, and when.
 type PolicyVersion struct {
-	Version     int       `json:"version"`
-	PublishedBy string    `json:"published_by"`
-	PublishedAt time.Time `json:"published_at"`
+	Version     int       `json:"version" doc:"The version's number."`
+	PublishedBy string    `json:"published_by" doc:"Who published it."`
+	PublishedAt time.Time `json:"published_at" doc:"When it was published."`
 }
 
 // PolicyVersionList is one page of versions, newest first.
 type PolicyVersionList struct {
-	Items      []PolicyVersion `json:"items"`
-	NextCursor *string         `json:"next_cursor" doc:"Null on the last page."`
+	Items      []PolicyVersion `json:"items" doc:"The versions on this page, newest first."`
+	NextCursor *string         `json:"next_cursor" doc:"What to send as cursor for the next page. Null on the last page."`
 }
 
 // PolicyDiff is how one version's text differs from another's.
 type PolicyDiff struct {
-	From    int    `json:"from"`
-	To      int    `json:"to"`
+	From    int    `json:"from" doc:"The version that the diff starts from."`
+	To      int    `json:"to" doc:"The version that it leads to."`
 	Unified string `json:"unified" doc:"A unified diff. Empty if the texts differ only in line ends or a byte order mark."`
 }
 
 // PolicyRollback names the version to go back to.
 type PolicyRollback struct {
-	Version int `json:"version" minimum:"1"`
+	Version int `json:"version" minimum:"1" doc:"The version whose text is to be published again."`
 }
 
 // StarterPolicy is a policy to begin from.
 type StarterPolicy struct {
-	Name    string `json:"name"`
-	Title   string `json:"title"`
-	Summary string `json:"summary"`
+	Name    string `json:"name" doc:"The starter's short name."`
+	Title   string `json:"title" doc:"Its name for people."`
+	Summary string `json:"summary" doc:"What it is for."`
 	Source  string `json:"source" doc:"The YAML."`
 }
 
 // StarterPolicyList is every starter policy.
 type StarterPolicyList struct {
-	Items []StarterPolicy `json:"items"`
+	Items []StarterPolicy `json:"items" doc:"Every starter policy."`
 }
 
 // PolicyVersions lists one page of versions. cursor is empty, or the NextCursor of the page before. Admins and auditors only.

@@ -56,14 +56,14 @@ const (
 
 // Problem is an error that the portal answered with, in the form of RFC 9457.
 type Problem struct {
-	Title     string        `json:"title"`
-	Status    int           `json:"status"`
-	Code      Code          `json:"code"`
-	Detail    string        `json:"detail"`
+	Title     string        `json:"title" doc:"The name of the HTTP status."`
+	Status    int           `json:"status" doc:"The HTTP status."`
+	Code      Code          `json:"code" doc:"A stable name for the problem, for programs to act on."`
+	Detail    string        `json:"detail" doc:"What went wrong, in words."`
 	Retryable bool          `json:"retryable" doc:"The same request may succeed later."`
 	RequestID string        `json:"request_id,omitzero" doc:"Finds the request in the portal's log."`
 	Errors    []PolicyError `json:"errors,omitzero" doc:"The mistakes in a policy that was refused, up to the first 100."`
-	Amended   *Amendment    `json:"amended,omitzero"`
+	Amended   *Amendment    `json:"amended,omitzero" doc:"With amended, the call that an approver put in this one's place."`
 	// ApprovalURL is set with CodeStepUpRequired.
 	ApprovalURL string `json:"approval_url,omitzero" doc:"With step_up_required, the page where the decision can be made."`
 	// RetryAfter is the reply's Retry-After header, or 0.
@@ -74,6 +74,6 @@ func (p *Problem) Error() string { return errorLine(p.Code, p.Detail) }
 
 // PolicyError is one mistake in a policy.
 type PolicyError struct {
-	Line    int    `json:"line"`
-	Message string `json:"message"`
+	Line    int    `json:"line" doc:"The line of the policy that the mistake is on, from 1."`
+	Message string `json:"message" doc:"What is wrong."`
 }

@@ -23,33 +23,33 @@ type AuditFilter struct {
 
 // AuditPage is one page of matching events, newest first.
 type AuditPage struct {
-	Items      []Event `json:"items"`
-	NextCursor *string `json:"next_cursor" doc:"Null on the last page."`
+	Items      []Event `json:"items" doc:"The matching events on this page, newest first."`
+	NextCursor *string `json:"next_cursor" doc:"What to send as cursor for the next page. Null on the last page."`
 }
 
 // Overview sums up a period.
 type Overview struct {
-	Period string          `json:"period" enum:"24h,7d,30d,90d"`
-	Total  Activity        `json:"total"`
-	Points []ActivityPoint `json:"points" doc:"One for each hour or day of UTC, oldest first. The last is still running."`
+	Period string          `json:"period" enum:"24h,7d,30d,90d" doc:"The period that is summed up, which ends now."`
+	Total  Activity        `json:"total" doc:"The counts for the whole period."`
+	Points []ActivityPoint `json:"points" doc:"The counts for each hour or day of UTC, oldest first. The last is still running."`
 	Rules  []RuleActivity  `json:"rules" doc:"Each rule that asked, or whose requests ended, in the period. The one that asked most comes first."`
 }
 
 // RuleActivity is how often one rule asked in a period, and what people did about it.
 type RuleActivity struct {
-	Rule             string `json:"rule"`
+	Rule             string `json:"rule" doc:"The rule's name."`
 	Asked            int    `json:"asked" doc:"Requests opened. An amendment is not one."`
-	Granted          int    `json:"granted"`
-	DeniedByPerson   int    `json:"denied_by_person"`
-	Amended          int    `json:"amended"`
-	ExpiredUndecided int    `json:"expired_undecided"`
-	MedianSeconds    int    `json:"median_seconds_to_decide,omitzero" doc:"To within 5% or a second. Absent if nothing was decided."`
+	Granted          int    `json:"granted" doc:"Requests that were granted."`
+	DeniedByPerson   int    `json:"denied_by_person" doc:"Requests that a person denied."`
+	Amended          int    `json:"amended" doc:"Requests that a person amended."`
+	ExpiredUndecided int    `json:"expired_undecided" doc:"Requests that expired while they were pending."`
+	MedianSeconds    int    `json:"median_seconds_to_decide,omitzero" doc:"The median time from a request to its decision, to within 5% or a second. Absent if nothing was decided."`
 	AlwaysApproved   bool   `json:"always_approved" doc:"People approved at least 10 of its requests, and denied or amended none."`
 }
 
 // ActivityPoint is one hour or day.
 type ActivityPoint struct {
-	Start time.Time `json:"start"`
+	Start time.Time `json:"start" doc:"When the hour or day starts."`
 	Activity
 }
 
@@ -58,16 +58,16 @@ type Activity struct {
 	Allowed          int            `json:"allowed" doc:"Calls that a rule let through, or that were released because their client was observed."`
 	Asked            int            `json:"asked" doc:"Requests opened."`
 	Refused          int            `json:"refused" doc:"Attempts refused for any cause but a pending request."`
-	Granted          int            `json:"granted"`
-	DeniedByPerson   int            `json:"denied_by_person"`
+	Granted          int            `json:"granted" doc:"Requests that were granted."`
+	DeniedByPerson   int            `json:"denied_by_person" doc:"Requests that a person denied."`
 	DeniedByPolicy   int            `json:"denied_by_policy" doc:"The refused attempts that a rule forbade."`
 	Amended          int            `json:"amended" doc:"Requests that a person amended. They do not count as denied, nor their amendments as asked or granted."`
-	ExpiredUndecided int            `json:"expired_undecided"`
-	ExpiredUnused    int            `json:"expired_unused"`
+	ExpiredUndecided int            `json:"expired_undecided" doc:"Requests that expired while they were pending."`
+	ExpiredUnused    int            `json:"expired_unused" doc:"Grants that expired without being used."`
 	Stale            map[string]int `json:"stale" doc:"Approvals and batch members that went stale, by code."`
-	Overridden       int            `json:"overridden"`
-	MedianSeconds    int            `json:"median_seconds_to_decide,omitzero" doc:"To within 5% or a second. Absent if nothing was decided."`
-	P90Seconds       int            `json:"p90_seconds_to_decide,omitzero"`
+	Overridden       int            `json:"overridden" doc:"Requests that were granted by an override."`
+	MedianSeconds    int            `json:"median_seconds_to_decide,omitzero" doc:"The median time from a request to its decision, to within 5% or a second. Absent if nothing was decided."`
+	P90Seconds       int            `json:"p90_seconds_to_decide,omitzero" doc:"The time within which nine in ten decisions were made. Absent if nothing was decided."`
 }
 
 func (f AuditFilter) query() map[string]string {

@@ -9,19 +9,19 @@ import (
 
 // Restore is one occasion on which the portal found that its database had gone back to an earlier state.
 type Restore struct {
-	ID              int64     `json:"id"`
-	NoticedAt       time.Time `json:"noticed_at"`
-	Cause           string    `json:"cause" doc:"dump_loaded, new_timeline, directory_copied, history_shorter or declared."`
-	ApprovalsVoided int       `json:"approvals_voided"`
-	SessionsEnded   int64     `json:"sessions_ended"`
+	ID              int64     `json:"id" doc:"The restore's ID, by which it is dismissed."`
+	NoticedAt       time.Time `json:"noticed_at" doc:"When the portal noticed it."`
+	Cause           string    `json:"cause" doc:"How the portal knew: dump_loaded, new_timeline, directory_copied, history_shorter or declared."`
+	ApprovalsVoided int       `json:"approvals_voided" doc:"How many open approvals went stale because of it."`
+	SessionsEnded   int64     `json:"sessions_ended" doc:"How many browser sessions it ended."`
 	LastSeq         int64     `json:"last_seq" doc:"The last audit event that was kept. Readers of /events go back to it."`
 	Losses          []string  `json:"losses" doc:"What the restore undid, and what to do about each."`
-	DismissedAt     time.Time `json:"dismissed_at,omitzero"`
+	DismissedAt     time.Time `json:"dismissed_at,omitzero" doc:"When an admin took its banner off."`
 }
 
 // RestoreList is every restore, newest first.
 type RestoreList struct {
-	Items []Restore `json:"items"`
+	Items []Restore `json:"items" doc:"Every restore, newest first."`
 }
 
 // Restores lists every restore, newest first. Admins only.

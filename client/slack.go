@@ -8,12 +8,11 @@ import (
 
 // SlackLink is the Slack account that acts for a person.
 type SlackLink struct {
-	UserID string `json:"user_id"`
-	Name   string `json:"name"`
-	Email  string `json:"email"`
-	// Method is "email" if the addresses matched, or "confirmed" if the person linked it themselves.
-	Method   string    `json:"method"`
-	LinkedAt time.Time `json:"linked_at"`
+	UserID   string    `json:"user_id" doc:"Slack's ID for the account."`
+	Name     string    `json:"name" doc:"The account's name in Slack."`
+	Email    string    `json:"email" doc:"The account's email address in Slack."`
+	Method   string    `json:"method" doc:"How it was linked: email if the addresses matched, or confirmed if the person linked it themselves."`
+	LinkedAt time.Time `json:"linked_at" doc:"When it was linked."`
 }
 
 // SlackLink returns a person's link. personID is "me" for the caller; anyone else's takes an admin.

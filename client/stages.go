@@ -4,10 +4,10 @@ import "time"
 
 // Stage is one step on the path of a request whose rule has stages or an escalation.
 type Stage struct {
-	State       string       `json:"state" enum:"complete,current,later,unfinished" doc:"It is unfinished if the request closed, or was overridden, before its seats were filled."`
+	State       string       `json:"state" enum:"complete,current,later,unfinished" doc:"How far the stage has got. It is unfinished if the request closed, or was overridden, before its seats were filled."`
 	Require     []Seat       `json:"require" doc:"The seats that this stage asks for."`
 	Missing     []Seat       `json:"missing" doc:"Those that are still empty."`
-	Escalations []Escalation `json:"escalations,omitzero" doc:"Those that have passed, and those that still could. Only a batch or a held call can have several."`
+	Escalations []Escalation `json:"escalations,omitzero" doc:"Its escalations that have passed, and those that still could. Only a batch or a held call can have several."`
 }
 
 // Escalation lets holders of a role fill the seats of a stage that has waited.

@@ -11,15 +11,15 @@ import (
 // NewWebhook says where a client is called.
 type NewWebhook struct {
 	Client string `json:"client" doc:"The client's name."`
-	URL    string `json:"url"`
+	URL    string `json:"url" doc:"The address that the client's events are posted to."`
 }
 
 // Webhook is a client's target.
 type Webhook struct {
-	ID           string    `json:"id"`
-	Client       string    `json:"client"`
-	URL          string    `json:"url"`
-	CreatedAt    time.Time `json:"created_at"`
+	ID           string    `json:"id" doc:"The webhook's ID."`
+	Client       string    `json:"client" doc:"The name of the client whose events it gets."`
+	URL          string    `json:"url" doc:"The address that they are posted to."`
+	CreatedAt    time.Time `json:"created_at" doc:"When it was set."`
 	DisabledAt   time.Time `json:"disabled_at,omitzero" doc:"When the target answered 410."`
 	FailingSince time.Time `json:"failing_since,omitzero" doc:"Set from a failed call or test until one gets through."`
 	LastError    string    `json:"last_error,omitzero" doc:"Why the latest call failed."`
@@ -33,7 +33,7 @@ type IssuedWebhook struct {
 
 // WebhookList is every webhook.
 type WebhookList struct {
-	Items []Webhook `json:"items"`
+	Items []Webhook `json:"items" doc:"Every webhook."`
 }
 
 // WebhookEvent is the body that a target receives. Verify its signature before reading it.

@@ -14,13 +14,16 @@ func (s *server) approvalRoutes() {
 	const tag = "Approvals"
 	routeWithBody(s, operation{
 		id: "ask", method: http.MethodPost, path: "/approvals", tag: tag, summary: "Ask a person about a call, a batch or a scope",
-		status: http.StatusCreated, alsoAnswers: map[int]string{http.StatusOK: "The approval that already stands for it, which may be a denial."},
+		description: "By a client key. It releases nothing: once the request is granted, send each call to /consume.",
+		status:      http.StatusCreated, alsoAnswers: map[int]string{http.StatusOK: "The approval that already stands for it, which may be a denial."},
 	}, s.ask)
 	route(s, operation{
 		id: "listApprovals", method: http.MethodGet, path: "/approvals", tag: tag, summary: "List the approvals that the caller may see",
+		description: "Admins and auditors see all. A client sees its own, and a person those that name one of their roles or were made for them.",
 	}, s.listApprovals)
 	route(s, operation{
 		id: "getApproval", method: http.MethodGet, path: "/approvals/{id}", tag: tag, summary: "Read an approval",
+		description: "One that the caller may not see gets 404. With wait, a pending request is answered as soon as it stops being pending.",
 	}, s.getApproval)
 	routeWithBody(s, operation{
 		id: "decide", method: http.MethodPost, path: "/approvals/{id}/decisions", tag: tag, summary: "Approve, deny, amend or override",
@@ -60,9 +63,9 @@ func (s *server) ask(r *request, _ nothing, in client.Request) (client.Approval,
 }
 
 type approvalFilters struct {
-	Status approval.Status `query:"status" enum:"pending,granted,consumed,denied,expired,canceled,stale"`
+	Status approval.Status `query:"status" enum:"pending,granted,consumed,denied,expired,canceled,stale" doc:"Only approvals with this status."`
 	callFilters
-	OnBehalfOf   string `query:"on_behalf_of"`
+	OnBehalfOf   string `query:"on_behalf_of" doc:"Only approvals for the person with this email address."`
 	Search       string `query:"q" doc:"Whole words that must all occur, or an approval's ID or link."`
 	WaitingForMe bool   `query:"waiting_for_me" doc:"Only what the caller could vote on now, soonest deadline first. Other lists are newest first."`
 	Remembered   bool   `query:"remembered" doc:"Only live remembered approvals. A person who is no admin or auditor gets those that they gave, or that are for them."`
@@ -70,11 +73,11 @@ type approvalFilters struct {
 
 // callFilters are what the lists of approvals and of executions share.
 type callFilters struct {
-	Tool   string `query:"tool"`
-	RunID  string `query:"run_id"`
-	Client string `query:"client"`
+	Tool   string `query:"tool" doc:"Only calls of the tool with exactly this name."`
+	RunID  string `query:"run_id" doc:"Only calls of this agent run."`
+	Client string `query:"client" doc:"Only calls of the client with this name."`
 	paged
-	Limit int `query:"limit" minimum:"0" maximum:"200" doc:"50 by default."`
+	Limit int `query:"limit" minimum:"0" maximum:"200" doc:"The most items to return: 50 by default."`
 }
 
 func (s *server) listApprovals(r *request, p approvalFilters) (list client.ApprovalList, err error) {
@@ -113,7 +116,7 @@ func (r *request) channel() policy.Channel {
 }
 
 type byRun struct {
-	RunID  string `path:"run_id"`
+	RunID  string `path:"run_id" doc:"The run_id that the client gave its calls."`
 	Client string `query:"client" doc:"Whose run it is, where that is not clear."`
 }
 

@@ -30,7 +30,7 @@ type exportPlace struct {
 
 type eventRange struct {
 	After int64 `query:"after" minimum:"0" maximum:"1e15" doc:"The next_after of the last answer, or 0 to start."`
-	Limit int   `query:"limit" minimum:"0" maximum:"1000" doc:"200 by default."`
+	Limit int   `query:"limit" minimum:"0" maximum:"1000" doc:"The most items to return: 200 by default."`
 }
 
 func (s *server) listEvents(r *request, p eventRange) (list client.EventList, err error) {

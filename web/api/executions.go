@@ -16,6 +16,7 @@ func (s *server) executionRoutes() {
 	}, s.listExecutions)
 	route(s, operation{
 		id: "getExecution", method: http.MethodGet, path: "/executions/{id}", tag: "Gate", summary: "Read a released call",
+		description: "The call with its masked arguments and its outcome. One that the caller may not see gets 404.",
 	}, func(r *request, p byID) (client.ReleasedCall, error) {
 		execution, err := s.Reviews.Execution(r.ctx, r.caller, p.ID)
 		return showReleasedCall(execution), err
@@ -23,7 +24,7 @@ func (s *server) executionRoutes() {
 }
 
 type executionFilters struct {
-	Status approval.Outcome `query:"status" enum:"unreported,in_flight,unknown,succeeded,failed,not_submitted" doc:"unknown lists the outcomes that need settling."`
+	Status approval.Outcome `query:"status" enum:"unreported,in_flight,unknown,succeeded,failed,not_submitted" doc:"Only calls with this outcome. unknown lists the outcomes that need settling."`
 	callFilters
 	Subject      string `query:"subject" doc:"A subject as it is shown, with its masks."`
 	Search       string `query:"q" doc:"Whole words that must all occur in the tool's name, the masked arguments' values or the reference; or an execution's ID."`

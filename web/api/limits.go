@@ -24,7 +24,7 @@ type limitFilters struct {
 	Name string `query:"name" doc:"Only this limit."`
 	Key  string `query:"key" doc:"Only the keys that contain this text, in any letter case."`
 	paged
-	Limit int `query:"limit" minimum:"0" maximum:"200" doc:"50 by default."`
+	Limit int `query:"limit" minimum:"0" maximum:"200" doc:"The most items to return: 50 by default."`
 }
 
 func (s *server) listLimits(r *request, p limitFilters) (client.LimitList, error) {

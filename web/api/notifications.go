@@ -11,25 +11,29 @@ func (s *server) notificationRoutes() {
 	const tag = "Notifications"
 	route(s, operation{
 		id: "listNotificationChannels", method: http.MethodGet, path: "/notifications/channels", tag: tag, summary: "List the channels that are set up",
+		description: "Any caller may ask.",
 	}, func(*request, nothing) (client.NotificationChannelList, error) {
 		return client.NotificationChannelList{Items: s.Notify.QueueNames()}, nil
 	})
 	route(s, operation{
 		id: "getNotificationChoices", method: http.MethodGet, path: "/notifications/choices", tag: tag, summary: "Read the caller's own choices",
+		description: "For people only. It says whether they are told by email and by direct message.",
 	}, func(r *request, _ nothing) (client.NotificationChoices, error) {
 		chosen, err := s.Notify.Choices(r.ctx, r.caller)
 		return client.NotificationChoices(chosen), err
 	})
 	routeWithBody(s, operation{
 		id: "chooseNotifications", method: http.MethodPatch, path: "/notifications/choices", tag: tag,
-		summary: "Turn the caller's own email or direct messages on or off",
+		description: "For people only. It applies to messages that are already queued too.",
+		summary:     "Turn the caller's own email or direct messages on or off",
 	}, func(r *request, _ nothing, in client.NotificationChange) (client.NotificationChoices, error) {
 		chosen, err := s.Notify.Choose(r.ctx, r.caller, in.Email, in.DirectMessages)
 		return client.NotificationChoices(chosen), err
 	})
 	route(s, operation{
 		id: "sendTestNotification", method: http.MethodPost, path: "/notifications/test", tag: tag,
-		summary: "Send the caller a test message through each channel",
+		description: "For people only, whatever they have turned off. A channel that reaches only rooms is tried only for an admin.",
+		summary:     "Send the caller a test message through each channel",
 	}, func(r *request, _ nothing) (client.TestNotificationList, error) {
 		results, err := s.Notify.SendTest(r.ctx, r.caller)
 		return client.TestNotificationList{Items: convertAll(results, showTestResult)}, err

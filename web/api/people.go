@@ -12,7 +12,10 @@ import (
 
 func (s *server) peopleRoutes() {
 	const tag = "People"
-	route(s, operation{id: "getMe", method: http.MethodGet, path: "/me", tag: tag, summary: "Say who the caller is"}, s.me)
+	route(s, operation{
+		id: "getMe", method: http.MethodGet, path: "/me", tag: tag, summary: "Say who the caller is",
+		description: "The person behind a session or a personal token, or the client behind a key.",
+	}, s.me)
 	route(s, operation{
 		id: "listPeople", method: http.MethodGet, path: "/people", tag: tag, summary: "List people by name", description: adminsOnly,
 	}, s.listPeople)

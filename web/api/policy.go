@@ -15,7 +15,7 @@ import (
 
 type (
 	byVersion struct {
-		Version int `query:"version" minimum:"0" maximum:"2147483647" doc:"The default is the current one."`
+		Version int `query:"version" minimum:"0" maximum:"2147483647" doc:"The version to read. The default is the current one."`
 	}
 	basedOn struct {
 		ETag string `header:"If-Match" doc:"The version that this edit started from. If another has been published since, the answer is 412."`

@@ -53,8 +53,8 @@ func (s *server) listPolicyVersions(r *request, p versionPage) (list client.Poli
 }
 
 type versionPair struct {
-	From int `query:"from" minimum:"0" maximum:"2147483647" doc:"The default is the version before to."`
-	To   int `query:"to" minimum:"0" maximum:"2147483647" doc:"The default is the current version."`
+	From int `query:"from" minimum:"0" maximum:"2147483647" doc:"The version to start from. The default is the one before to."`
+	To   int `query:"to" minimum:"0" maximum:"2147483647" doc:"The version to compare it with. The default is the current one."`
 }
 
 func (s *server) diffPolicy(r *request, p versionPair) (client.PolicyDiff, error) {

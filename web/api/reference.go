@@ -61,8 +61,7 @@ func referenceRoute(op *huma.Operation) apidocs.Route {
 		route.Body, route.BodyOptional = bodyType(op.RequestBody.Content), !op.RequestBody.Required
 	}
 	for _, status := range slices.Sorted(maps.Keys(op.Responses)) {
-		// Every route's default is a problem, which the page says once.
-		if response := op.Responses[status]; status != "default" {
+		if response := op.Responses[status]; status != problemAnswer && status != unauthenticatedAnswer {
 			route.Answers = append(route.Answers, apidocs.Answer{Status: status, Description: response.Description, Body: bodyType(response.Content)})
 		}
 	}

@@ -52,11 +52,11 @@ func (chartName) Schema(huma.Registry) *huma.Schema {
 type auditPage struct {
 	auditFilters
 	paged
-	Limit int `query:"limit" minimum:"0" maximum:"1000" doc:"50 by default."`
+	Limit int `query:"limit" minimum:"0" maximum:"1000" doc:"The most items to return: 50 by default."`
 }
 
 type overviewPeriod struct {
-	Period string `query:"period" enum:"24h,7d,30d,90d" doc:"30d by default."`
+	Period string `query:"period" enum:"24h,7d,30d,90d" doc:"How far back to look: 30d by default."`
 }
 
 func (s *server) reportRoutes() {

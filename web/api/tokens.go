@@ -18,13 +18,15 @@ func (s *server) tokenRoutes() {
 	})
 	route(s, operation{
 		id: "listTokens", method: http.MethodGet, path: "/tokens", tag: tag, summary: "List the caller's own tokens",
+		description: "For people only. It never shows a token's secret.",
 	}, func(r *request, _ nothing) (client.TokenList, error) {
 		tokens, err := s.Credentials.Tokens(r.ctx, r.caller)
 		return client.TokenList{Items: convertAll(tokens, showToken)}, err
 	})
 	route(s, operation{
 		id: "revokeToken", method: http.MethodDelete, path: "/tokens/{id}", tag: tag, status: http.StatusNoContent,
-		summary: "Revoke one of the caller's own tokens",
+		description: "For people only. The token stops working at once.",
+		summary:     "Revoke one of the caller's own tokens",
 	}, func(r *request, p byID) (nothing, error) {
 		return nothing{}, s.Credentials.RevokeToken(r.ctx, r.caller, p.ID)
 	})

@@ -32,7 +32,11 @@ type driver struct {
 // startDriver starts a portal in the state of newWorld.
 func startDriver(t *testing.T, replicas int) *driver {
 	t.Helper()
-	first := portaltest.Start(t)
+	return driveFrom(t, portaltest.Start(t), replicas)
+}
+
+func driveFrom(t *testing.T, first *portaltest.Portal, replicas int) *driver {
+	t.Helper()
 	d := &driver{
 		replicas: []*portaltest.Portal{first}, callers: map[string]portaltest.Caller{"": first.Nobody()},
 		names: map[string]string{}, ids: map[string]string{},

@@ -24,6 +24,8 @@ func (w *world) amend(o operation, seen reply) reply {
 		return refused(client.CodeNotEligible)
 	case original.status != client.StatusPending || own != nil:
 		return refused(client.CodeApprovalDecided)
+	case editable && original.takesPasskey():
+		return refused(client.CodeStepUpRequired)
 	case !editable || w.cannotAskFor(edited):
 		return refused(client.CodeInvalidRequest)
 	}

@@ -64,7 +64,7 @@ func (w *world) roomIn(r refund) time.Duration {
 // seatsOf asks for limits' approvers, who must keep their roles as the rule's must. No override stands in for them.
 func seatsOf(limits []limit, beside rule) (quorums []rule) {
 	for _, l := range limits {
-		quorums = append(quorums, rule{seats: l.seats, decisionTime: beside.decisionTime})
+		quorums = append(quorums, rule{seats: l.seats, decisionTime: beside.decisionTime, stepUp: beside.stepUp})
 	}
 	return quorums
 }

@@ -44,7 +44,7 @@ func (p panel) escalatedAfter(wait time.Duration) bool {
 
 // seated counts the seats that the votes fill.
 func (p panel) seated(votes []vote) int {
-	votes = where(votes, func(v vote) bool { return v.choice == client.Approve && p.takes(v) })
+	votes = where(votes, func(v vote) bool { return v.choice == client.Approve && p.takes(v) && p.accepts(v) })
 	for i, v := range votes {
 		if p.escalatedAfter(v.waited) && slices.Contains(v.roles, p.escalateTo) {
 			votes[i].roles = slices.Concat(v.roles, p.openToEscalation())
@@ -54,7 +54,9 @@ func (p panel) seated(votes []vote) int {
 }
 
 func (p panel) filledBy(votes []vote) bool {
-	overridden := slices.ContainsFunc(votes, func(v vote) bool { return v.choice == client.Override && slices.Contains(v.roles, owner) })
+	overridden := slices.ContainsFunc(votes, func(v vote) bool {
+		return v.choice == client.Override && slices.Contains(v.roles, owner) && p.accepts(v)
+	})
 	return p.overridable && overridden || p.seated(votes) == len(p.asks)
 }
 
@@ -101,7 +103,7 @@ func (w *world) rolesInTurn(a *approval, past bool) (roles []role) {
 
 // addsTo reports whether a new vote in one role could count where its voter's earlier one does not.
 func (a *approval) addsTo(earlier *vote, next vote, held role) bool {
-	if earlier == nil || !slices.Contains(earlier.roles, held) {
+	if earlier == nil || !slices.Contains(earlier.roles, held) || !earlier.signed && a.takesPasskey() {
 		return true
 	}
 	return slices.ContainsFunc(panelsOf(a.quorums()...), func(p panel) bool {

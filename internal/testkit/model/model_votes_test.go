@@ -11,10 +11,10 @@ import (
 
 // A vote keeps every role that the person held and the request named.
 type vote struct {
-	person   string
-	choice   client.Choice
-	roles    []role
-	remember bool
+	person           string
+	choice           client.Choice
+	roles            []role
+	remember, signed bool
 	// waited is how long its stage had waited.
 	stage      int
 	at, waited time.Duration
@@ -71,7 +71,7 @@ func (w *world) decide(a *approval, o operation) reply {
 	isRepeated := func(v vote) bool { return v.person == person && v.choice == choice }
 	repeat := slices.ContainsFunc(a.votes, isRepeated)
 	cast := w.voteNow(a, person, choice, roles)
-	cast.remember = o.remember
+	cast.remember, cast.signed = o.remember, o.signed
 	switch {
 	case repeat && a.status != client.StatusPending:
 		return a.shown()
@@ -86,6 +86,9 @@ func (w *world) decide(a *approval, o operation) reply {
 	}
 	// An override stands beside the person's approval. A repeat replaces the vote only if it could count where the vote does not.
 	if !repeat || slices.ContainsFunc(roles, func(r role) bool { return a.addsTo(earlier, cast, r) }) {
+		if choice != client.Deny && !o.signed && a.takesPasskey() {
+			return refused(client.CodeStepUpRequired)
+		}
 		a.votes = append(where(a.votes, func(v vote) bool { return !isRepeated(v) }), cast)
 	}
 	if choice != client.Deny {
@@ -134,6 +137,7 @@ func (w *world) awaits(a *approval, person string) bool {
 	earlier := last(a.votes, func(v vote) bool { return v.person == person })
 	for _, held := range w.rolesFor(a, person, client.Approve) {
 		newcomer := w.voteNow(a, "newcomer", client.Approve, []role{held})
+		newcomer.signed = true
 		if !a.addsTo(earlier, newcomer, held) || w.neededEarlier(a, person) {
 			continue
 		}

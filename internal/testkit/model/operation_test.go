@@ -66,6 +66,9 @@ type operation struct {
 	receipts bool
 	mapping  mapping
 	pause    pause
+	// signed says that a passkey signs the vote, and stepUps which rules of the published policy ask for one.
+	signed  bool
+	stepUps stepUps
 	// by is how far the clock moves, or how long the client is observed or a mapping lasts.
 	by time.Duration
 }

@@ -34,7 +34,7 @@ func (r rule) yaml() string {
 		return `when: "arguments.absent > 0", channels: [api]`
 	}
 	// People here use tokens, which decide on their own requests only where the rule lists the channel.
-	k := keys{"effect: " + string(r.effect), "channels: [api]"}
+	k := keys{"effect: " + string(r.effect), "channels: [web, api]"}
 	stages := []string{requireKey(r.seats)}
 	for _, seats := range r.later {
 		stages = append(stages, requireKey(seats))
@@ -42,6 +42,7 @@ func (r rule) yaml() string {
 	k.add(len(r.seats) > 0 && len(r.later) == 0, requireKey(r.seats))
 	k.add(len(r.later) > 0, "stages: [{"+strings.Join(stages, "}, {")+"}]")
 	k.add(r.escalateTo != "", fmt.Sprintf("escalate: {after: %s, to: %s}", escalateAfter, r.escalateTo))
+	k.add(r.stepUp, "step_up: passkey")
 	k.add(r.subject, "subject: arguments.order")
 	k.add(r.decisionTime, "authority: decision_time")
 	k.add(r.overridable, "override_role: "+string(owner))

@@ -65,16 +65,22 @@ func play(seed int, perform func(operation) reply) {
 func TestRandomSequencesAgreeWithTheModel(t *testing.T) {
 	t.Parallel()
 	eachSeed(t, func(t *testing.T, seed int) {
-		portal, model := startDriver(t, 1), newWorld()
-		var steps []string
-		play(seed, func(o operation) reply {
-			seen := portal.perform(0, o)
-			steps = append(steps, fmt.Sprintf("%4d  %s  ->  %s", len(steps)+1, o, seen))
-			var expected reply
-			if model, expected = model.step(o, seen); seen != expected {
-				t.Fatalf("seed %d:\n%s\nthe model expected: %s", seed, strings.Join(steps, "\n"), expected)
-			}
-			return seen
-		})
+		portal := startDriver(t, 1)
+		compare(t, seed, func(o *operation, _ world) reply { return portal.perform(0, *o) })
+	})
+}
+
+// compare plays a seed, and fails at the first reply that the model does not give. perform may add to its operation.
+func compare(t *testing.T, seed int, perform func(o *operation, before world) reply) {
+	model := newWorld()
+	var steps []string
+	play(seed, func(o operation) reply {
+		seen := perform(&o, model)
+		steps = append(steps, fmt.Sprintf("%4d  %s  ->  %s", len(steps)+1, o, seen))
+		var expected reply
+		if model, expected = model.step(o, seen); seen != expected {
+			t.Fatalf("seed %d:\n%s\nthe model expected: %s", seed, strings.Join(steps, "\n"), expected)
+		}
+		return seen
 	})
 }

@@ -77,6 +77,8 @@ type rule struct {
 	receipts bool
 	// editable lets an approver change the amount, and remember lets an approval cover later refunds on its order.
 	editable, remember bool
+	// stepUp counts only the votes that a passkey signed.
+	stepUp bool
 	// standsIn marks the default where it is asked about a call that a rule allows.
 	standsIn                                       bool
 	decideWithin, useWithin, reportWithin, denyFor time.Duration
@@ -92,7 +94,7 @@ type policy struct {
 
 // published is the policy that a step publishes.
 func (o operation) published() policy {
-	p := policies[o.policy]
+	p := policies[o.policy].with(o.stepUps)
 	p.small.receipts, p.large.receipts = o.receipts && p.small.refusal() == "", o.receipts && p.large.refusal() == ""
 	return p
 }

@@ -30,7 +30,7 @@ linters:
             - { pkg: github.com/countersign-portal/countersign/internal/testkit, desc: it is for tests }
         below-wiring:
           list-mode: lax
-          files: ["${base-path}/{web,templates,static}/**", "${base-path}/internal/{notify,gate,review,admin,lifecycle,store,identity,audit}/**", "!$test"]
+          files: ["${base-path}/{web,templates,static}/**", "${base-path}/internal/{notify,evidence,gate,review,admin,lifecycle,store,identity,audit}/**", "!$test"]
           deny:
             - { pkg: github.com/countersign-portal/countersign/cmd, desc: imports run one way }
             - { pkg: github.com/countersign-portal/countersign/internal/app$, desc: imports run one way }
@@ -38,7 +38,7 @@ linters:
             - { pkg: github.com/countersign-portal/countersign/internal/demo, desc: imports run one way }
         below-web:
           list-mode: lax
-          files: ["${base-path}/internal/{notify,gate,review,admin,lifecycle,store,identity,audit}/**", "!$test"]
+          files: ["${base-path}/internal/{notify,evidence,gate,review,admin,lifecycle,store,identity,audit}/**", "!$test"]
           deny:
             - { pkg: github.com/countersign-portal/countersign/web, desc: imports run one way }
             - { pkg: github.com/countersign-portal/countersign/templates, desc: imports run one way }

@@ -16,9 +16,10 @@ import (
 
 type auditCommands struct {
 	Audit struct {
-		Export exportCommand   `cmd:"" help:"Write the audit log as JSON lines, once or as it grows."`
-		Verify verifyCommand   `cmd:"" help:"Check the audit log in the database, or an export. Exits 0 only if it is whole."`
-		Key    auditKeyCommand `cmd:"" help:"Print the public key that checks the audit log."`
+		Export         exportCommand         `cmd:"" help:"Write the audit log as JSON lines, once or as it grows."`
+		Verify         verifyCommand         `cmd:"" help:"Check the audit log in the database, or an export. Exits 0 only if it is whole."`
+		VerifyEvidence verifyEvidenceCommand `cmd:"" help:"Check a file from an evidence page, offline. Exits 0 only if it holds."`
+		Key            auditKeyCommand       `cmd:"" help:"Print the public key that checks the audit log."`
 	} `cmd:"" help:"Export and verify the audit log."`
 	AfterRestore afterRestoreCommand `cmd:"" help:"Void the open approvals and sessions after a restore that the portal cannot notice, such as a disk snapshot."`
 }
@@ -40,12 +41,11 @@ func withSealedLog(ctx context.Context, log *slog.Logger, storage app.Storage, w
 
 type verifyCommand struct {
 	File       string   `arg:"" optional:"" help:"An export, or - for standard input. Without one, the database is checked."`
-	PublicKey  []string `env:"PORTAL_AUDIT_PUBLIC_KEY" placeholder:"HEX" help:"The key from 'portal audit key'. With it, no secret key is needed."`
 	Checkpoint []string `placeholder:"SEQ:HASH" help:"A checkpoint from an earlier run, which the log must still contain."`
 	After      string   `placeholder:"SEQ:HASH" help:"For a partial export: the checkpoint of the event before its first."`
 	Approval   string   `placeholder:"ID" help:"Also list the votes on this request, each with its passkey check."`
 	app.Storage
-	app.Secrets
+	AuditKeys
 }
 
 func (c *verifyCommand) Run(ctx context.Context, log *slog.Logger) error {
@@ -139,24 +139,35 @@ func (c *verifyCommand) trust() (trust chain.Trust, err error) {
 		}
 		trust.Pins = append(trust.Pins, pin)
 	}
+	trust.Keys, err = c.keys()
+	return trust, err
+}
+
+// AuditKeys is the flags that say which keys to trust.
+type AuditKeys struct {
+	PublicKey []string `env:"PORTAL_AUDIT_PUBLIC_KEY" placeholder:"HEX" help:"The key from 'portal audit key'. With it, no secret key is needed."`
+	app.Secrets
+}
+
+func (c *AuditKeys) keys() (keys []chain.Key, err error) {
 	for _, text := range c.PublicKey {
 		key, err := chain.ParseKey(text)
 		if err != nil {
-			return trust, fmt.Errorf("--public-key: %w", err)
+			return nil, fmt.Errorf("--public-key: %w", err)
 		}
-		trust.Keys = append(trust.Keys, key)
+		keys = append(keys, key)
 	}
 	switch {
-	case len(trust.Keys) > 0:
-		return trust, nil
+	case len(keys) > 0:
+		return keys, nil
 	case strings.TrimSpace(c.SecretKey) == "":
-		return trust, errors.New("give --public-key, which `portal audit key` prints on the server, or set PORTAL_SECRET_KEY: anyone can sign a log with a key of their own")
+		return nil, errors.New("give --public-key, which `portal audit key` prints on the server, or set PORTAL_SECRET_KEY: anyone can sign a log with a key of their own")
 	}
 	ring, err := c.Keyring()
-	if err == nil {
-		trust.Keys = chain.KeysOf(ring)
+	if err != nil {
+		return nil, err
 	}
-	return trust, err
+	return chain.KeysOf(ring), nil
 }
 
 type auditKeyCommand struct{ app.Secrets }

@@ -8,6 +8,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/audit/report"
+	"github.com/countersign-portal/countersign/internal/evidence"
 	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
@@ -74,6 +75,7 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 	a.assembleAudit(settings, events, keys)
 	a.Reports = &report.Reports{DB: db}
 	a.every(5*time.Second, "summarize the audit log", a.Reports.Summarize)
+	a.Evidence = &evidence.Service{URL: a.URL, DB: db, Lifecycle: a.Lifecycle, Reviews: a.Reviews, Chain: a.Chain, Reports: a.Reports}
 
 	a.addGauges(counts)
 
@@ -100,6 +102,7 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 		return nil, err
 	}
 	pages.Register(e, site, a.Reviews).RegisterLinks(e, site, a.Notify.Links)
+	pages.RegisterEvidence(e, site, a.Evidence)
 	pauses.Register(e, site, a.Administration)
 	profile.Register(e, site, a.Services)
 	adminpages.Register(e, site, a.Services)

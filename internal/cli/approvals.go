@@ -19,6 +19,7 @@ type Approvals struct {
 	Deny       Deny       `cmd:"" help:"Deny a request."`
 	Cancel     Cancel     `cmd:"" help:"Withdraw a request, or a grant that has not been used."`
 	Comment    Comment    `cmd:"" help:"Add a comment to a request. The agent never sees it."`
+	Evidence   Evidence   `cmd:"" help:"Print the signed evidence file of a request, for an auditor."`
 	Remembered Remembered `cmd:"" help:"List your live remembered approvals."`
 	Forget     Forget     `cmd:"" help:"End a remembered approval."`
 	Unknown    Unknown    `cmd:"" help:"List the released calls whose outcome is unknown."`

@@ -28,6 +28,8 @@ var apiRows = []row{
 	{"POST /api/v1/runs/:run_id/cancel", "/api/v1/runs/{run}/cancel?client=agent", "", answers{401, 404, 200, 404, 200, 200, 404, 200}},
 	{"GET /api/v1/events", "/api/v1/events?limit=1000{sealed}", "", anyCaller(200)},
 	{"GET /api/v1/events/export", "", "", auditors(200)},
+	{"GET /api/v1/approvals/:id/evidence", "/api/v1/approvals/{pending}/evidence", "", answers{401, 404, 200, 200, 200, 200, 404, 200}},
+	{"GET /api/v1/executions/:id/evidence", "/api/v1/executions/{execution}/evidence", "", answers{401, 404, 200, 200, 200, 200, 404, 200}},
 	{"GET /api/v1/audit", "", "", auditors(200)},
 	{"GET /api/v1/audit/export", "", "", auditors(200)},
 	{"GET /api/v1/limits", "", "", auditors(200)},

@@ -25,6 +25,7 @@ var scopedRoutes = map[identity.Scope][]string{
 	identity.AuditScope: {
 		"GET /api/v1/events", "GET /api/v1/audit", "GET /api/v1/audit/export", "GET /api/v1/approvals", "GET /api/v1/approvals/:id",
 		"GET /api/v1/approvals/:id/review", "GET /api/v1/executions", "GET /api/v1/executions/:id", "GET /api/v1/events/export",
+		"GET /api/v1/approvals/:id/evidence", "GET /api/v1/executions/:id/evidence",
 	},
 	identity.MetricsScope: {"GET /metrics"},
 }

@@ -46,6 +46,7 @@ func Register(e *echo.Echo, signIn *auth.Handler, services backend.Services) {
 	s.passkeyRoutes()
 	s.clientRoutes()
 	s.eventRoutes()
+	s.evidenceRoutes()
 	s.reportRoutes()
 	s.serveSpec()
 	s.serveReference()

@@ -13,6 +13,7 @@ var scopedOperations = map[identity.Scope][]string{
 	},
 	identity.AuditScope: {
 		"listEvents", "exportEvents", "searchAudit", "exportAudit", "listApprovals", "getApproval", "review", "listExecutions", "getExecution",
+		"getApprovalEvidence", "getExecutionEvidence",
 	},
 }
 

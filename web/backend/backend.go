@@ -5,6 +5,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/admin"
 	"github.com/countersign-portal/countersign/internal/admin/restore"
 	"github.com/countersign-portal/countersign/internal/audit/report"
+	"github.com/countersign-portal/countersign/internal/evidence"
 	"github.com/countersign-portal/countersign/internal/gate"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
@@ -31,5 +32,6 @@ type Services struct {
 	Webhooks       *webhook.Webhooks
 	ChatAccounts   chat.Services
 	Reports        *report.Reports
+	Evidence       *evidence.Service
 	Restores       *restore.Restores
 }

@@ -96,6 +96,8 @@ type changing struct {
 	policyVersion int
 	// approvalID is set if the change is being applied on a grant.
 	approvalID string
+	// rehearsal says that the change is only being tried, before someone is asked to approve it.
+	rehearsal bool
 }
 
 func (c *changing) actAs(caller identity.Caller) {
@@ -107,6 +109,8 @@ func (s *Service) transact(ctx context.Context, taking locks, caller identity.Ca
 	run := func(tx *database.Tx, people *identity.Change) (err error) {
 		c := &changing{Service: s, tx: tx, identity: people}
 		c.actAs(caller)
+		// No policy with changes can be published between this read of the version and the commit.
+		tx.Defer(database.ShareReleaseLock)
 		if c.policyVersion, c.now, err = store.PolicyVersionNow(tx); err != nil {
 			return err
 		}
@@ -161,6 +165,7 @@ func (s *Service) unlessItWaits(ctx context.Context, caller identity.Caller, too
 		if planned, err = ch.plan(c); err != nil {
 			return err
 		}
+		c.rehearsal = !planned.narrows
 		if err := work(c); err != nil || planned.narrows {
 			return err
 		}

@@ -3,23 +3,42 @@ package admin
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/policy"
 )
 
-// unmetChanges says which seats of a policy's changes nobody could fill, with each holder of a role as counted has them.
-func (c *changing) unmetChanges(p *policy.Policy, counted func(approval.Authority) approval.Authority) (Coverage, error) {
+// unmetChanges says which seats of a policy's changes nobody could fill, if the mappings whose ends are brought forward were gone.
+func (c *changing) unmetChanges(p *policy.Policy, moved ...identity.MovedEnd) (Coverage, error) {
 	if p.Changes == nil {
 		return Coverage{}, nil
 	}
+	authors, err := c.authorsOfEveryChange()
+	if err != nil {
+		return Coverage{}, err
+	}
 	holders, err := c.people.HoldersIn(c.tx.Query(), p.Roles())
-	for i, person := range holders {
-		holders[i] = counted(person)
+	holders = slices.DeleteFunc(holders, func(person approval.Authority) bool { return slices.Contains(authors, person.PersonID) })
+	for i := range holders {
+		for _, end := range moved {
+			if !end.Extends() {
+				holders[i] = withoutMapping(holders[i], end.Mapping)
+			}
+		}
 	}
 	return approvers{holders: holders, channelsOff: c.config.ChannelsOff}.ofChanges(p.Changes), err
+}
+
+// authorsOfEveryChange lists the people behind the caller if there is no other admin, and so nobody else to propose a change.
+func (c *changing) authorsOfEveryChange() (personIDs []string, err error) {
+	if admins, err := c.people.CountAdmins(c.tx.Query()); err != nil || admins > 1 {
+		return nil, err
+	}
+	return credential.PeopleBehind(c.tx, c.caller)
 }
 
 // ofChanges leaves out the keys of agents, which have no part in a change.
@@ -31,23 +50,7 @@ func (s approvers) ofChanges(changes *policy.Rule) (coverage Coverage) {
 
 // requireApproversOfChanges refuses a draft under which no change could be approved, not even one that undoes it.
 func (c *changing) requireApproversOfChanges(draft *policy.Policy) error {
-	var onlyAdmin string
-	if draft.Changes != nil && c.caller.Person != nil {
-		admins, err := c.people.CountAdmins(c.tx.Query())
-		if err != nil {
-			return err
-		}
-		if admins < 2 {
-			// They would be the author of every change.
-			onlyAdmin = c.caller.Person.PersonID
-		}
-	}
-	unmet, err := c.unmetChanges(draft, func(person approval.Authority) approval.Authority {
-		if person.PersonID == onlyAdmin {
-			person.HeldRoles = nil
-		}
-		return person
-	})
+	unmet, err := c.unmetChanges(draft)
 	if err != nil || unmet.EmptySeats() == 0 {
 		return err
 	}
@@ -63,21 +66,14 @@ func (c *changing) keepingApproversOfChanges(moved []identity.MovedEnd, work fun
 	if err != nil {
 		return err
 	}
-	before, err := c.unmetChanges(versioned.Policy, func(person approval.Authority) approval.Authority { return person })
+	before, err := c.unmetChanges(versioned.Policy)
 	if err != nil {
 		return err
 	}
 	if err := work(); err != nil {
 		return err
 	}
-	after, err := c.unmetChanges(versioned.Policy, func(person approval.Authority) approval.Authority {
-		for _, end := range moved {
-			if !end.Extends() {
-				person = withoutMapping(person, end.Mapping)
-			}
-		}
-		return person
-	})
+	after, err := c.unmetChanges(versioned.Policy, moved...)
 	if err == nil && after.EmptySeats() > before.EmptySeats() {
 		return problem.New(problem.Conflict, "Nothing was changed: the policy's changes would be short of %s, so nobody could approve a change. "+
 			"Give the role to someone else first. To stop a person at once, suspend them.", approval.DescribeSeats(after.Unfilled))

@@ -105,3 +105,33 @@ func TestOnlyItsAuthorCollectsANewKeyAndOnlyOnce(t *testing.T) {
 	later := o.applies(proposed(o.ada.Post("/api/v1/keys", body))).ApprovalID
 	collectAs(o.Person("ada"), later).Problem(http.StatusForbidden, client.CodeForbidden)
 }
+
+func TestApproversAreToldWhenNobodyIsBehindAKey(t *testing.T) {
+	o := openOffice(t, bySecurity+readsRun)
+	_, adas := o.approvedKey(o.ada, "", `{"client":"ci","admin":true}`)
+	forecast := func(by portaltest.Caller) string {
+		return o.sam.Approval(proposed(publishAs(by, allowAll))).Evidence[1].Text
+	}
+	require.Contains(t, forecast(o.Admin), "to no person")
+	require.NotContains(t, forecast(adas), "to no person")
+}
+
+func TestAKeyOutlivesItsEndOnlyWithApproval(t *testing.T) {
+	d := desk.Open(t, readsRun)
+	o := office{Desk: d, sam: d.Approver("sam", "security")}
+	issued := portaltest.Decode[client.IssuedKey](d.Admin.Post("/api/v1/keys", `{"client":"ci","admin":true,`+endIn(d, time.Hour)+`}`).Want(http.StatusCreated))
+	brief, later := d.Nobody(), endIn(d, 2*time.Hour)
+	brief.Bearer = issued.Key
+	for _, refused := range []portaltest.Reply{
+		brief.Post("/api/v1/keys", `{"client":"ci","admin":true}`),
+		brief.Post("/api/v1/keys", `{"client":"ci","scopes":["policy"],`+later+`}`),
+		brief.Post("/api/v1/keys/"+issued.ID+"/rotate", `{`+later+`}`),
+	} {
+		refused.Problem(http.StatusForbidden, client.CodeForbidden)
+	}
+	brief.Post("/api/v1/keys", `{"client":"gateway"}`).Want(http.StatusCreated)
+	brief.Post("/api/v1/keys", `{"client":"ci","admin":true,`+endIn(d, time.Minute)+`}`).Want(http.StatusCreated)
+
+	d.Publish(bySecurity)
+	o.approvedKey(brief, "", `{"client":"ci","admin":true}`)
+}

@@ -58,7 +58,7 @@ func TestOnlyMappingsThatGiveMoreWait(t *testing.T) {
 func TestAFileOfMappingsIsOneChange(t *testing.T) {
 	o := openOffice(t, bySecurity+readsRun)
 	id := proposed(applyAs(o.Admin, `{"role":"security","group":"security"},{"role":"lead","email":"new@example.com"}`))
-	require.Equal(t, "@@ -1,1 +1,1 @@ role mappings\n-the role lead to the group lead\n+the role lead to new@example.com\n", o.sam.Approval(id).Evidence[0].Text)
+	require.Equal(t, "--- role mappings\n+++ proposed\n@@ -1,1 +1,1 @@\n-the role lead to the group lead\n+the role lead to new@example.com\n", o.sam.Approval(id).Evidence[0].Text)
 	require.Equal(t, 1, o.Count("role_mappings WHERE group_name = 'lead'"))
 	o.applies(id)
 	require.Equal(t, 1, o.Count("role_mappings WHERE role = 'lead' AND email <> ''"))
@@ -84,4 +84,27 @@ func TestTheMappingThatChangesNeedsCannotBeTakenAway(t *testing.T) {
 	}
 	o.applies(proposed(mapAs(o.ada, `"role":"security","email":"sam@example.com"`)))
 	o.ada.Do(http.MethodDelete, needed, "").Want(http.StatusNoContent)
+}
+
+func TestAnOnlyAdminCannotLeaveThemselvesTheOnlyApprover(t *testing.T) {
+	d := desk.Open(t, readsRun)
+	d.MapGroup("security", "security")
+	ada, key := d.Person("ada", portaltest.AdminGroup, "security"), d.Nobody()
+	key.Bearer = portaltest.Decode[client.IssuedKey](ada.Post("/api/v1/keys", `{"client":"ci","admin":true}`).Want(http.StatusCreated)).Key
+	publishAs(key, bySecurity).Problem(http.StatusUnprocessableEntity, client.CodeInvalidPolicy)
+
+	sams := d.MapGroup("guards", "security")
+	d.Person("sam", "guards")
+	publishAs(key, bySecurity).Want(http.StatusOK)
+	for _, by := range []portaltest.Caller{ada, key} {
+		by.Do(http.MethodDelete, "/api/v1/role-mappings/"+sams, "").Problem(http.StatusConflict, client.CodeConflict)
+	}
+}
+
+func TestAPastedSpaceDoesNotReplaceAMapping(t *testing.T) {
+	d := desk.Open(t, readsRun)
+	applyAs(d.Admin, `{"role":"lead","group":"Support Leads"}`).Want(http.StatusOK)
+	refusal := applyAs(d.Admin, `{"role":"lead","group":"Support\u00a0Leads"}`).Problem(http.StatusUnprocessableEntity, client.CodeInvalidRequest)
+	require.Contains(t, refusal.Detail, `"Support\u00a0Leads"`)
+	require.Equal(t, 1, d.Count("role_mappings WHERE group_name = 'Support Leads'"))
 }

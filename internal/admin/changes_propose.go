@@ -32,6 +32,9 @@ func (s *Service) propose(ctx context.Context, caller identity.Caller, tool stri
 			return err
 		}
 	}
+	if planned.forecast, err = s.withUnknownAuthor(ctx, caller, planned.forecast); err != nil {
+		return err
+	}
 	request, err := requestFor(caller, tool, ch, planned)
 	if err != nil {
 		return err
@@ -51,6 +54,18 @@ func (s *Service) propose(ctx context.Context, caller identity.Caller, tool stri
 	default:
 		return &approval.ChangeWaits{Approval: judgement.Approval.Masked()}
 	}
+}
+
+// withUnknownAuthor warns the approvers where the portal cannot keep a change's author from being one of them.
+func (s *Service) withUnknownAuthor(ctx context.Context, caller identity.Caller, forecast []string) ([]string, error) {
+	err := s.db.Transact(ctx, func(tx *database.Tx) error {
+		behind, err := credential.PeopleBehind(tx, caller)
+		if len(behind) == 0 {
+			forecast = append(forecast, "The key that proposed this traces back to the database and to no person, so its holder could also approve it.")
+		}
+		return err
+	})
+	return forecast, err
 }
 
 // requestFor puts the author in the client profile, so that two authors of the same change have a request each.

@@ -307,3 +307,11 @@ func TestNeitherAStageNorAnEscalationGivesTheAuthorAVote(t *testing.T) {
 	cannotApprove(o.ada, id)
 	o.applies(id)
 }
+
+func TestAProposedPolicyHidesNoRuleInAComment(t *testing.T) {
+	o := openOffice(t, bySecurity+readsRun)
+	for _, separator := range []string{"\u0085", "\u2028", "\u2029"} {
+		refusal := publishAs(o.ada, bySecurity+"# tidy"+separator+allowAll).Problem(http.StatusUnprocessableEntity, client.CodeInvalidPolicy)
+		require.Contains(t, refusal.Detail, "Line 2")
+	}
+}

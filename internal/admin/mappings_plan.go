@@ -48,8 +48,8 @@ func (m *mappingPlanner) planDifference(c *changing, title string) (plan, error)
 		}
 		added, holders = append(added, "+"+describeMapping(mapping)), append(holders, string(textValue(holder)))
 	}
-	heading := fmt.Sprintf("@@ -1,%d +1,%d @@ role mappings", len(removed), len(added))
-	diff := sentences(slices.Concat([]string{heading}, removed, added)) + "\n"
+	heading := fmt.Sprintf("@@ -1,%d +1,%d @@", len(removed), len(added))
+	diff := sentences(slices.Concat([]string{"--- role mappings", "+++ proposed", heading}, removed, added)) + "\n"
 	digest := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, diff, holders)))
 	return plan{narrows: !m.difference.Widens(), title: title, diff: diff, basis: map[string]action.JSON{"difference": action.String(digest)}}, nil
 }

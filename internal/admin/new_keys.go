@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/action"
@@ -103,12 +104,25 @@ func describeKey(key credential.Key) (name, rights string) {
 
 const onlyAuthorCollects = "Only the author of this change could collect its secret."
 
-// awaitCollection is the end of applying a change that has issued a key.
-func (c *changing) awaitCollection(issued credential.IssuedKey) (reference string, err error) {
-	if c.approvalID != "" {
-		err = credential.AwaitCollection(c.tx, issued.ID, c.approvalID)
+// issue makes a key, which is left for its author to collect if the change was approved. Without an approval, a key
+// that has an end cannot get round it by making an admin or policy key that lasts longer.
+func (c *changing) issue(makeKey func() (credential.IssuedKey, error)) (issued credential.IssuedKey, err error) {
+	var latestEnd *time.Time
+	if c.caller.Key != nil && c.approvalID == "" && !c.rehearsal {
+		if latestEnd, err = credential.ChosenEnd(c.tx, c.caller.Key.ID); err != nil {
+			return issued, err
+		}
 	}
-	return issued.ID, err
+	switch issued, err = makeKey(); {
+	case err != nil:
+	case c.approvalID != "":
+		err = credential.AwaitCollection(c.tx, issued.ID, c.approvalID)
+	case latestEnd != nil && (issued.Admin || slices.Contains(issued.Scopes, identity.PolicyScope)) &&
+		(issued.ExpiresAt == nil || issued.ExpiresAt.After(*latestEnd)):
+		err = problem.New(problem.Forbidden, "This key ends at %s, so it cannot make an admin or policy key that lasts longer. "+
+			"Give the new key an earlier end, or make it while signed in.", stamp(*latestEnd))
+	}
+	return issued, err
 }
 
 type keyCreation struct {
@@ -132,10 +146,8 @@ func (k *keyCreation) plan(c *changing) (plan, error) {
 
 func (k *keyCreation) apply(c *changing) (_ string, err error) {
 	request := credential.NewKey{Client: k.Client, Admin: k.Admin, OnBehalfOf: k.OnBehalfOf, Scopes: k.Scopes, End: k.end()}
-	if k.issued, err = c.credentials.AddKey(c.identity, c.caller, request); err != nil {
-		return "", err
-	}
-	return c.awaitCollection(k.issued)
+	k.issued, err = c.issue(func() (credential.IssuedKey, error) { return c.credentials.AddKey(c.identity, c.caller, request) })
+	return k.issued.ID, err
 }
 
 type keyRotation struct {
@@ -167,8 +179,6 @@ func (k *keyRotation) plan(c *changing) (plan, error) {
 
 func (k *keyRotation) apply(c *changing) (_ string, err error) {
 	rotation := credential.KeyRotation{KeyID: k.KeyID, Overlap: inSeconds(k.OverlapSeconds), End: k.end()}
-	if k.issued, err = c.credentials.Rotate(c.identity, c.caller, rotation); err != nil {
-		return "", err
-	}
-	return c.awaitCollection(k.issued)
+	k.issued, err = c.issue(func() (credential.IssuedKey, error) { return c.credentials.Rotate(c.identity, c.caller, rotation) })
+	return k.issued.ID, err
 }

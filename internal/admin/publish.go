@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
@@ -85,6 +86,10 @@ func (p *publication) draft(s *Service) (_ *policy.Policy, err error) {
 }
 
 func (p *publication) plan(c *changing) (plan, error) {
+	if at := strings.IndexAny(p.Source, "\u0085\u2028\u2029"); at >= 0 {
+		return plan{}, problem.New(problem.InvalidPolicy, "Line %d holds a Unicode line separator. YAML starts a new line there, but the diff that "+
+			"approvers read would not. Use an ordinary line break.", strings.Count(p.Source[:at], "\n")+1)
+	}
 	current, err := store.ReadPolicy(c.tx.Query(), c.policyVersion)
 	title := fmt.Sprintf("Publish policy version %d", current.Version+1)
 	if p.Restores != 0 {

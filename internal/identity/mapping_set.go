@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
@@ -112,6 +114,10 @@ func (s MappingSet) Compare(tx *database.Tx) (d MappingDifference, err error) {
 	presentByKey, wantedByKey := byKey(present), byKey(wanted)
 	for _, mapping := range wanted {
 		switch existing, found := presentByKey[mapping.key()]; {
+		case !found && strings.ContainsFunc(mapping.Group, isOddSpace):
+			// A word processor puts these in, and the mapping would replace the one that works.
+			return d, problem.New(problem.Invalid, "The group %+.60q holds a space that is not the ordinary one. Type it again, or add "+
+				"the mapping by itself if the provider really spells it so.", mapping.Group)
 		case !found:
 			d.Added = append(d.Added, mapping)
 		case sameEnd(existing.ExpiresAt, mapping.ExpiresAt):
@@ -148,3 +154,5 @@ func (s MappingSet) entriesAt(now time.Time) (wanted, expired []Mapping, err err
 	}
 	return wanted, expired, nil
 }
+
+func isOddSpace(r rune) bool { return r != ' ' && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)) }

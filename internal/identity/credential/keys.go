@@ -42,6 +42,7 @@ type KeyRotation struct {
 // IssuedKey holds the only copy of a key's secret.
 type IssuedKey struct {
 	ID, ClientID, Client, Secret string
+	Admin                        bool
 	Scopes                       identity.Scopes
 	ExpiresAt                    *time.Time
 }
@@ -170,7 +171,7 @@ func (s *Credentials) issueKey(c *identity.Change, caller identity.Caller, like 
 }
 
 func (k NamedKey) issued(plain string) IssuedKey {
-	return IssuedKey{ID: k.ID, ClientID: k.ClientID, Client: k.Client, Secret: plain, Scopes: k.Scopes, ExpiresAt: k.ExpiresAt}
+	return IssuedKey{ID: k.ID, ClientID: k.ClientID, Client: k.Client, Secret: plain, Admin: k.Admin, Scopes: k.Scopes, ExpiresAt: k.ExpiresAt}
 }
 
 // madeBy names the caller as a key's maker.
@@ -255,6 +256,16 @@ func (s *Credentials) RevokeKey(ctx context.Context, caller identity.Caller, key
 func ReadKey(tx *database.Tx, keyID string) (key NamedKey, err error) {
 	err = input.Take(tx.Query().Scopes(withClientName), "key", keyID, &key)
 	return key, err
+}
+
+// ChosenEnd is the end that a key was given, or nil. A rotation overwrites that with the end of the overlap, so a
+// rotated key has its successor's.
+func ChosenEnd(tx *database.Tx, keyID string) (*time.Time, error) {
+	key, err := ReadKey(tx, keyID)
+	if err == nil && key.SuccessorID != nil {
+		return ChosenEnd(tx, *key.SuccessorID)
+	}
+	return key.ExpiresAt, err
 }
 
 func (s *Credentials) revokeKey(c *identity.Change, caller identity.Caller, key NamedKey) error {

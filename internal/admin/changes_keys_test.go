@@ -135,3 +135,13 @@ func TestAKeyOutlivesItsEndOnlyWithApproval(t *testing.T) {
 	d.Publish(bySecurity)
 	o.approvedKey(brief, "", `{"client":"ci","admin":true}`)
 }
+
+func TestAnAdminCannotResetTheirOwnPasskeysWithAKey(t *testing.T) {
+	d := desk.Open(t, readsRun)
+	ada, key := d.Person("ada", portaltest.AdminGroup), d.Nobody()
+	key.Bearer = portaltest.Decode[client.IssuedKey](ada.Post("/api/v1/keys", `{"client":"mine","admin":true}`).Want(http.StatusCreated)).Key
+	for _, by := range []portaltest.Caller{ada, key} {
+		by.Post(personPath(ada)+"/passkeys/reset", "").Problem(http.StatusConflict, client.CodeConflict)
+	}
+	key.Post(personPath(d.Lead)+"/passkeys/reset", "").Want(http.StatusNoContent)
+}

@@ -1,12 +1,16 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/identity"
+	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/identity/passkey"
+	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 // Reinstate gives a suspended or offboarded person their authority back. Admins only.
@@ -66,6 +70,15 @@ func (r *passkeyReset) plan(c *changing) (plan, error) {
 }
 
 func (r *passkeyReset) apply(c *changing) (string, error) {
+	account, badAccount := identity.ReadAccount(c.tx.Query(), r.PersonID)
+	behind, badCaller := credential.PeopleBehind(c.tx, c.caller)
+	if err := cmp.Or(badAccount, badCaller); err != nil {
+		return "", err
+	}
+	if slices.Contains(behind, account.ID) {
+		// Otherwise an admin's stolen session could replace their passkey.
+		return "", problem.New(problem.Conflict, "You cannot reset your own passkeys, even with a key. Ask another admin.")
+	}
 	return "", c.config.Passkeys.Reset(c.tx, c.caller, r.PersonID)
 }
 

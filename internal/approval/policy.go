@@ -103,7 +103,12 @@ func (a *Approval) Reroute(versioned VersionedPolicy, people Authorities, now ti
 		}
 	}
 	requirement.carryOver(a.Requirement, versioned.Policy)
+	before := a.ProgressAt(people, now)
+	requirement.TurnSetAt = a.Requirement.TurnSetAt
 	a.Requirement = requirement
+	if !a.ProgressAt(people, now).sameTurn(before) {
+		a.Requirement.TurnSetAt = now
+	}
 	a.GrantIfMet(people, now)
 }
 

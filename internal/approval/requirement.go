@@ -29,6 +29,8 @@ type Requirement struct {
 	Subject       string     `json:"subject,omitempty"`
 	SubjectSource string     `json:"subject_source,omitempty"`
 	Limits        []LimitUse `json:"limits,omitempty"`
+	// TurnSetAt is when a new policy last changed whose turn it is.
+	TurnSetAt time.Time `json:"turn_set_at,omitzero"`
 	// Author is set for an admin's change.
 	Author *Author `json:"author,omitempty"`
 	// Editable is the pointers that the rule lets an approver change. Remember is nil unless it offers to remember this call.

@@ -41,9 +41,25 @@ func (p Progress) EscalatedTo() (roles []string) {
 	return roles
 }
 
-// turnBegan is the time of the latest approval in an earlier stage, or else of the request.
+// sameTurn reports whether it is the turn of the same stage, with the same roles.
+func (p Progress) sameTurn(other Progress) bool {
+	roles := func(of Progress) (roles []string) {
+		for _, seat := range of.Seats() {
+			if seat.Stage == of.stage {
+				roles = append(roles, seat.Role)
+			}
+		}
+		return union(roles, nil)
+	}
+	return p.stage == other.stage && slices.Equal(roles(p), roles(other))
+}
+
+// turnBegan is the latest of the request, an approval in an earlier stage, and a publication that changed the turn.
 func (a *Approval) turnBegan(stage int) time.Time {
 	began := a.RequestedAt
+	if a.Requirement.TurnSetAt.After(began) {
+		began = a.Requirement.TurnSetAt
+	}
 	for _, d := range a.Decisions {
 		if d.Choice == Approve && d.Stage < stage && d.DecidedAt.After(began) {
 			began = d.DecidedAt

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"reflect"
 	"time"
 
 	"github.com/google/uuid"
@@ -51,9 +52,9 @@ func (e *evaluation) judgeInGroup(ctx context.Context) (answered bool, err error
 		evaluation: *e, abandoned: ctx.Err,
 		stored: store.GroupedAttempt{Attempt: attempt, Facts: approval.Facts{Policy: cached, Match: e.match}},
 	}
-	// Attempts that take locks cost more, so they queue only behind their own client's.
+	// Attempts that take locks, or meet the policy a second time, cost more. So they queue only behind their own client's.
 	queue := ""
-	if member.stored.NeedsLocks() {
+	if member.stored.NeedsLocks() || cached.Policy.ReadsTime {
 		queue = attempt.ClientID
 	}
 	judgement, err := e.groups.Do(ctx, queue, member)
@@ -123,6 +124,10 @@ func (m *groupedAttempt) judgeIfPlain() *approval.Judgement {
 	case found == nil && m.attempt.ApprovalID != "":
 		return nil
 	case found != nil && (!found.Status.Open() || !lifecycle.CanSee(m.caller, found) || found.NeedsRouting(facts.Policy.Version) || facts.Policy.MasksLessThan(found)):
+		return nil
+	}
+	// The policy may say something else by now.
+	if m.rule(facts.Policy, facts.Now); facts.Policy.Policy.ReadsTime && !reflect.DeepEqual(m.match, facts.Match) {
 		return nil
 	}
 	facts.NewID = uuid.NewString()

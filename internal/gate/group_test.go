@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -104,4 +105,29 @@ func TestALockedGrantHoldsUpNoOtherInItsGroup(t *testing.T) {
 		return nil
 	}))
 	assert.Equal(t, map[string]int{"200": grants - 1, "canceled": 1}, desk.Tallied(replies()))
+}
+
+func TestACallThatQueuesPastItsHourIsNotReleased(t *testing.T) {
+	d := desk.Open(t, "default: {effect: allow}")
+	now, err := d.SQL.Now(t.Context())
+	require.NoError(t, err)
+	d.Publish(fmt.Sprintf("default: {effect: deny}\nrules: [{name: early, when: 'now < timestamp(%q)', effect: allow}]", now.Add(time.Hour).Format(time.RFC3339)))
+	d.Agent.Check(desk.RefundOf(1)).Released()
+	var replies func() []portaltest.Reply
+	require.NoError(t, d.SQL.Transact(t.Context(), func(tx *database.Tx) error {
+		require.NoError(t, tx.HoldReleases())
+		replies = desk.InBackground(1, func(int) portaltest.Reply { return d.Agent.Check(desk.RefundOf(2)) })
+		pgtest.AwaitBackend(t, d.SQL, "wait_event = 'advisory' AND query LIKE '%plan_cache_mode%'")
+		d.Advance(2 * time.Hour)
+		return nil
+	}))
+	replies()[0].Refused(client.CodePolicyDenied)
+}
+
+func TestTheOriginalOfAnOpenAmendmentIsNotAllowedOnceItsDenialEnds(t *testing.T) {
+	d := desk.Open(t, "default: {require: [{role: lead}], use_within: 4h, editable: [/amount]}\n"+desk.RefundRule("effect: allow"))
+	id := d.Agent.Check(desk.RefundOf(900, `"require_approval":true`)).Refused(client.CodePending).ApprovalID
+	d.Lead.Post("/api/v1/approvals/"+id+"/decisions", `{"decision":"amend","edits":{"/amount":400}}`).Want(http.StatusOK)
+	d.Advance(2 * time.Hour)
+	d.Agent.Check(desk.RefundOf(900)).Refused(client.CodeAmended)
 }

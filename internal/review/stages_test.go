@@ -2,6 +2,7 @@ package review_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -173,4 +174,21 @@ default: {effect: deny}`)
 	require.Len(t, rules[0].Stages, 2)
 	require.Equal(t, []client.Seat{{Role: "lead", Count: 1}}, rules[0].Unfilled)
 	require.Equal(t, []client.Seat{{Role: "directer", Count: 1}}, rules[1].Unfilled)
+}
+
+func TestAStageThatAPolicyBringsForwardStartsItsOwnWait(t *testing.T) {
+	d := desk.Open(t, desk.RefundRule(strings.Replace(leadThenFinance, "role: lead", "role: lead, count: 2", 1)+toDirector))
+	dana := d.Approver("dana", "director")
+	id := d.Agent.Open(desk.RefundOf(900))
+	d.Lead.Approve(id)
+	d.Advance(20 * time.Minute)
+	d.Publish(desk.RefundRule(leadThenFinance + toDirector))
+	wantOutOfTurn(t, dana, id, "has not escalated to director yet")
+	require.Empty(t, inboxOf(dana))
+
+	d.Advance(10 * time.Minute)
+	d.Publish(desk.RefundRule(leadThenFinance + toDirector + ", risk: high"))
+	d.Advance(5 * time.Minute)
+	require.Equal(t, []string{id}, inboxOf(dana), "a publication that leaves the turn alone restarts nothing")
+	require.Equal(t, client.StatusGranted, dana.Approve(id).Status)
 }

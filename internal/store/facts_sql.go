@@ -114,7 +114,7 @@ type callHistory struct {
 	replay, spent, unsettled jsonColumn[*executionRow]
 	pauses                   jsonColumn[[]approval.Pause]
 	observing                bool
-	// needsMore is for a grouped attempt. It says that a denial may hold the call, or that it has an open approval that was not read.
+	// needsMore is for a grouped attempt. It says that a denial may hold the call, or that it has an open or amended approval that was not read.
 	needsMore bool
 }
 
@@ -148,7 +148,7 @@ func callHistorySQL(shape attemptShape) string {
 		spent += ", " + execution(hasOperationKey+mayHaveRun)
 	}
 	if shape.withoutLocks {
-		observing, needsMore = "false", `EXISTS (SELECT FROM approvals WHERE call_key = @call_key AND settled_at IS NULL)`
+		observing, needsMore = "false", `EXISTS (SELECT FROM approvals WHERE call_key = @call_key AND (settled_at IS NULL OR amended_to IS NOT NULL))`
 	}
 	if shape.mayBeHeld {
 		needsMore += ` OR EXISTS (SELECT FROM approvals a WHERE ` + mayHold + `)`

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -71,17 +73,27 @@ func ReadGroup(tx *database.Tx, group []*GroupedAttempt, groupsMaxAge time.Durat
 	return nil
 }
 
-// withoutRivals keeps only the first of the attempts that need the same lock, which a transaction would get again.
+// withoutRivals keeps only the first of the attempts that need the same lock, which a transaction would get again, or
+// that repeat one another.
 func withoutRivals(group []*GroupedAttempt) (kept []*GroupedAttempt) {
-	type lock struct{ clientID, hash, runID, operationKey string }
-	taken := map[lock]bool{}
+	type claim struct{ clientID, hash, runID, operationKey, attemptKey string }
+	taken := map[claim]bool{}
 	for _, member := range group {
-		if a := member.Attempt; member.NeedsLocks() {
-			ofCall, ofKey := lock{clientID: a.ClientID, hash: a.Hash}, lock{clientID: a.ClientID, runID: a.RunID, operationKey: a.OperationKey}
-			if taken[ofCall] || a.OperationKey != "" && taken[ofKey] {
-				continue
-			}
-			taken[ofCall], taken[ofKey] = true, true
+		a, claims := member.Attempt, make([]claim, 0, 3)
+		if member.NeedsLocks() {
+			claims = append(claims, claim{clientID: a.ClientID, hash: a.Hash})
+		}
+		if a.OperationKey != "" {
+			claims = append(claims, claim{clientID: a.ClientID, runID: a.RunID, operationKey: a.OperationKey})
+		}
+		if a.AttemptID != "" {
+			claims = append(claims, claim{attemptKey: a.AttemptKey()})
+		}
+		if slices.ContainsFunc(claims, func(c claim) bool { return taken[c] }) {
+			continue
+		}
+		for _, c := range claims {
+			taken[c] = true
 		}
 		kept = append(kept, member)
 	}
@@ -135,6 +147,8 @@ func InsertReleases(tx *database.Tx, released []*GroupedAttempt) error {
 		}
 		charges.add(j.Release, member.Facts)
 	}
+	// Two groups that hold repeats of the same attempts then wait for each other in one order, and do not deadlock.
+	slices.SortStableFunc(rows, func(a, b *executionRow) int { return cmp.Compare(orEmpty(a.AttemptKey), orEmpty(b.AttemptKey)) })
 	spendGrants(tx, spent)
 	tx.DeferStatement(insertExecutions(rows...))
 	charges.write(tx)

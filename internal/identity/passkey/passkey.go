@@ -13,7 +13,6 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/identity/internal/input"
 	"github.com/countersign-portal/countersign/internal/platform/database"
-	"github.com/countersign-portal/countersign/internal/platform/problem"
 )
 
 // The events that this package writes. Each has the owner's ID in the detail "person_id".
@@ -119,10 +118,6 @@ func (p *Passkeys) Reset(tx *database.Tx, caller identity.Caller, personID strin
 	owner, err := lockOwner(tx, personID)
 	if err != nil {
 		return err
-	}
-	if caller.Person != nil && caller.Person.PersonID == owner.ID {
-		// Otherwise an admin's stolen session could replace their passkey.
-		return problem.New(problem.Conflict, "You cannot reset your own passkeys. Ask another admin.")
 	}
 	return p.reset(tx, caller.Actor(), owner)
 }

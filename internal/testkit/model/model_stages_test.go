@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -75,9 +76,22 @@ func (w *world) turn(a *approval) int {
 	return slices.Min(append(unfilled, slices.Max(append(all, 0))))
 }
 
+// whoseTurn names the stage whose turn it is, and its roles.
+func (w *world) whoseTurn(a *approval) string {
+	stage := w.turn(a)
+	var roles []role
+	for _, p := range panelsOf(a.quorums()...) {
+		if p.stage == stage {
+			roles = append(roles, p.asks...)
+		}
+	}
+	slices.Sort(roles)
+	return fmt.Sprint(stage, slices.Compact(roles))
+}
+
 // voteNow is a vote with the stage and the wait that it would be recorded with.
 func (w *world) voteNow(a *approval, person string, choice client.Choice, roles []role) vote {
-	stage, began := w.turn(a), a.opened
+	stage, began := w.turn(a), max(a.opened, a.turnSet)
 	for _, v := range a.votes {
 		if v.choice == client.Approve && v.stage < stage {
 			began = max(began, v.at)

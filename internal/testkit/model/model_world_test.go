@@ -32,6 +32,8 @@ type approval struct {
 	status                            client.Status
 	staleReason                       client.Code
 	ttl, opened, expires, deniedUntil time.Duration
+	// turnSet is when a publication last changed whose turn it is.
+	turnSet time.Duration
 	// rules has one for each call, with the default standing in for a rule that allows.
 	rules []rule
 	// askedDefault says that such a stand-in's approvers are asked. Those of holds and limits can take their place.
@@ -176,8 +178,12 @@ func (w *world) publish(next policy) reply {
 		if a.status != client.StatusPending {
 			continue
 		}
+		before := w.whoseTurn(a)
 		switch w.route(a, a.askedDefault) {
 		case "":
+			if w.whoseTurn(a) != before {
+				a.turnSet = w.now
+			}
 			w.grantIfAgreed(a)
 		case client.CodePolicyDenied:
 			a.spoil(client.CodePolicyDenied)

@@ -83,9 +83,9 @@ func requestFor(caller identity.Caller, tool string, ch change, planned plan) (a
 	}
 	err := cmp.Or(badArguments, badBasis, attempt.Prepare())
 	if planned.diff != "" {
-		attempt.Evidence = append(attempt.Evidence, approval.Evidence{Label: "Diff", Text: planned.diff})
+		attempt.Evidence = append(attempt.Evidence, approval.Evidence{Label: approval.DiffLabel, Text: planned.diff})
 	}
-	attempt.Evidence = append(attempt.Evidence, approval.Evidence{Label: "Forecast", Text: sentences(planned.forecast)})
+	attempt.Evidence = append(attempt.Evidence, approval.Evidence{Label: approval.ForecastLabel, Text: sentences(planned.forecast)})
 	return attempt.Request, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/action"
@@ -23,6 +24,28 @@ const BasedOnPolicy = "policy_version"
 
 // IsChange reports whether the request is an admin's change.
 func (o Origin) IsChange() bool { return o.ClientID == ChangeClientID }
+
+// The labels of a change's evidence, which the portal writes. Every change has a forecast, and it comes last.
+const (
+	DiffLabel     = "Diff"
+	ForecastLabel = "Forecast"
+)
+
+// ChangeForecast is the sentences of a change's forecast. It is empty for any other request.
+func (a *Approval) ChangeForecast() []string {
+	if !a.IsChange() || len(a.Evidence) == 0 {
+		return nil
+	}
+	return strings.Split(a.Evidence[len(a.Evidence)-1].Text, "\n")
+}
+
+// ProposedBy names the author of a change. It is empty for any other request.
+func (a *Approval) ProposedBy() string {
+	if !a.IsChange() {
+		return ""
+	}
+	return a.Requirement.Author.Name
+}
 
 // Author is whoever proposed a change.
 type Author struct {

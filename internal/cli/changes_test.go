@@ -1,10 +1,12 @@
 package cli_test
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/countersign-portal/countersign/client"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
@@ -19,6 +21,9 @@ func TestAChangeThatWaitsPrintsItsLinkAndTheDatabaseIsTheWayOut(t *testing.T) {
 		require.Empty(t, waiting.Stdout)
 		require.Regexp(t, "Nothing has changed yet. This change needs approval by 1 security before .* See "+p.URL+"/approvals/[0-9a-f-]{36}\n$", waiting.Stderr)
 	}
+
+	id := portaltest.Decode[client.PendingChange](p.Admin.Do(http.MethodPut, "/api/v1/policy", "default: {effect: allow}\n")).ApprovalID
+	require.Regexp(t, `(?s)Proposed by +a key of operator.*\nDiff\n.*> \+default: \{effect: allow\}\n.*\nForecast\n`, ci.prints("approvals", "show", id))
 
 	operator := terminal{t, []string{"PORTAL_DATABASE_URL=" + p.Settings.DatabaseURL}}
 	require.Contains(t, operator.exits(1, "policy", "apply", "--direct", save(t, "changes: {require: [{role: nobody}]}")).Stdout, ":1: changes: nobody could approve")

@@ -61,7 +61,7 @@ func facts(a client.Approval) [][]string {
 	deadline := map[client.Status]string{client.StatusPending: "Decide by", client.StatusGranted: "Use by"}[a.Status]
 	rows := filled(
 		[]string{"ID", a.ApprovalID}, []string{"Status", string(a.Status)}, []string{"Risk", a.Risk},
-		[]string{"Tool", a.Tool}, []string{"Tool version", a.ToolVersion}, []string{"Client", a.Client}, []string{"Profile", a.ClientProfile},
+		[]string{"Proposed by", a.ProposedBy}, []string{"Tool", a.Tool}, []string{"Tool version", a.ToolVersion}, []string{"Client", a.Client}, []string{"Profile", a.ClientProfile},
 		[]string{"On behalf of", a.OnBehalfOf}, []string{"Subject", a.Subject}, []string{"Run", a.RunID},
 		[]string{"Operation key", a.OperationKey}, []string{"Idempotency key", a.IdempotencyKey},
 		[]string{"Rule", fmt.Sprintf("%s, policy version %d", a.Rule, a.PolicyVersion)}, []string{"Needs", needs(a)},
@@ -123,14 +123,25 @@ func describeContent(p *page, a client.Approval) {
 		limits = append(limits, filled([]string{"Total left", string(left.Total)})...)
 	}
 	p.section("Limits", limits)
-	var claims [][]string
-	for line := range strings.Lines(a.Prompt) {
-		claims = append(claims, []string{"> " + strings.TrimRight(line, "\r\n")})
+	if a.ProposedBy != "" {
+		// The evidence of an admin's change is the portal's own.
+		for _, item := range a.Evidence {
+			p.section(item.Label, quoted(item.Text))
+		}
+		return
 	}
+	claims := quoted(a.Prompt)
 	for _, item := range a.Evidence {
 		claims = append(claims, []string{"> " + item.Label + ": " + strings.TrimSpace(item.Text+" "+item.URL)})
 	}
 	p.section("The agent says (not verified)", claims)
+}
+
+func quoted(text string) (rows [][]string) {
+	for line := range strings.Lines(text) {
+		rows = append(rows, []string{"> " + strings.TrimRight(line, "\r\n")})
+	}
+	return rows
 }
 
 func caps(maxCount int, maxTotal *client.Total) (rows [][]string) {

@@ -114,6 +114,13 @@ func (v View) asker() string {
 	return "agent"
 }
 
+func (v View) whoCannotRead() string {
+	if v.Approval.IsChange() {
+		return "A key cannot."
+	}
+	return "The agent cannot."
+}
+
 func (v View) decides() bool { return v.Powers.Approve || v.Powers.Deny }
 
 // orphaned is what was typed into a form that the page no longer has.

@@ -42,9 +42,7 @@ func (s *server) show(a *approval.Approval) client.Approval {
 	if a.Requirement.StepUp() {
 		shown.StepUp = string(policy.Passkey)
 	}
-	if author := a.Requirement.Author; author != nil {
-		shown.ProposedBy = author.Name
-	}
+	shown.ProposedBy = a.ProposedBy()
 	if a.Kind != approval.Single {
 		showAllowance(&shown, a)
 	}

@@ -3,6 +3,7 @@ package email
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/countersign-portal/countersign/internal/action"
@@ -170,10 +171,19 @@ func (l *letter) describe(a *approval.Approval) {
 	}
 	l.add("Request", false, []row{
 		{"Tool", strings.Join(a.Tools(), ", ")}, {"Subject", a.Requirement.Subject}, {"Client", a.Client}, {"For", a.OnBehalfOf},
+		{"Proposed by", a.ProposedBy()},
 		{"Risk", string(a.Requirement.Risk)}, {"Rule", a.Requirement.Rule()}, {"Approved by", approved}, {"Still needs", needs},
 	})
-	switch a.Kind {
-	case approval.Batch:
+	switch {
+	case a.IsChange():
+		var forecast []row
+		for i, sentence := range a.ChangeForecast() {
+			forecast = append(forecast, row{strconv.Itoa(i + 1), sentence})
+		}
+		l.add(approval.ForecastLabel, false, forecast)
+		// A diff is left to the page.
+		l.Shortened = l.Shortened || len(a.Evidence) > 1
+	case a.Kind == approval.Batch:
 		var members []row
 		for _, member := range a.Members {
 			members = append(members, row{member.ActionID, member.Tool + " " + member.OrderedArguments().String()})
@@ -181,7 +191,7 @@ func (l *letter) describe(a *approval.Approval) {
 		}
 		l.add(fmt.Sprintf("Calls in this batch: %d", len(members)), true, members)
 		l.add("Limits", false, limitRows(a))
-	case approval.Scoped:
+	case a.Kind == approval.Scoped:
 		l.add("Calls that the agent has not chosen yet, within these limits", false, limitRows(a))
 	default:
 		l.addArguments(a.Call)

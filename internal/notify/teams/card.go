@@ -69,6 +69,7 @@ func cardFor(m notify.Message, page string) *card {
 	c.field("Tool", strings.Join(a.Tools(), ", "))
 	c.field("Subject", a.Requirement.Subject)
 	c.field("For", a.OnBehalfOf)
+	c.field("Proposed by", a.ProposedBy())
 	c.field("Rule", a.Requirement.Rule())
 	if m.Purpose == notify.Ask {
 		c.call(a)
@@ -94,13 +95,15 @@ func testCard(portalURL string) *card {
 
 // call shows what would run. The bounds of a batch or a scope, and preconditions, are left to the page.
 func (c *card) call(a *approval.Approval) {
-	switch a.Kind {
-	case approval.Batch:
+	switch {
+	case a.IsChange():
+		c.sentence(strings.Join(a.ChangeForecast(), " "))
+	case a.Kind == approval.Batch:
 		c.section("Calls in this batch")
 		for i := 0; i < len(a.Members) && !c.full(); i++ {
 			c.value(a.Members[i].ActionID, a.Members[i].Tool+" "+string(a.Members[i].Arguments))
 		}
-	case approval.Scoped:
+	case a.Kind == approval.Scoped:
 		c.sentence("This covers calls that the agent has not chosen yet.")
 	default:
 		c.arguments(a.OrderedArguments())

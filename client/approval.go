@@ -41,6 +41,7 @@ type Approval struct {
 	ArgumentsSummary json.RawMessage `json:"arguments_summary,omitzero" doc:"The arguments, with secrets masked."`
 	OnBehalfOf       string          `json:"on_behalf_of,omitzero" doc:"The email address of the person whom the call is for."`
 	RunID            string          `json:"run_id,omitzero" doc:"The agent run that the call belongs to."`
+	TraceID          string          `json:"trace_id,omitzero" doc:"The W3C trace of the attempt that opened it."`
 	OperationKey     string          `json:"operation_key,omitzero" doc:"The step of the run, as the client named it."`
 	IdempotencyKey   string          `json:"idempotency_key,omitzero" doc:"The key under which the call is released at most once, if the client gave one."`
 	Preconditions    json.RawMessage `json:"preconditions,omitzero" doc:"The target's facts that the request rests on, with secrets masked."`

@@ -36,6 +36,7 @@ type EventPayload struct {
 	OperationHash string            `json:"operation_hash,omitzero" doc:"The hash of the call, batch or scope, keyed if anything in it is masked."`
 	OnBehalfOf    string            `json:"on_behalf_of,omitzero" doc:"The email address of the person whom the call is for."`
 	RunID         string            `json:"run_id,omitzero" doc:"The agent run that the call belongs to."`
+	TraceID       string            `json:"trace_id,omitzero" doc:"The W3C trace of the attempt that this event records, or else of the one that opened its request or released its call."`
 	PolicyVersion int               `json:"policy_version,omitzero" doc:"The version of the policy that applied."`
 	Rule          string            `json:"rule,omitzero" doc:"The rule that applied."`
 	ReasonCode    string            `json:"reason_code,omitzero" doc:"On a new request, its reason_code."`

@@ -73,6 +73,7 @@ type ReleasedCall struct {
 	Rule             string          `json:"rule,omitzero" doc:"The rule that allowed the call, or that asked for its approval."`
 	OnBehalfOf       string          `json:"on_behalf_of,omitzero" doc:"The email address of the person whom the call is for."`
 	RunID            string          `json:"run_id,omitzero" doc:"The agent run that the call belongs to."`
+	TraceID          string          `json:"trace_id,omitzero" doc:"The W3C trace of the attempt that released it."`
 	Subject          string          `json:"subject,omitzero" doc:"What the call is about, masked, if its rule names a subject."`
 	Basis            Basis           `json:"basis" enum:"allowed,approved,observed" doc:"A rule allowed it, people approved it, or its client was being observed."`
 }

@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	healthPath   = "/healthz"
 	readyPath    = "/readyz"
 	metricsPath  = "/metrics"
 	readyTimeout = 3 * time.Second
@@ -20,7 +21,7 @@ const (
 // RegisterHealth adds /healthz, which says that the process runs, and /readyz, which says that ready has no error.
 func RegisterHealth(e *echo.Echo, ready func(context.Context) error) {
 	methods := []string{http.MethodGet, http.MethodHead}
-	e.Match(methods, "/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
+	e.Match(methods, healthPath, func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
 	e.Match(methods, readyPath, func(c echo.Context) error {
 		ctx, cancel := context.WithTimeout(c.Request().Context(), readyTimeout)
 		defer cancel()

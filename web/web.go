@@ -14,6 +14,7 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/tracing"
 	"github.com/countersign-portal/countersign/web/api"
 	"github.com/countersign-portal/countersign/web/auth"
 	"github.com/countersign-portal/countersign/web/metrics"
@@ -29,6 +30,7 @@ type Config struct {
 	URL     string
 	Log     *slog.Logger
 	Metrics *metrics.Metrics
+	Traces  *tracing.Exporter
 	// RateLimit is how many requests a minute an address may make to a route without valid credentials.
 	RateLimit      int
 	TrustedProxies []*net.IPNet

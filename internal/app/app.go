@@ -15,6 +15,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity/signin"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/logs"
+	"github.com/countersign-portal/countersign/internal/platform/tracing"
 	"github.com/countersign-portal/countersign/web/backend"
 )
 
@@ -33,6 +34,7 @@ type App struct {
 
 	log    *slog.Logger
 	signIn *signin.Service
+	traces *tracing.Exporter
 	// workers run from the start until the last request has been answered.
 	workers     []func(context.Context)
 	stopWorkers context.CancelFunc
@@ -65,8 +67,10 @@ func Start(ctx context.Context, settings Settings, log *slog.Logger) (_ *App, er
 	if a.DB, err = settings.openAlone(ctx, log); err != nil {
 		return nil, err
 	}
+	a.traces = tracing.Start(ctx, log)
 	handler, err := a.assemble(ctx, settings)
 	if err != nil {
+		a.traces.Close()
 		return nil, errors.Join(err, a.DB.Close())
 	}
 	if len(settings.Admins) == 0 {
@@ -115,5 +119,6 @@ func (a *App) shutDown() error {
 	a.stopWorkers()
 	a.running.Wait()
 	a.signIn.Close()
+	a.traces.Close()
 	return errors.Join(err, a.DB.Close())
 }

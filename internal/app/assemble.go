@@ -84,7 +84,8 @@ func (a *App) assemble(ctx context.Context, settings Settings) (http.Handler, er
 		return nil, err
 	}
 	e, err := web.New(web.Config{
-		URL: a.URL, Log: a.log, Metrics: counts, ErrorPage: page.Problem, RateLimit: settings.RateLimit, TrustedProxies: proxies,
+		URL: a.URL, Log: a.log, Metrics: counts, Traces: a.traces,
+		ErrorPage: page.Problem, RateLimit: settings.RateLimit, TrustedProxies: proxies,
 	})
 	if err != nil {
 		return nil, err

@@ -55,6 +55,7 @@ type Execution struct {
 	KeyedHash     string `json:"keyed_hash"`
 	OnBehalfOf    string `json:"on_behalf_of"`
 	RunID         string `json:"run_id"`
+	TraceID       string `json:"trace_id,omitzero"`
 	// TargetDigest stands for the preconditions that it was released with.
 	TargetDigest  string     `json:"target_digest"`
 	PolicyVersion int        `json:"policy_version"`

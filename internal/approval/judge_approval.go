@@ -132,7 +132,7 @@ func (j *judge) whyClosed() *Refusal {
 func (j *judge) execution() *Execution {
 	execution := &Execution{
 		ID: j.NewID, ActionID: j.ActionID, ClientID: j.ClientID, Tool: j.Tool, OperationHash: j.Hash, OnBehalfOf: j.OnBehalfOf,
-		RunID: j.RunID, TargetDigest: digest(string(j.Preconditions)), PolicyVersion: j.Policy.Version,
+		RunID: j.RunID, TraceID: j.TraceID, TargetDigest: digest(string(j.Preconditions)), PolicyVersion: j.Policy.Version,
 		PersonID: j.Requester.PersonID, Subject: j.Match.Subject, Status: Unreported, ReleasedAt: j.Now,
 		Audience: j.Match.Rule.Audience, ReceiptStands: j.Match.Rule.Audience != "",
 	}

@@ -33,6 +33,8 @@ type Origin struct {
 	OnBehalfOf    string
 	RunID         string
 	OperationKey  string
+	// TraceID is the trace that it was sent in. It is no part of the call either.
+	TraceID string
 }
 
 // Call is one tool call and the state of its target.

@@ -80,6 +80,7 @@ type Payload struct {
 	OperationHash string    `json:"operation_hash,omitempty"`
 	OnBehalfOf    string    `json:"on_behalf_of,omitempty"`
 	RunID         string    `json:"run_id,omitempty"`
+	TraceID       string    `json:"trace_id,omitempty"`
 	PolicyVersion int       `json:"policy_version,omitempty"`
 	Rule          string    `json:"rule,omitempty"`
 	ReasonCode    string    `json:"reason_code,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
+	"github.com/countersign-portal/countersign/internal/platform/tracing"
 )
 
 // Answer is the gate's answer to an attempt.
@@ -44,8 +45,11 @@ func (g *Gate) Attempt(ctx context.Context, caller identity.Caller, attempt *app
 		g.config.Released(answer.Release.ID)
 	}
 	if ctx.Err() == nil || err == nil {
-		g.config.Answered(resultCode(answer, err))
+		code := resultCode(answer, err)
+		g.config.Answered(code)
+		tracing.Describe(ctx, "result", code)
 	}
+	describeSpan(ctx, attempt, answer)
 	return answer, err
 }
 
@@ -53,13 +57,16 @@ func (g *Gate) bindAndAnswer(ctx context.Context, caller identity.Caller, attemp
 	if err := lifecycle.BindToKey(attempt, caller); err != nil {
 		return nil, err
 	}
+	attempt.TraceID = tracing.ID(ctx)
 	return g.answer(ctx, caller, attempt)
 }
 
 // answerAfterWait judges the attempt again once it is decided. If time runs out first, pending is still the answer,
 // but only for a key that still works.
 func (g *Gate) answerAfterWait(ctx context.Context, caller identity.Caller, attempt *approval.Attempt, pending *Answer, wait time.Duration) (*Answer, error) {
+	endWait := tracing.Step(ctx, "wait for a decision")
 	decided, err := g.lifecycle.AwaitDecision(ctx, pending.ApprovalID, wait)
+	endWait()
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +86,7 @@ func (g *Gate) Ask(ctx context.Context, caller identity.Caller, attempt *approva
 	if err != nil {
 		return "", false, err
 	}
+	describeSpan(ctx, attempt, answer)
 	if answer.Refusal != nil {
 		return "", false, answer.Refusal.Problem()
 	}

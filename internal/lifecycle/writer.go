@@ -139,6 +139,7 @@ func (w *Writer) saveOutcome(actor audit.Actor, e *approval.Execution) {
 	w.emitBy(actor, audit.OutcomeReported, audit.Payload{
 		ApprovalID: e.ApprovalID, ExecutionID: e.ID, ActionID: e.ActionID, ClientID: e.ClientID, Tool: e.Tool,
 		OperationHash: e.ShownHash(), OnBehalfOf: e.OnBehalfOf, RunID: e.RunID, Status: string(e.Status), Reference: masked.Reference,
+		TraceID: e.TraceID,
 	})
 }
 
@@ -156,7 +157,7 @@ func (w *Writer) SaveLapsed(e *approval.Execution) { w.saveOutcome(byDeadline, e
 func PayloadOfRequest(r *approval.Request) audit.Payload {
 	return audit.Payload{
 		ClientID: r.ClientID, Client: r.Client, ClientProfile: r.ClientProfile, Tool: r.Tool,
-		OperationHash: r.ShownHash(), OnBehalfOf: r.OnBehalfOf, RunID: r.RunID,
+		OperationHash: r.ShownHash(), OnBehalfOf: r.OnBehalfOf, RunID: r.RunID, TraceID: r.TraceID,
 	}
 }
 

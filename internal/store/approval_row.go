@@ -26,6 +26,7 @@ type approvalRow struct {
 	OnBehalfOf     string
 	ForPersonID    *string
 	RunID          string
+	TraceID        string
 	OperationKey   string
 	IdempotencyKey string
 	// Asked says that the caller wanted a person whatever the policy says.
@@ -171,7 +172,7 @@ func approvalRowOf(a *approval.Approval) approvalRow {
 
 		ClientID: a.ClientID, ClientName: a.Client, ClientProfile: a.ClientProfile, KeyID: orNull(a.KeyID),
 		OnBehalfOf: a.OnBehalfOf, ForPersonID: orNull(a.PersonID),
-		RunID: a.RunID, OperationKey: a.OperationKey, IdempotencyKey: a.IdempotencyKey,
+		RunID: a.RunID, TraceID: a.TraceID, OperationKey: a.OperationKey, IdempotencyKey: a.IdempotencyKey,
 
 		Tool: a.Tool, ToolVersion: a.ToolVersion, OperationHash: a.Hash, KeyedHash: a.KeyedHash, CallKey: a.CallKey(),
 		Subject: a.Requirement.Subject, SubjectKey: a.SubjectKey,
@@ -202,7 +203,7 @@ func (r *approvalRow) masked() *approval.Approval {
 		Request: approval.Request{
 			Origin: approval.Origin{
 				ClientID: r.ClientID, Client: r.ClientName, ClientProfile: r.ClientProfile, KeyID: orEmpty(r.KeyID),
-				OnBehalfOf: r.OnBehalfOf, RunID: r.RunID, OperationKey: r.OperationKey,
+				OnBehalfOf: r.OnBehalfOf, RunID: r.RunID, TraceID: r.TraceID, OperationKey: r.OperationKey,
 			},
 			Call: approval.Call{
 				Tool: r.Tool, ToolVersion: r.ToolVersion, Hash: r.OperationHash, KeyedHash: r.KeyedHash,

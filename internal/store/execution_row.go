@@ -28,6 +28,7 @@ type executionRow struct {
 	ClientProfile string
 	OnBehalfOf    string
 	RunID         string
+	TraceID       string
 	// OperationKey is empty where the approval holds the key.
 	OperationKey   string
 	IdempotencyKey string
@@ -81,7 +82,7 @@ func executionRowOf(e *approval.Execution) executionRow {
 	row := executionRow{
 		ID: e.ID, ApprovalID: orNull(e.ApprovalID), Rule: e.Rule, Slot: e.Slot, ActionID: e.ActionID,
 		PolicyVersion: e.PolicyVersion, ReleasedAt: e.ReleasedAt, ReportBy: e.ReportBy,
-		ClientID: e.ClientID, OnBehalfOf: e.OnBehalfOf, RunID: e.RunID,
+		ClientID: e.ClientID, OnBehalfOf: e.OnBehalfOf, RunID: e.RunID, TraceID: e.TraceID,
 		Tool: e.Tool, OperationHash: e.OperationHash, KeyedHash: e.KeyedHash, TargetDigest: e.TargetDigest,
 		Subject: e.Subject.Text, SubjectKey: e.Subject.Key, Observed: e.Observed, Audience: e.Audience,
 	}
@@ -102,7 +103,7 @@ func (r *executionRow) execution() *approval.Execution {
 	return &approval.Execution{
 		ID: r.ID, ApprovalID: orEmpty(r.ApprovalID), Rule: r.Rule, Slot: r.Slot, ActionID: r.ActionID,
 		PolicyVersion: r.PolicyVersion, ReleasedAt: r.ReleasedAt, ReportBy: r.ReportBy,
-		ClientID: r.ClientID, OnBehalfOf: r.OnBehalfOf, RunID: r.RunID,
+		ClientID: r.ClientID, OnBehalfOf: r.OnBehalfOf, RunID: r.RunID, TraceID: r.TraceID,
 		Tool: r.Tool, OperationHash: r.OperationHash, KeyedHash: r.KeyedHash, TargetDigest: r.TargetDigest,
 		Subject: approval.Subject{Text: r.Subject, Key: r.SubjectKey}, Observed: r.Observed, Audience: r.Audience, ReceiptStands: r.ReceiptStands,
 		Status: r.Status, Reference: r.Reference, Detail: r.Detail, ReportedAt: r.ReportedAt, ReportedBy: r.ReportedBy,
@@ -121,6 +122,7 @@ func (r *executionRow) request() *approval.Request {
 	return &approval.Request{
 		Origin: approval.Origin{
 			ClientID: r.ClientID, ClientProfile: r.ClientProfile, OnBehalfOf: r.OnBehalfOf, RunID: r.RunID, OperationKey: r.OperationKey,
+			TraceID: r.TraceID,
 		},
 		Call: approval.Call{
 			Tool: r.Tool, ToolVersion: r.ToolVersion, Arguments: action.JSON(r.Arguments), Preconditions: action.JSON(r.Preconditions),

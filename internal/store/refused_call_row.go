@@ -33,6 +33,7 @@ type RefusedCall struct {
 	ClientProfile string
 	OnBehalfOf    string
 	RunID         string
+	TraceID       string
 	Tool          string
 	Code          problem.Code
 	Rule          string
@@ -96,7 +97,7 @@ func (c RefusedCall) Request() (approval.Request, error) {
 	request := approval.Request{
 		Origin: approval.Origin{
 			ClientID: c.ClientID, Client: c.ClientName, ClientProfile: c.ClientProfile, OnBehalfOf: c.OnBehalfOf, RunID: c.RunID,
-			OperationKey: content.OperationKey,
+			OperationKey: content.OperationKey, TraceID: c.TraceID,
 		},
 		Call: content.Call.call(), Kind: content.Kind, Scope: content.Scope, ReasonCode: content.ReasonCode,
 		TTL: time.Duration(content.TTLSeconds) * time.Second,
@@ -111,7 +112,7 @@ func (c RefusedCall) Request() (approval.Request, error) {
 func InsertRefusedCall(tx *database.Tx, attempt *approval.Attempt, code problem.Code, rule string, subject approval.Subject, redact []string, facts approval.Facts) error {
 	row := RefusedCall{
 		ID: uuid.NewString(), ClientID: attempt.ClientID, ClientName: attempt.Client, ClientProfile: attempt.ClientProfile,
-		OnBehalfOf: attempt.OnBehalfOf, RunID: attempt.RunID, Tool: attempt.Tool, Code: code, Rule: rule,
+		OnBehalfOf: attempt.OnBehalfOf, RunID: attempt.RunID, TraceID: attempt.TraceID, Tool: attempt.Tool, Code: code, Rule: rule,
 		Subject: subject.Text, SubjectKey: subject.Key,
 		Asked: attempt.AsksForPerson(), ByPolicy: attempt.RefusedByPolicy(code), RefusedAt: facts.Now,
 	}

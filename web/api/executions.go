@@ -42,6 +42,6 @@ func (s *server) listExecutions(r *request, p executionFilters) (client.Executio
 func showReleasedCall(e review.Execution) client.ReleasedCall {
 	return client.ReleasedCall{
 		Execution: showExecution(e.Execution), Client: e.Client, Tool: e.Tool, ArgumentsSummary: raw(e.Arguments),
-		Rule: e.Rule, OnBehalfOf: e.OnBehalfOf, RunID: e.RunID, Subject: e.Subject.Text, Basis: client.Basis(store.BasisOf(&e.Execution)),
+		Rule: e.Rule, OnBehalfOf: e.OnBehalfOf, RunID: e.RunID, TraceID: e.TraceID, Subject: e.Subject.Text, Basis: client.Basis(store.BasisOf(&e.Execution)),
 	}
 }

@@ -25,7 +25,7 @@ func (s *server) show(a *approval.Approval) client.Approval {
 		ApprovalID: a.ID, ApprovalURL: s.approvalURL(a.ID), Kind: client.Kind(a.Kind), Status: client.Status(a.Status),
 		StaleReason: client.Code(a.StaleReason), Summary: a.Summary(), Title: a.Requirement.Title, Headline: a.Headline(), OperationHash: a.Hash,
 		Client: a.Client, ClientProfile: a.ClientProfile, Tool: a.Tool, ToolVersion: a.ToolVersion, ArgumentsSummary: raw(a.Arguments),
-		OnBehalfOf: a.OnBehalfOf, RunID: a.RunID, OperationKey: a.OperationKey, IdempotencyKey: a.IdempotencyKey,
+		OnBehalfOf: a.OnBehalfOf, RunID: a.RunID, TraceID: a.TraceID, OperationKey: a.OperationKey, IdempotencyKey: a.IdempotencyKey,
 		Preconditions: raw(a.Preconditions), ObservedAt: utc(a.ObservedAt), Prompt: a.Prompt, ReasonCode: a.Requirement.ReasonCode,
 		Evidence:   convertAll(a.Evidence, func(e approval.Evidence) client.Evidence { return client.Evidence(e) }),
 		TTLSeconds: int(a.TTL / time.Second), Metadata: raw(action.JSON(a.Metadata)),

@@ -25,7 +25,7 @@ admins: []
 # The addresses or CIDR ranges of your ingress controller's pods. Without them, all visitors share one rate limit.
 trustedProxies: []
 
-# Other variables that are not secret, from docs/settings.md.
+# Other variables that are not secret, from docs/settings.md and docs/tracing.md.
 settings:
   PORTAL_LOG_JSON: true
 

@@ -37,7 +37,7 @@ func (e Event) Facts() []Fact {
 		{"status", p.Status}, {"code", p.Code}, {"changed", strings.Join(p.Changed, ", ")}, {"reason_code", p.ReasonCode},
 		{"policy_version", version}, {"rule", p.Rule}, {"expires_at", expiresAt}, {"reference", p.Reference}, {"details", e.details()},
 		{"approval_id", p.ApprovalID}, {"action_id", p.ActionID}, {"execution_id", p.ExecutionID},
-		{"operation_hash", p.OperationHash}, {"actor_id", e.Actor.ID}, {"hash", e.Hash},
+		{"operation_hash", p.OperationHash}, {"actor_id", e.Actor.ID}, {"hash", e.Hash}, {"trace_id", p.TraceID},
 	}
 }
 

@@ -68,9 +68,11 @@ bench:
 	@scripts/install postgres
 	scripts/bench '$(BASE)' '$(BENCH)'
 
+APPROVALS ?= 10000
+ROUNDS ?= 3
 faults:
 	@scripts/install postgres
-	go test -count 1 -timeout 60m -v ./internal/testkit/faults -approvals 10000 -rounds 3
+	go test -count 1 -timeout 3h -v ./internal/testkit/faults -approvals $(APPROVALS) -rounds $(ROUNDS)
 
 FUZZTIME ?= 30s
 fuzz:

@@ -16,10 +16,10 @@ import (
 
 // Proxy forwards connections from a loopback port to the database.
 type Proxy struct {
-	url              string
-	network, address string
-	listener         net.Listener
-	running          sync.WaitGroup
+	url      string
+	listener net.Listener
+	running  sync.WaitGroup
+	target   atomic.Pointer[target]
 
 	mu sync.Mutex
 	// link lasts until the next cut, and every connection ends with it.
@@ -29,11 +29,13 @@ type Proxy struct {
 	trap atomic.Pointer[trap]
 }
 
+type target struct{ network, address string }
+
 // Start listens in front of the database at databaseURL until Close.
 func Start(databaseURL string) (*Proxy, error) {
-	config, configErr := pgconn.ParseConfig(databaseURL)
-	proxied, urlErr := url.Parse(databaseURL)
-	if configErr != nil || urlErr != nil || proxied.Scheme == "" {
+	p := &Proxy{}
+	proxied, err := url.Parse(databaseURL)
+	if err != nil || proxied.Scheme == "" || p.Retarget(databaseURL) != nil {
 		return nil, database.ErrBadURL
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -44,8 +46,7 @@ func Start(databaseURL string) (*Proxy, error) {
 	query.Del("host")
 	query.Del("port")
 	proxied.Host, proxied.RawQuery = listener.Addr().String(), query.Encode()
-	p := &Proxy{url: proxied.String(), listener: listener}
-	p.network, p.address = pgconn.NetworkAddress(config.Host, config.Port)
+	p.url, p.listener = proxied.String(), listener
 	p.Restore()
 	p.running.Go(p.accept)
 	return p, nil
@@ -53,6 +54,17 @@ func Start(databaseURL string) (*Proxy, error) {
 
 // URL reaches the same database through the proxy.
 func (p *Proxy) URL() string { return p.url }
+
+// Retarget sends new connections to the server at databaseURL, as a failover does. URL stays as it is.
+func (p *Proxy) Retarget(databaseURL string) error {
+	config, err := pgconn.ParseConfig(databaseURL)
+	if err != nil {
+		return database.ErrBadURL
+	}
+	network, address := pgconn.NetworkAddress(config.Host, config.Port)
+	p.target.Store(&target{network, address})
+	return nil
+}
 
 // Cut drops every connection, and each new one until Restore. Nothing sent after it returns gets through.
 func (p *Proxy) Cut() {
@@ -92,7 +104,8 @@ func (p *Proxy) accept() {
 
 func (p *Proxy) forward(link context.Context, client net.Conn) {
 	defer func() { _ = client.Close() }()
-	server, err := new(net.Dialer).DialContext(link, p.network, p.address)
+	target := p.target.Load()
+	server, err := new(net.Dialer).DialContext(link, target.network, target.address)
 	if err != nil {
 		return
 	}

@@ -3,18 +3,23 @@ package outage
 import (
 	"bytes"
 	"net"
+	"slices"
 )
 
 type trap struct {
-	text    []byte
+	texts   []string
 	deliver bool
 	sprung  chan struct{}
 }
 
-// CutAt drops the next connection that sends text, and closes the channel when it has. With deliver, the database
-// still gets that message, but its answer is lost.
-func (p *Proxy) CutAt(text string, deliver bool) <-chan struct{} {
-	set := &trap{text: []byte(text), deliver: deliver, sprung: make(chan struct{})}
+func (t *trap) springsOn(data []byte) bool {
+	return !slices.ContainsFunc(t.texts, func(text string) bool { return !bytes.Contains(data, []byte(text)) })
+}
+
+// CutAt drops the next connection that sends text, with all of alongside in the same message, and closes the channel
+// when it has. With deliver, the database still gets that message, but its answer is lost.
+func (p *Proxy) CutAt(text string, deliver bool, alongside ...string) <-chan struct{} {
+	set := &trap{texts: append([]string{text}, alongside...), deliver: deliver, sprung: make(chan struct{})}
 	p.trap.Store(set)
 	return set.sprung
 }
@@ -27,7 +32,7 @@ type trapped struct {
 
 func (w trapped) Write(data []byte) (int, error) {
 	set := w.proxy.trap.Load()
-	if set == nil || !bytes.Contains(data, set.text) || !w.proxy.trap.CompareAndSwap(set, nil) {
+	if set == nil || !set.springsOn(data) || !w.proxy.trap.CompareAndSwap(set, nil) {
 		return w.server.Write(data)
 	}
 	defer close(set.sprung)

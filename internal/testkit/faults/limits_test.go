@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
@@ -26,8 +25,8 @@ type tip struct {
 	refused, givenBack bool
 }
 
-// payTips races two calls at a purse that other lanes are spending too, one on each replica. The one with an
-// idempotency key takes the gate's locks, and the other shares its commit with other calls.
+// payTips races two calls at a purse that other lanes are spending too, one on each replica. Only the one with
+// an idempotency key takes the gate's locks.
 func (l *lane) payTips(number int) error {
 	var racing errgroup.Group
 	for i, key := range []string{"", fmt.Sprint("tip", number)} {
@@ -73,19 +72,16 @@ type purse struct {
 }
 
 const (
-	totalOfKey = `coalesce((SELECT sum(limit_used(id, '-infinity')) FROM limit_totals WHERE key = %s), 0)::int`
-	readPurses = `SELECT run_id, coalesce(sum((arguments::json ->> 'amount')::int) FILTER (WHERE status <> 'not_submitted'), 0),
-		` + totalOfKey + `, array_agg(id::text) FROM executions WHERE tool = 'pay_tip' GROUP BY run_id`
+	totalsByKey = `(SELECT key, sum(limit_used(id, '-infinity'))::int AS total FROM limit_totals GROUP BY key) totals`
+	readPurses  = `SELECT run_id, released, coalesce(total, 0), executions FROM (
+			SELECT run_id, coalesce(sum((arguments::json ->> 'amount')::int) FILTER (WHERE status <> 'not_submitted'), 0) AS released,
+				array_agg(id::text) AS executions FROM executions WHERE tool = 'pay_tip' GROUP BY run_id) purses
+		LEFT JOIN ` + totalsByKey + ` ON key = run_id COLLATE "default"`
 )
 
 func (c *cluster) checkLimits(found violations, told record) {
-	rows, err := c.SQL.Pool().Query(c.t.Context(), fmt.Sprintf(readPurses, `run_id COLLATE "default"`))
-	require.NoError(c.t, err)
-	purses, err := pgx.CollectRows(rows, pgx.RowToStructByPos[purse])
-	require.NoError(c.t, err)
-
 	byName := map[string]purse{}
-	for _, p := range purses {
+	for _, p := range collect[purse](c, readPurses) {
 		byName[p.Name] = p
 		found.unless(p.Released <= purseMax, limitsHold, fmt.Sprintf("%+v", p))
 		found.unless(p.Total == p.Released, totalsExact, fmt.Sprintf("%+v", p))
@@ -106,7 +102,7 @@ func (c *cluster) checkLimits(found violations, told record) {
 	}
 
 	var counted int
-	require.NoError(c.t, c.SQL.Pool().QueryRow(c.t.Context(), fmt.Sprintf(`SELECT `+totalOfKey, `'issue_refund'`)).Scan(&counted))
+	require.NoError(c.t, c.SQL.Pool().QueryRow(c.t.Context(), `SELECT coalesce(sum(total), 0) FROM `+totalsByKey+` WHERE key = 'issue_refund'`).Scan(&counted))
 	released := c.Count("executions WHERE tool = 'issue_refund'")
 	found.unless(counted == released, totalsExact, fmt.Sprintf("%d approved releases were counted as %d", released, counted))
 }

@@ -8,12 +8,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/internal/demo/idp"
+	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
 const (
-	cutsEachWay = 20
-	listening   = `pg_stat_activity WHERE query ILIKE 'listen%'`
+	cutsOfEachKind = 7
+	listening      = `pg_stat_activity WHERE query ILIKE 'listen%'`
 )
 
 // commitMessage is the name under which the driver prepares COMMIT, and then runs it.
@@ -30,6 +31,8 @@ var faults = []struct {
 		require.NoError(c.t, c.postgres.Restart(c.t.Context()))
 		c.SQL.Pool().Reset()
 	}},
+	{"promote a synchronous standby", (*cluster).failOver},
+	{"flood from another client", (*cluster).flood},
 	{"cut connections just before COMMIT", func(c *cluster, _ *load) { c.cutAtCommit(false) }},
 	{"cut connections just after COMMIT", func(c *cluster, _ *load) { c.cutAtCommit(true) }},
 	{"drop the LISTEN connections", func(c *cluster, _ *load) {
@@ -47,8 +50,8 @@ var faults = []struct {
 		c.slack.Down()
 		defer c.slack.Up()
 		// The stories settle before their turn for a card comes, so this request is left pending.
-		l.paused(func() {
-			insist(c.t.Context(), func(int) portaltest.Reply { return c.gateway.At(c.addresses[0]).Check(c.newProbe()) })
+		l.whileIdle(func() {
+			c.insist(func(int) portaltest.Reply { return c.gateway.At(c.addresses[0]).Check(c.newProbe()) })
 			c.await("a post to Slack", hold.Arrived)
 		})
 		l.awaitStories(2 * laneCount)
@@ -66,8 +69,30 @@ func (c *cluster) stopInTurn(l *load, signal syscall.Signal) {
 	}
 }
 
+// commits holds what is sent together with each kind of commit. Releases share transactions, so left to chance they
+// would seldom be the one that is cut.
+var commits = map[string][]string{
+	"any commit":                    nil,
+	"the commit of allowed calls":   {"unreported", "pay_tip"},
+	"the commit that spends grants": {"unreported", "issue_refund"},
+}
+
 func (c *cluster) cutAtCommit(deliver bool) {
-	for range cutsEachWay {
-		c.await("a commit", c.proxy.CutAt(commitMessage, deliver))
+	for range cutsOfEachKind {
+		for kind, alongside := range commits {
+			c.await(kind, c.proxy.CutAt(commitMessage, deliver, alongside...))
+		}
 	}
+}
+
+// failOver leaves the standby as the only server, so that the next round can do the same to it.
+func (c *cluster) failOver(l *load) {
+	standby := pgtest.SynchronousStandby(c.t, c.postgres)
+	l.awaitStories(laneCount)
+	require.NoError(c.t, c.postgres.Crash())
+	// The replicas meet it before its promotion too, and must not use it then.
+	require.NoError(c.t, c.proxy.Retarget(standby.URL()))
+	c.postgres, c.SQL = standby, pgtest.Connect(c.t, standby.URL())
+	c.exec(`SELECT pg_promote(wait => false)`)
+	c.awaitTrue("the promotion", `SELECT NOT pg_is_in_recovery()`)
 }

@@ -49,7 +49,12 @@ func Connect(t testing.TB, url string) *database.DB {
 // Durable starts a server for this test alone, which syncs to disk as one in production does.
 func Durable(t testing.TB) *localpg.Server {
 	t.Helper()
-	server, err := localpg.Start(t.Context(), localpg.Options{Dir: t.TempDir()})
+	return durableIn(t, t.TempDir())
+}
+
+func durableIn(t testing.TB, dir string) *localpg.Server {
+	t.Helper()
+	server, err := localpg.Start(t.Context(), localpg.Options{Dir: dir})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, server.Stop()) })
 	return server

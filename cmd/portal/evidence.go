@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/countersign-portal/countersign/internal/audit/chain"
 	"github.com/countersign-portal/countersign/internal/evidence"
-	"github.com/countersign-portal/countersign/internal/identity/passkey"
 	"github.com/countersign-portal/countersign/internal/platform/visible"
 )
 
@@ -38,15 +36,10 @@ func (c *verifyEvidenceCommand) Run(ctx context.Context) error {
 		return errors.New("the evidence does not hold")
 	}
 	if c.Export != nil {
-		var auditor passkey.Auditor
-		trust := chain.Trust{Keys: keys, Pins: report.Pins(), Check: func(e *chain.Entry) error {
-			_, err := auditor.Read(e)
-			return err
-		}}
-		if _, err := chain.VerifyExport(ctx, c.Export, trust); err != nil {
+		if err := report.CheckExport(ctx, c.Export, keys); err != nil {
 			return fmt.Errorf("--export: %w", err)
 		}
-		fmt.Printf("%-12s %-12s %s\n", "Export", evidence.Passed, "It is whole, and holds each of these events.")
+		fmt.Printf("%-12s %-12s %s\n", "Export", evidence.Passed, "It is whole, and holds each of these events, alike in all that is not masked.")
 	}
 	fmt.Println(visible.Line(fmt.Sprintf("The evidence holds: %s, %s.", file.Title, file.Status)))
 	return nil

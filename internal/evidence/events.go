@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/audit/chain"
 	"github.com/countersign-portal/countersign/internal/audit/report"
@@ -21,6 +22,9 @@ import (
 
 // leftOut are the types of event that change nothing about an approval, and of which there can be any number.
 var leftOut = []audit.Type{audit.CallDenied, audit.Replayed, audit.Commented, audit.Revealed}
+
+// opening are the types of event that open a request, or release a call that needed none.
+var opening = []audit.Type{audit.RequireApproval, audit.Remembered, audit.CallAllowed, audit.CallObserved}
 
 func (s *Service) addEvents(ctx context.Context, d *draft) error {
 	// What has only just happened has no place in the chain yet.
@@ -45,13 +49,24 @@ func (s *Service) addEvents(ctx context.Context, d *draft) error {
 		return err
 	}
 	for _, link := range links {
-		event, err := d.eventOf(link)
-		if err != nil {
+		if err := d.addEvent(link); err != nil {
 			return err
 		}
-		d.Events = append(d.Events, event)
 	}
-	return nil
+	if len(links) == 0 || d.ChainBroken != "" || d.withholding {
+		return nil
+	}
+	return s.addCheckpoint(ctx, d, links[len(links)-1].Seq)
+}
+
+func (s *Service) addCheckpoint(ctx context.Context, d *draft, seq int64) error {
+	run, err := s.Chain.RunOf(ctx, seq)
+	if err != nil {
+		return err
+	}
+	d.Checkpoint = &client.EvidenceCheckpoint{FirstSeq: run.First, Seq: run.Last.Seq, Hash: run.Last.Hash.String()}
+	d.Checkpoint.Signed, err = json.Marshal(run.Checkpoint)
+	return err
 }
 
 // eventsOfApproval also finds what its votes rest on in related requests, and the passkeys that signed them.
@@ -65,6 +80,8 @@ func (s *Service) eventsOfApproval(ctx context.Context, d *draft) (seqs []int64,
 	}
 	wanted := s.DB.Query(ctx).Where("e.approval_id = ? AND e.type NOT IN ? AND (e.payload ->> 'execution_id' IS NULL OR e.payload ->> 'execution_id' IN ?)",
 		d.ApprovalID, leftOut, released)
+	// Only the release that uses up a batch or a scope records that status, and the file may not list that release.
+	wanted = wanted.Or("e.approval_id = ? AND e.type = ? AND e.payload ->> 'status' = ?", d.ApprovalID, audit.Consumed, approval.Consumed)
 	if d.RememberedFrom != "" {
 		wanted = wanted.Or("e.approval_id = ? AND e.type IN ?", d.RememberedFrom, []audit.Type{audit.Decided, audit.Granted})
 	}
@@ -125,29 +142,4 @@ func releaseEvent(status string) audit.Type {
 	default:
 		return audit.Consumed
 	}
-}
-
-// eventOf masks what the event quotes, since it may be older than the rule that masks it.
-func (d *draft) eventOf(link chain.Link) (event client.EvidenceEvent, err error) {
-	var payload audit.Payload
-	if err := json.Unmarshal(link.Payload, &payload); err != nil {
-		return event, fmt.Errorf("read event %d: %w", link.Seq, err)
-	}
-	quoted := []*string{&payload.Reason, &payload.Reference}
-	for i := range payload.Changed {
-		quoted = append(quoted, &payload.Changed[i])
-	}
-	for _, text := range quoted {
-		if masked := d.maskText(*text); masked != *text {
-			*text, event.Masked = masked, true
-		}
-	}
-	if event.Masked {
-		if link.Payload, err = json.Marshal(payload); err != nil {
-			return event, err
-		}
-	}
-	event.PreviousHash = link.Previous.String()
-	event.Event, err = json.Marshal(link.Entry)
-	return event, err
 }

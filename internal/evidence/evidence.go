@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -49,6 +48,10 @@ type draft struct {
 	rules, limits []string
 	// maskText masks what an event quotes.
 	maskText func(string) string
+	// shownHashes are the operation hashes that people get for the call, its members and its releases.
+	shownHashes []string
+	// seesAll says that the caller may read the raw audit log, and withholding that an event's hashes have been left out.
+	seesAll, withholding bool
 }
 
 // OfApproval makes an approval's file. One that the caller may not see is NotFound.
@@ -70,23 +73,45 @@ func (s *Service) OfExecution(ctx context.Context, caller identity.Caller, id st
 	}
 	request := call.Request
 	request.Kind, request.Client = approval.Single, call.Client
-	return s.finish(ctx, caller, &draft{content: request.Content(), rules: []string{e.Rule}, maskText: mask.Text, EvidenceFile: client.EvidenceFile{
-		ExecutionID: e.ID, Title: e.Tool, Status: string(call.Basis), OperationHash: e.ShownHash(),
+	d := &draft{content: request.Content(), rules: []string{e.Rule}, maskText: mask.Text, shownHashes: []string{e.ShownHash()}}
+	d.EvidenceFile = client.EvidenceFile{
+		ExecutionID: e.ID, ClientID: e.ClientID, Title: e.Tool, Status: string(call.Basis), OperationHash: e.ShownHash(),
 		Masked: e.KeyedHash != "" || request.HoldsMask(), Erased: request.Arguments == "",
 		Policy:   client.EvidencePolicy{Version: e.PolicyVersion, Rule: e.Rule},
 		Releases: []client.EvidenceRelease{releaseOf(e.Execution, "")},
-	}})
+	}
+	return s.finish(ctx, caller, d)
 }
 
 // ofApproval keeps only one of the approval's releases, unless executionID is empty.
 func (s *Service) ofApproval(ctx context.Context, caller identity.Caller, id, executionID string) (client.EvidenceFile, error) {
-	a, err := s.Reviews.Get(ctx, caller, id)
-	if err != nil {
-		return client.EvidenceFile{}, err
+	var file client.EvidenceFile
+	var filed *approval.Approval
+	// A vote or a new policy that came between reading the approval and its events would look like tampering.
+	for {
+		a, err := s.Reviews.Get(ctx, caller, id)
+		if err != nil {
+			return client.EvidenceFile{}, err
+		}
+		if filed != nil && sameVotesAndPolicy(filed, a) {
+			return file, nil
+		}
+		if file, err = s.fileOf(ctx, caller, a, executionID); err != nil {
+			return client.EvidenceFile{}, err
+		}
+		filed = a
 	}
+}
+
+func sameVotesAndPolicy(a, b *approval.Approval) bool {
+	return a.Requirement.PolicyVersion == b.Requirement.PolicyVersion &&
+		slices.EqualFunc(a.Decisions, b.Decisions, func(x, y approval.Decision) bool { return x.DecidedAt.Equal(y.DecidedAt) })
+}
+
+func (s *Service) fileOf(ctx context.Context, caller identity.Caller, a *approval.Approval, executionID string) (client.EvidenceFile, error) {
 	required := a.Requirement
 	d := &draft{content: a.Content(), rules: required.Rules(), limits: required.LimitsOver(), EvidenceFile: client.EvidenceFile{
-		ApprovalID: a.ID, ExecutionID: executionID, Title: required.Title, Status: string(a.Status), OperationHash: a.ShownHash(),
+		ApprovalID: a.ID, ExecutionID: executionID, ClientID: a.ClientID, Title: required.Title, Status: string(a.Status), OperationHash: a.ShownHash(),
 		Amends: a.Amends, AmendedTo: a.AmendedTo, RememberedFrom: a.RememberedFrom,
 		Masked: a.KeyedHash != "" || a.HoldsMask(), Erased: a.ErasedAt != nil,
 		Policy: client.EvidencePolicy{Version: required.PolicyVersion, Rule: required.Rule(), Requires: required.DescribeSeats()},
@@ -96,6 +121,13 @@ func (s *Service) ofApproval(ctx context.Context, caller identity.Caller, id, ex
 	}
 	for _, decision := range a.Decisions {
 		d.Decisions = append(d.Decisions, decisionOf(a, decision))
+	}
+	d.shownHashes = []string{a.ShownHash()}
+	for _, member := range a.Members {
+		d.shownHashes = append(d.shownHashes, member.ShownHash())
+	}
+	for _, e := range a.Executions {
+		d.shownHashes = append(d.shownHashes, e.ShownHash())
 	}
 	released := slices.DeleteFunc(a.Executions, func(e approval.Execution) bool { return executionID != "" && e.ID != executionID })
 	d.MoreReleases = max(0, len(released)-maxReleases)
@@ -144,7 +176,7 @@ func decisionOf(a *approval.Approval, d approval.Decision) client.EvidenceDecisi
 
 func releaseOf(e approval.Execution, arguments action.JSON) client.EvidenceRelease {
 	release := client.EvidenceRelease{
-		ExecutionID: e.ID, ActionID: e.ActionID, Tool: e.Tool, OperationHash: e.ShownHash(), PolicyVersion: e.PolicyVersion,
+		ExecutionID: e.ID, ActionID: e.ActionID, Tool: e.Tool, OperationHash: e.ShownHash(), Masked: e.KeyedHash != "", PolicyVersion: e.PolicyVersion,
 		ReleasedAt: e.ReleasedAt.UTC(), Outcome: client.ExecutionStatus(e.Status), Reference: e.Reference, Detail: e.Detail, ReportedBy: e.ReportedBy,
 	}
 	if arguments != "" {
@@ -156,16 +188,17 @@ func releaseOf(e approval.Execution, arguments action.JSON) client.EvidenceRelea
 	return release
 }
 
-func (s *Service) finish(ctx context.Context, caller identity.Caller, d *draft) (_ client.EvidenceFile, err error) {
-	var madeAt time.Time
-	if madeAt, err = s.DB.Now(ctx); err == nil {
-		d.Call, err = json.Marshal(d.content)
-	}
-	if err == nil && caller.SeesAll() {
+func (s *Service) finish(ctx context.Context, caller identity.Caller, d *draft) (client.EvidenceFile, error) {
+	d.seesAll = caller.SeesAll()
+	madeAt, err := s.DB.Now(ctx)
+	if err == nil && d.seesAll {
 		err = s.addPolicy(ctx, d)
 	}
 	if err == nil {
 		err = s.addEvents(ctx, d)
+	}
+	if err == nil {
+		d.Call, err = json.Marshal(d.content)
 	}
 	if err != nil {
 		return client.EvidenceFile{}, err

@@ -102,7 +102,7 @@ func namesOf(r *evidence.Report, result evidence.Result) string {
 func (d desk) holds(who portaltest.Caller, path, skipped string) client.EvidenceFile {
 	d.t.Helper()
 	r := verify(d.t, d.download(who, path), d.Chain.PublicKey())
-	require.True(d.t, r.Holds(), r.Checks)
+	require.True(d.t, r.Holds(), "%v", r.Checks)
 	require.Equal(d.t, skipped, namesOf(r, evidence.Skipped))
 	return r.File
 }
@@ -189,21 +189,20 @@ func TestASignedAdminChangeHolds(t *testing.T) {
 	require.Contains(t, string(file.Call), "temps")
 }
 
-func TestWhatALaterPolicyMasksIsMaskedInEventsToo(t *testing.T) {
-	d := openDesk(t)
-	d.Publish("default: {require: [{role: lead, count: 2}]}")
-	id := d.agent.Open(`{"tool":"pay","arguments":{"account":"` + card + `"}}`)
-	d.sign(d.sam, id, "approve")
-	d.Publish("default: {require: [{role: lead, count: 2}], redact: [/account]}")
-	d.holds(d.Admin, "/approvals/"+id, "Call, Releases")
-	require.NotContains(t, d.download(d.Admin, "/approvals/"+id), card)
-}
-
 func TestAnEditedDatabaseFailsTheCheckThatCoversIt(t *testing.T) {
 	d := openDesk(t)
 	auditor := d.Approver("aud", "auditor")
 	for i, c := range []struct{ edit, decision, failed string }{
-		{`UPDATE approvals SET arguments = '{"amount":1}' WHERE id = $1`, "unsigned", "Call"},
+		{`UPDATE approvals SET arguments = '{"amount":1}' WHERE id = $1`, "unsigned", "Call, Releases"},
+		{`UPDATE approvals SET on_behalf_of = 'eve@example.com' WHERE id = $1`, "unsigned", "Call"},
+		{`UPDATE approvals SET run_id = 'other' WHERE id = $1`, "unsigned", "Call"},
+		{`UPDATE approvals SET client_profile = 'other' WHERE id = $1`, "unsigned", "Call"},
+		{`DELETE FROM decisions WHERE approval_id = $1`, "unsigned", "Decisions"},
+		{`UPDATE decisions SET stage = 1 WHERE approval_id = $1`, "unsigned", "Decisions"},
+		{`UPDATE decisions SET reason = 'Other' WHERE approval_id = $1`, "unsigned", "Decisions"},
+		{`UPDATE decisions SET decided_at = decided_at - interval '1 hour' WHERE approval_id = $1`, "unsigned", "Decisions"},
+		{`UPDATE decisions SET policy_version = 1 WHERE approval_id = $1`, "unsigned", "Decisions"},
+		{`UPDATE executions SET policy_version = 1 WHERE approval_id = $1`, "unsigned", "Releases"},
 		{`UPDATE approvals SET preconditions = '{"a":1}' WHERE id = $1`, "signed", "Call"},
 		{`UPDATE decisions SET role = 'finance' WHERE approval_id = $1`, "signed", "Decisions"},
 		{`UPDATE decisions SET email = 'fin@example.com' WHERE approval_id = $1`, "signed", "Decisions"},

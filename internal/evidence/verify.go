@@ -43,6 +43,13 @@ type Event struct {
 	audit.Payload
 	// AddedIn is, for a vote whose passkey's signature holds, the event that added the passkey.
 	AddedIn int64
+	// Masked and Withheld are as in the file. Either keeps the event's hash from being checked.
+	Masked, Withheld bool
+}
+
+// SignatureWithheld reports whether the event is a signed vote whose signature the file leaves out.
+func (e *Event) SignatureWithheld() bool {
+	return e.Withheld && e.Assertion != nil && e.Assertion.Signature == ""
 }
 
 // Report is a file, read and checked.
@@ -51,19 +58,13 @@ type Report struct {
 	Content approval.Content
 	Events  []Event
 	Checks  []Check
+	// run is the file's checkpoint, if it has one.
+	run *chain.Run
 }
 
 // Holds reports whether no check failed.
 func (r *Report) Holds() bool {
 	return !slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Result == Failed })
-}
-
-// Pins are the places of the file's events in the chain, which an export of the audit log must have too.
-func (r *Report) Pins() (pins []chain.Pin) {
-	for _, e := range r.Events {
-		pins = append(pins, chain.Pin{Seq: e.Seq, Hash: e.Hash})
-	}
-	return pins
 }
 
 // Verify checks a file with nothing but the portal's public keys. Its error is for a file that cannot be read.
@@ -72,8 +73,13 @@ func Verify(file client.EvidenceFile, keys []chain.Key) (*Report, error) {
 	err := json.Unmarshal(file.Call, &r.Content)
 	for i := 0; i < len(file.Events) && err == nil; i++ {
 		e := &r.Events[i]
+		e.Masked, e.Withheld = file.Events[i].Masked, file.Events[i].Withheld
 		err = cmp.Or(e.Previous.UnmarshalText([]byte(file.Events[i].PreviousHash)), json.Unmarshal(file.Events[i].Event, &e.Entry))
 		err = cmp.Or(err, json.Unmarshal(e.Entry.Payload, &e.Payload))
+	}
+	if c := file.Checkpoint; c != nil {
+		r.run = &chain.Run{First: c.FirstSeq, Last: chain.Pin{Seq: c.Seq}}
+		err = cmp.Or(err, r.run.Last.Hash.UnmarshalText([]byte(c.Hash)), json.Unmarshal(c.Signed, &r.run.Checkpoint))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("read the evidence file: %w", err)
@@ -123,26 +129,45 @@ func (r *Report) checkChain() (Result, string) {
 	if r.File.ChainBroken != "" {
 		return Failed, "The portal found that " + r.File.ChainBroken + "."
 	}
-	for i, e := range r.Events {
-		if !r.File.Events[i].Masked && !e.Holds() {
+	var unchecked []int64
+	for _, e := range r.Events {
+		if e.Masked || e.Withheld {
+			unchecked = append(unchecked, e.Seq)
+		} else if !e.Holds() {
 			return Failed, fmt.Sprintf("Event %d does not match its hash.", e.Seq)
 		}
 	}
 	if r.last(r.isOwn) == nil {
 		return Failed, "No event records this."
 	}
+	if r.run != nil && !covers(*r.run, &r.Events[len(r.Events)-1]) {
+		return Failed, "The checkpoint's signature does not hold, or does not cover the last event."
+	}
+	if len(unchecked) > 0 {
+		return Skipped, fmt.Sprintf("Masking keeps events %v from being checked against their hashes. Only an export can confirm them.", unchecked)
+	}
 	return Passed, "Each event has its place in the chain, under a checkpoint that the portal checked."
+}
+
+func covers(run chain.Run, e *Event) bool {
+	return run.Holds() && run.First <= e.Seq && (e.Seq < run.Last.Seq || e.Seq == run.Last.Seq && slices.Equal(e.Hash, run.Last.Hash))
 }
 
 func (r *Report) checkPasskeys() (Result, string) {
 	var auditor passkey.Auditor
 	for i := range r.Events {
+		if r.Events[i].SignatureWithheld() {
+			continue
+		}
 		vote, err := auditor.Read(&r.Events[i].Entry)
 		if damage, isBreak := errors.AsType[*chain.Break](err); isBreak {
 			return Failed, "The " + damage.Why + "."
 		} else if vote != nil {
 			r.Events[i].AddedIn = vote.AddedIn
 		}
+	}
+	if r.last((*Event).SignatureWithheld) != nil {
+		return Skipped, "A signature covers a value that has been masked since, so only admins and auditors get it."
 	}
 	if auditor.Signed == 0 {
 		return Skipped, "No passkey signed a vote."
@@ -151,6 +176,9 @@ func (r *Report) checkPasskeys() (Result, string) {
 }
 
 func (r *Report) checkCall() (Result, string) {
+	if !r.originAgrees() {
+		return Failed, "The events record another client, tool, person or run."
+	}
 	if r.File.Erased {
 		return Skipped, "Retention has erased the arguments. The hash remains."
 	}
@@ -176,13 +204,21 @@ func (r *Report) checkCall() (Result, string) {
 	}
 }
 
-func (r *Report) checkSignedCall(signed *Event, contentHash string) (Result, string) {
-	statement := signed.Assertion.Statement
-	if statement.ApprovalID != r.File.ApprovalID {
-		statement.ContentHash = statement.AmendedContentHash
+// originAgrees compares who asked for what with the opening event.
+func (r *Report) originAgrees() bool {
+	c, e := r.Content, r.last(func(e *Event) bool { return r.isOwn(e) && e.is(opening...) })
+	if e == nil || r.last(func(e *Event) bool { return r.isOwn(e) && e.Client == c.Client }) == nil {
+		return false
 	}
+	// The first release recorded an address as it was typed, and a migration has since tidied the rows.
+	bare, _ := approval.BareAddress(e.OnBehalfOf)
+	return (r.File.ClientID == "" || r.File.ClientID == e.Payload.ClientID) && c.ClientProfile == e.ClientProfile &&
+		c.Tool == e.Payload.Tool && (c.OnBehalfOf == e.OnBehalfOf || c.OnBehalfOf == bare) && c.RunID == e.RunID
+}
+
+func (r *Report) checkSignedCall(signed *Event, contentHash string) (Result, string) {
 	switch rerouted := r.last(func(e *Event) bool { return e.is(audit.Rerouted) && e.Seq > signed.Seq }); {
-	case statement.ContentHash == contentHash:
+	case signedContentHash(signed.Assertion.Statement, r.File.ApprovalID) == contentHash:
 		return Passed, fmt.Sprintf("This is the very call, as masked, that the passkey signed in event %d.", signed.Seq)
 	case r.File.Masked && rerouted != nil:
 		return Skipped, "It differs from what the passkey signed, as it does when a later policy masks more of it."
@@ -191,62 +227,10 @@ func (r *Report) checkSignedCall(signed *Event, contentHash string) (Result, str
 	}
 }
 
-func (r *Report) checkPolicy() (Result, string) {
-	p := r.File.Policy
-	switch published := r.last(func(e *Event) bool { return e.is(audit.PolicyPublished) && e.PolicyVersion == p.Version }); {
-	case p.SHA256 == "":
-		return Skipped, "Only admins and auditors get the policy's text."
-	case published == nil && p.Version == 1:
-		return Skipped, "Version 1 comes with the installation, and no event records it."
-	case published == nil || published.Details["sha256"] != p.SHA256:
-		return Failed, fmt.Sprintf("No event records the publication of this text as version %d.", p.Version)
-	default:
-		return Passed, fmt.Sprintf("The rule is from the policy that was published in event %d.", published.Seq)
+// signedContentHash is the digest of an approval's content in a vote on it, or in the amendment that made it.
+func signedContentHash(s approval.Statement, approvalID string) string {
+	if s.ApprovalID != approvalID {
+		return s.AmendedContentHash
 	}
-}
-
-// VoteOf finds the event that records a decision, or returns nil.
-func (r *Report) VoteOf(d client.EvidenceDecision) *Event {
-	return r.last(func(e *Event) bool {
-		return e.is(audit.Decided, audit.Overridden) && e.Actor.ID == d.PersonID && e.Decision == string(d.Decision) && e.Channel == d.Channel &&
-			e.Payload.ApprovalID == cmp.Or(r.File.RememberedFrom, r.File.ApprovalID) &&
-			(d.PasskeyID == "" || e.Assertion != nil && e.Assertion.PasskeyID == d.PasskeyID)
-	})
-}
-
-func (r *Report) checkDecisions() (Result, string) {
-	if r.File.ApprovalID == "" {
-		return Skipped, "Nobody was asked."
-	}
-	granted := r.last(func(e *Event) bool { return e.is(audit.Granted) })
-	for _, d := range r.File.Decisions {
-		who, vote := cmp.Or(d.Email, d.Name), r.VoteOf(d)
-		if vote == nil || vote.Actor.Name != who {
-			return Failed, "No event records the decision of " + who + "."
-		}
-		// Until a request is granted, a later vote can move an earlier one to another of its voter's roles.
-		if moved := vote.Role != d.Role; moved && granted != nil && granted.Details[who] != d.Role || !moved && vote.RoleSource != d.RoleSource {
-			return Failed, "The events record another role for " + who + ", or another source of it."
-		}
-	}
-	if r.last(func(e *Event) bool { return r.isOwn(e) && e.Status == r.File.Status }) == nil {
-		return Failed, "No event records that the request is " + r.File.Status + "."
-	}
-	return Passed, "Events record each decision, and the request's status."
-}
-
-func (r *Report) checkReleases() (Result, string) {
-	if len(r.File.Releases) == 0 {
-		return Skipped, "Nothing was released."
-	}
-	for _, release := range r.File.Releases {
-		released := r.last(func(e *Event) bool { return e.is(releaseEvent(r.File.Status)) && e.ExecutionID == release.ExecutionID })
-		reported := r.last(func(e *Event) bool {
-			return e.is(audit.OutcomeReported) && e.ExecutionID == release.ExecutionID && e.Status == string(release.Outcome)
-		})
-		if released == nil || released.Payload.Tool != release.Tool || reported == nil && release.Outcome != client.Unreported {
-			return Failed, "No event records the release " + release.ExecutionID + ", or its outcome."
-		}
-	}
-	return Passed, "Events record each release, and the outcome that was reported."
+	return s.ContentHash
 }

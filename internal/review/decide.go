@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"strconv"
 
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
@@ -81,14 +82,14 @@ func saveVote(c lifecycle.Locked, a *approval.Approval, decision *approval.Decis
 		kind, payload := audit.Decided, lifecycle.PayloadOf(a)
 		payload.Decision, payload.Channel, payload.Reason = string(decision.Choice), string(decision.Channel), decision.Reason
 		payload.Role, payload.RoleSource = decision.Role, decision.RoleSource
-		payload.Assertion = decision.Assertion
+		payload.Assertion, payload.Details = decision.Assertion, map[string]string{"stage": strconv.Itoa(decision.Stage + 1)}
 		switch {
 		case decision.Choice == approval.Override:
 			kind = audit.Overridden
 		case a.AmendedTo != "":
 			payload.Decision = string(approval.Amend)
 		case decision.Remember:
-			payload.Details = map[string]string{"remember": a.Requirement.Remember.Bounds(a.Tool)}
+			payload.Details["remember"] = a.Requirement.Remember.Bounds(a.Tool)
 		}
 		c.Emit(kind, payload)
 		c.SaveProgressAfter(a, decision)

@@ -92,6 +92,21 @@ func TestEachSelectedRequestGetsItsOwnResult(t *testing.T) {
 	d.agent.Check(refund("ord_3", 0)).Released()
 }
 
+func TestDecidingSeveralKeepsToEachRequestsStage(t *testing.T) {
+	t.Parallel()
+	d := openDesk(t)
+	d.Publish("default: {stages: [{require: [{role: first}]}, {require: [{role: second}]}]}")
+	ann, bob := d.Approver("ann", "first"), d.Approver("bob", "second")
+	due, early := d.agent.Open(refund("ord_1", 0)), d.agent.Open(refund("ord_2", 0))
+	d.decideSeveral(ann, nil, due).Want(http.StatusOK)
+	require.Equal(t, []client.Status{client.StatusPending}, d.statuses(due))
+
+	results := parse(t, d.decideSeveral(bob, nil, due, early).Want(http.StatusOK))
+	require.Contains(t, results.text("failed"), "not your turn")
+	require.Equal(t, []client.Status{client.StatusGranted, client.StatusPending}, d.statuses(due, early))
+	require.Empty(t, d.Admin.Approval(early).Decisions)
+}
+
 func TestABadFormForSeveralDecidesNothingAndLosesNothing(t *testing.T) {
 	t.Parallel()
 	d := openDesk(t)

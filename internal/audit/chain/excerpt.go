@@ -41,6 +41,28 @@ func (c *Chain) Excerpt(ctx context.Context, seqs []int64) (links []Link, damage
 	return links, damage
 }
 
+// Run is a group of events that one checkpoint signs, without the events.
+type Run struct {
+	First      int64
+	Last       Pin
+	Checkpoint *Checkpoint
+}
+
+// Holds reports whether the checkpoint signs the run, whoever's key it names.
+func (r Run) Holds() bool {
+	return r.Checkpoint != nil && r.Checkpoint.signs(r.First, &Entry{Seq: r.Last.Seq, Hash: r.Last.Hash})
+}
+
+// RunOf finds the run that holds a sealed event. Damage is a *Break.
+func (c *Chain) RunOf(ctx context.Context, seq int64) (Run, error) {
+	links, err := c.readRun(ctx, seq)
+	if err != nil {
+		return Run{}, err
+	}
+	last := links[len(links)-1]
+	return Run{First: links[0].Seq, Last: Pin{last.Seq, last.Hash}, Checkpoint: last.Checkpoint}, nil
+}
+
 // checkedRun reads the run that holds an event. Its signer must be one of the portal's keys, or vouched for by one.
 func (c *Chain) checkedRun(ctx context.Context, seq int64) ([]Link, error) {
 	run, err := c.readRun(ctx, seq)

@@ -20,10 +20,7 @@ func (d *draft) addEvent(link chain.Link) (err error) {
 	if err := json.Unmarshal(link.Payload, &payload); err != nil {
 		return fmt.Errorf("read event %d: %w", link.Seq, err)
 	}
-	// A client can be renamed. The call has the name under which it was asked for, or last signed.
-	if payload.ApprovalID == d.ApprovalID && (slices.Contains(opening, audit.Type(link.Type)) || payload.Assertion != nil) {
-		d.content.Client = payload.Client
-	}
+	d.learnFrom(audit.Type(link.Type), payload)
 	var event client.EvidenceEvent
 	for _, text := range quotedIn(&payload) {
 		if masked := d.maskText(*text); masked != *text {

@@ -164,9 +164,7 @@ func (r *Report) checkArguments(released *Event, release client.EvidenceRelease)
 	switch hash := action.OperationHash(released.ClientProfile, release.Tool, arguments); {
 	case r.Content.Kind == approval.Scoped && len(release.Arguments) == 0:
 		return Skipped
-	case err != nil || hash != release.OperationHash:
-		return Failed
-	case hash == released.OperationHash:
+	case err == nil && hash == release.OperationHash && hash == released.OperationHash:
 		return Passed
 	case longNumber().MatchString(string(arguments)):
 		return Skipped

@@ -231,12 +231,12 @@ func TestVotesWithoutAPasskeyStopCountingWhenAPolicyAsksForOne(t *testing.T) {
 	d.agent.Check(`{"tool":"pair"}`).Released()
 }
 
-func TestEveryStageTakesAPasskeyAndASignatureJumpsNoTurn(t *testing.T) {
+func TestEveryStageTakesAPasskeyInItsTurn(t *testing.T) {
 	d := openDesk(t)
 	d.Publish("default: {stages: [{require: [{role: lead}]}, {require: [{role: finance}]}], step_up: passkey}")
 	lead, finance := device.Added(t, d.sam), device.Added(t, d.Approver("fay", "finance"))
 	id := d.agent.Open(refund("a", 500))
-	require.Contains(t, finance.PostSigned(decisions(id), d.form(id, "approve")).Body, "not your turn")
+	require.Contains(t, finance.AskOptions(decisions(id), d.form(id, "approve")).Want(http.StatusForbidden).Body, "not your turn")
 	for _, key := range []*device.Device{lead, finance} {
 		key.Owner.Decide(id, client.Approve, "").Problem(http.StatusForbidden, client.CodeStepUpRequired)
 		require.Equal(t, client.StatusPending, d.status(id))

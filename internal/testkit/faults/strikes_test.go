@@ -12,10 +12,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/testkit/portaltest"
 )
 
-const (
-	cutsOfEachKind = 7
-	listening      = `pg_stat_activity WHERE query ILIKE 'listen%'`
-)
+const cutsOfEachKind = 7
 
 // commitMessage is the name under which the driver prepares COMMIT, and then runs it.
 var commitMessage = fmt.Sprintf("stmtcache_%.24x", sha256.Sum256([]byte("COMMIT")))
@@ -35,9 +32,10 @@ var faults = []struct {
 	{"flood from another client", (*cluster).flood},
 	{"cut connections just before COMMIT", func(c *cluster, _ *load) { c.cutAtCommit(false) }},
 	{"cut connections just after COMMIT", func(c *cluster, _ *load) { c.cutAtCommit(true) }},
-	{"drop the LISTEN connections", func(c *cluster, _ *load) {
-		c.awaitTrue("listeners", `SELECT count(*) >= 2 FROM `+listening)
-		c.exec(`SELECT pg_terminate_backend(pid) FROM ` + listening)
+	// A listener is idle. Its last statement cannot pick it out, since it pings after a quiet spell.
+	{"drop the LISTEN connections, and the other idle ones", func(c *cluster, _ *load) {
+		c.exec(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE state = 'idle'`)
+		c.SQL.Pool().Reset()
 	}},
 	{"stall the OIDC provider", func(c *cluster, l *load) {
 		c.Provider.SetBehaviour(idp.Behaviour{Stalled: true})

@@ -76,5 +76,5 @@ faults:
 
 FUZZTIME ?= 30s
 fuzz:
-	@grep -rEo --include '*_test.go' '^func Fuzz[A-Za-z]+' internal | while IFS=': ' read -r file _ name; do \
+	@grep -rEo --include '*_test.go' --exclude-dir node_modules '^func Fuzz[A-Za-z]+' client internal web | while IFS=': ' read -r file _ name; do \
 		go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x "./$${file%/*}" || exit; done

@@ -57,16 +57,18 @@ func (h users) Replace(r *http.Request, id string, attributes scim.ResourceAttri
 }
 
 func (h users) Patch(r *http.Request, id string, operations []scim.PatchOperation) (scim.Resource, error) {
-	user, err := h.Directory.ChangeUser(r.Context(), id, func(user *directory.User) error {
-		attributes := attributesOf(*user)
-		for _, operation := range operations {
-			if err := patchUser(attributes, operation); err != nil {
-				return err
-			}
-		}
-		return describe(user, attributes)
-	})
+	user, err := h.Directory.ChangeUser(r.Context(), id, func(user *directory.User) error { return applyPatch(user, operations) })
 	return h.answer(r, user, err)
+}
+
+func applyPatch(user *directory.User, operations []scim.PatchOperation) error {
+	attributes := attributesOf(*user)
+	for _, operation := range operations {
+		if err := patchUser(attributes, operation); err != nil {
+			return err
+		}
+	}
+	return describe(user, attributes)
 }
 
 func (h users) Delete(r *http.Request, id string) error {

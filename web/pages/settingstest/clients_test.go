@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
+	"strings"
 	"testing"
 	"time"
 
@@ -36,10 +37,10 @@ func TestAKeyIsShownOnceRotatedWithAnOverlapAndRevoked(t *testing.T) {
 	created := send(o.ada, "/admin/clients", "create-key", "client", " laptop ", "on_behalf_of", "lee@example.com").Want(http.StatusOK)
 	old, laptop := o.bearer(o.text(created, "secret")), o.clientNamed("laptop")
 	page, oldID := "/admin/clients/"+laptop.ID, laptop.Keys[0].ID
-	require.Contains(t, o.text(read(o.ada, page), "client-keys"), "Never")
+	nevers := strings.Count(o.text(read(o.ada, page), "client-keys"), "Never")
 	asked := old.Open(`{"tool":"deploy","ttl_seconds":86400}`)
 	shown := read(o.ada, page)
-	require.NotContains(t, o.text(shown, "client-keys"), "Never")
+	require.Equal(t, nevers-1, strings.Count(o.text(shown, "client-keys"), "Never"), "its last use is no longer Never")
 	require.NotContains(t, shown.Body, old.Bearer)
 
 	successor := o.bearer(o.text(send(o.ada, page, "rotate-key", "target", oldID, "overlap", "1h").Want(http.StatusOK), "secret"))

@@ -113,7 +113,7 @@ func (e *Event) is(kinds ...audit.Type) bool { return slices.Contains(kinds, aud
 
 // isOwn reports whether an event is about the file's approval, or else about its execution.
 func (r *Report) isOwn(e *Event) bool {
-	return e.Payload.ApprovalID == r.File.ApprovalID && (r.File.ApprovalID != "" || e.ExecutionID == r.File.ExecutionID)
+	return e.ApprovalID == r.File.ApprovalID && (r.File.ApprovalID != "" || e.ExecutionID == r.File.ExecutionID)
 }
 
 func (r *Report) checkSignature(keys []chain.Key) (Result, string) {
@@ -212,8 +212,8 @@ func (r *Report) originAgrees() bool {
 	}
 	// The first release recorded an address as it was typed, and a migration has since tidied the rows.
 	bare, _ := approval.BareAddress(e.OnBehalfOf)
-	return (r.File.ClientID == "" || r.File.ClientID == e.Payload.ClientID) && c.ClientProfile == e.ClientProfile &&
-		c.Tool == e.Payload.Tool && (c.OnBehalfOf == e.OnBehalfOf || c.OnBehalfOf == bare) && c.RunID == e.RunID
+	return (r.File.ClientID == "" || r.File.ClientID == e.ClientID) && c.ClientProfile == e.ClientProfile &&
+		c.Tool == e.Tool && (c.OnBehalfOf == e.OnBehalfOf || c.OnBehalfOf == bare) && c.RunID == e.RunID
 }
 
 func (r *Report) checkSignedCall(signed *Event, contentHash string) (Result, string) {

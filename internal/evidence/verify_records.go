@@ -47,7 +47,7 @@ func (r *Report) checkPolicy() (Result, string) {
 
 // isVote reports whether an event is a vote on the file's approval, or on the one that it was remembered from.
 func (r *Report) isVote(e *Event) bool {
-	return e.is(audit.Decided, audit.Overridden) && e.Payload.ApprovalID == cmp.Or(r.File.RememberedFrom, r.File.ApprovalID)
+	return e.is(audit.Decided, audit.Overridden) && e.ApprovalID == cmp.Or(r.File.RememberedFrom, r.File.ApprovalID)
 }
 
 // VoteOf finds the event that records a decision, or returns nil. A person's later vote replaces one of the same kind.
@@ -152,7 +152,7 @@ func (r *Report) checkReleases() (Result, string) {
 func (r *Report) records(e *Event, release client.EvidenceRelease) bool {
 	// The event of an admin change has the version under which it was granted.
 	sameVersion := e.PolicyVersion == release.PolicyVersion || r.Content.Client == approval.ChangeClient
-	return r.isOwn(e) && e.Payload.Tool == release.Tool && e.ActionID == release.ActionID && sameVersion && e.recordsTime(release.ReleasedAt)
+	return r.isOwn(e) && e.Tool == release.Tool && e.ActionID == release.ActionID && sameVersion && e.recordsTime(release.ReleasedAt)
 }
 
 // checkArguments works out a release's hash, and compares it with its event's.

@@ -60,8 +60,8 @@ func (b tab) awaitStatus(text string) { b.MustElementR("#draft-status", regexp.Q
 func TestTheEditorSuggestsWhatFitsAtTheCursor(t *testing.T) {
 	b := staffedDesk(t).browse(editor)
 	for draft, want := range map[string]string{
-		"|":                  "default limits name rules",
-		"name: a\n|\nrules:": "default limits",
+		"|":                  "changes default limits name rules",
+		"name: a\n|\nrules:": "changes default limits",
 		"rules:\n  - name: a\n    tool: b\n    sub|":                      "subject",
 		"rules:\n  - name: a\n  - edita|":                                 "editable",
 		"rules:\n- name: a\n  remember:\n    |\n    for: 1h":              "count same",

@@ -303,3 +303,16 @@ func TestPublishingRefusesAStepUpThatCannotWork(t *testing.T) {
 		require.Equal(t, usable, passkey.WhyUnusable(address) == "", address)
 	}
 }
+
+func TestAnAdminsChangeCanTakeAPasskey(t *testing.T) {
+	d := openDesk(t)
+	key := device.Added(t, d.sam)
+	d.Publish(deskPolicy + "changes: {require: [{role: lead}], step_up: passkey}\n")
+	proposal := d.Admin.Post("/api/v1/observations", `{"client":"agent","seconds":60}`).Want(http.StatusAccepted)
+	id := portaltest.Decode[client.PendingChange](proposal).ApprovalID
+	d.sam.Decide(id, client.Approve, "").Problem(http.StatusForbidden, client.CodeStepUpRequired)
+	require.Zero(t, d.Count("observations"))
+
+	d.approve(key, id)
+	require.Equal(t, 1, d.Count("observations"))
+}

@@ -44,7 +44,7 @@ func TestEachAlertFiresWhenItShouldAndIsInTheManual(t *testing.T) {
 	require.Zero(t, tested.Code, tested.Stdout+tested.Stderr)
 	for _, rule := range readAlerts(t).Groups[0].Rules {
 		require.Contains(t, readFile(t, cases), "alertname: "+rule.Alert+"\n")
-		require.Contains(t, readFile(t, "../docs/deployment.md"), "`"+rule.Alert+"`")
+		require.Contains(t, readFile(t, "../docs/monitoring.md"), "`"+rule.Alert+"`")
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 func TestSDK(t *testing.T) {
 	// Go keeps a test's result until a file that this process has looked at changes.
-	for _, input := range []string{"src", "test", "examples", "package.json", "package-lock.json", "README.md", "../../docs/typescript.md"} {
+	for _, input := range []string{"src", "test", "examples", "package.json", "package-lock.json", "README.md", "../../docs/sdks.md", "../../docs/receipts.md"} {
 		require.NoError(t, filepath.WalkDir(input, func(_ string, _ fs.DirEntry, err error) error { return err }))
 	}
 	output, err := exec.CommandContext(t.Context(), "../../scripts/sdk-typescript", "build").CombinedOutput()

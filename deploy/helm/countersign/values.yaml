@@ -1,4 +1,4 @@
-# docs/kubernetes.md has an example. No secret belongs in this file.
+# docs/deployment.md has an example. No secret belongs in this file.
 
 # Required: your build of the repository's Dockerfile.
 image:
@@ -25,7 +25,7 @@ admins: []
 # The addresses or CIDR ranges of your ingress controller's pods. Without them, all visitors share one rate limit.
 trustedProxies: []
 
-# Other variables that are not secret, from docs/settings.md and docs/tracing.md.
+# Other variables that are not secret, from docs/settings.md and docs/monitoring.md.
 settings:
   PORTAL_LOG_JSON: true
 

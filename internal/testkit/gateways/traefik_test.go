@@ -45,9 +45,9 @@ func payments(t *testing.T) (url string, refunded *atomic.Int64) {
 	return listening.URL, refunded
 }
 
-// traefik runs the manual's first recipe, with pairs of old and new text replaced, and returns the MCP server's address behind it.
+// traefik runs the manual's recipe for Traefik, with pairs of old and new text replaced, and returns the MCP server's address behind it.
 func traefik(t *testing.T, portal *portaltest.Portal, server string, edits ...string) string {
-	manual, err := os.ReadFile("../../../docs/forward-auth.md")
+	manual, err := os.ReadFile("../../../docs/agents.md")
 	require.NoError(t, err)
 	recipe := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(string(manual))[1]
 	recipe = strings.NewReplacer(append(edits, "https://portal.example.com", portal.URL, "http://payments.internal:3000", server)...).Replace(recipe)

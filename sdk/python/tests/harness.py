@@ -205,7 +205,7 @@ def impatient():
     return Countersign(retry_for=0)
 
 
-def run_manual(heading, page="docs/python.md", **names):
+def run_manual(heading, page="docs/sdks.md", **names):
     """Runs the first example under a heading of the manual."""
     manual = (ROOT / page).read_text()
     exec(re.search(rf"# {heading}\n.*?```python\n(.*?)```", manual, re.DOTALL)[1], {"pay": pay, **names})

@@ -44,7 +44,7 @@ def gate(request, relay):
     return gate
 
 
-@pytest.mark.parametrize(("heading", "page"), [("Python SDK", "docs/python.md"), ("countersign", "sdk/python/README.md")])
+@pytest.mark.parametrize(("heading", "page"), [("SDKs", "docs/sdks.md"), ("countersign", "sdk/python/README.md")])
 def test_the_first_example_pays_once_however_often_it_runs(portal, relay, caplog, heading, page):
     relay.on("waiting", portal.approve, portal.approve)
     run_manual(heading, page, order=relay.order)

@@ -89,7 +89,7 @@ def test_the_manuals_target_accepts_a_real_receipt_once(portal, relay, capsys):
     db = sqlite3.connect(":memory:")
     db.execute("CREATE TABLE used_receipts (jti TEXT PRIMARY KEY, exp INTEGER)")
     target = {"db": db, "portal_url": portal.url, "headers": {HEADER: receipt}, "body": body}
-    run_manual("Check a receipt", **target)
+    run_manual("Check a receipt", "docs/receipts.md", **target)
     assert "approver@" in capsys.readouterr().out
     with pytest.raises(ReceiptRefused, match="already been used"):
-        run_manual("Check a receipt", **target)
+        run_manual("Check a receipt", "docs/receipts.md", **target)

@@ -59,7 +59,8 @@ test('the installed package', async t => {
   for (const name of ['@langchain', '@openai', '@types', 'ai', 'langchain', 'zod']) {
     symlinkSync(join(source, 'node_modules', name), join(project, 'node_modules', name));
   }
-  const pages = ['../../docs/typescript.md', 'README.md'].map(page => readFileSync(join(source, page), 'utf8')).join('');
+  const manuals = ['../../docs/sdks.md', '../../docs/receipts.md', 'README.md'];
+  const pages = manuals.map(page => readFileSync(join(source, page), 'utf8')).join('');
   const snippets = [...pages.matchAll(/^```ts\n(.*?)^```/gms)].map(([, code], at) => {
     const file = join(project, `snippet-${at}.ts`);
     writeFileSync(file, code.replaceAll('ord_4471', `ord_${at}_manual`));

@@ -129,7 +129,7 @@ func (s *Service) openChange(tx *database.Tx, caller identity.Caller, request ap
 	if judgement.Result != approval.OpenRequest {
 		return judgement, locked.Err()
 	}
-	opening, err := store.ReadOpening(tx, &request, maxPendingChanges, facts.Now)
+	opening, err := store.ReadOpening(tx, maxPendingChanges, facts.Now, &request)
 	if err == nil && !opening.HasRoom {
 		err = problem.New(problem.TooManyPending, "%d changes are waiting, which is the limit. Have some decided, or cancel them.", maxPendingChanges)
 	}

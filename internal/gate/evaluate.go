@@ -88,7 +88,7 @@ func (e *evaluation) rule(versioned approval.VersionedPolicy, now time.Time) {
 }
 
 func (e *evaluation) judge(tx *database.Tx) error {
-	e.unrouted, e.tooManyPending = "", nil
+	e.tooManyPending = nil
 	facts, err := store.ReadFacts(tx, e.attempt, e.groupsMaxAge)
 	if err != nil {
 		return err
@@ -97,24 +97,8 @@ func (e *evaluation) judge(tx *database.Tx) error {
 		return err
 	}
 	e.rule(facts.Policy, facts.Now)
-	facts.Match, facts.NewID = e.match, uuid.NewString()
-	found := facts.Approval
-	switch {
-	case e.attempt.ApprovalID != "" && (found == nil || !lifecycle.CanSee(e.caller, found)):
-		return store.ErrNoApproval
-	case found == nil:
-	case !lifecycle.CanSee(e.caller, found) && !found.Status.Open() && e.attempt.OperationKey == "" && facts.Replay == nil:
-		// An earlier holder of the key's address once made the same call.
-		facts.Approval = nil
-	case !lifecycle.CanSee(e.caller, found):
-		// Naming the approval, or how the calls differ, would show one person's call to another's key.
-		return problem.New(problem.ApprovalConflict, "This operation_key was already used in this run, on someone else's behalf.")
-	case found.NeedsRouting(facts.Policy.Version):
-		e.unrouted = found.ID
-		return nil
-	}
-	if facts.Approval != nil && facts.Approval.Status.Open() && facts.Policy.MasksLessThan(facts.Approval) {
-		facts.Match = facts.Match.WithoutValues()
+	if err := e.prepare(&facts); err != nil || e.unrouted != "" {
+		return err
 	}
 	if err := store.ReadMatchFacts(tx, e.attempt, &facts); err != nil {
 		return err
@@ -130,6 +114,28 @@ func (e *evaluation) judge(tx *database.Tx) error {
 	}
 	e.judgement = approval.Judge(e.attempt, facts)
 	return e.record(tx, facts)
+}
+
+// prepare gives the facts their match, and takes from them what the caller may not see. If it sets unrouted, the attempt
+// cannot be judged yet.
+func (e *evaluation) prepare(facts *approval.Facts) error {
+	facts.Match, facts.NewID, e.unrouted = e.match, uuid.NewString(), ""
+	switch found := facts.Approval; {
+	case e.attempt.ApprovalID != "" && (found == nil || !lifecycle.CanSee(e.caller, found)):
+		return store.ErrNoApproval
+	case found == nil:
+	case !lifecycle.CanSee(e.caller, found) && !found.Status.Open() && e.attempt.OperationKey == "" && facts.Replay == nil:
+		// An earlier holder of the key's address once made the same call.
+		facts.Approval = nil
+	case !lifecycle.CanSee(e.caller, found):
+		// Naming the approval, or how the calls differ, would show one person's call to another's key.
+		return problem.New(problem.ApprovalConflict, "This operation_key was already used in this run, on someone else's behalf.")
+	case found.NeedsRouting(facts.Policy.Version):
+		e.unrouted = found.ID
+	case found.Status.Open() && facts.Policy.MasksLessThan(found):
+		facts.Match = facts.Match.WithoutValues()
+	}
+	return nil
 }
 
 // mayBeRemembered is false for a call that has an open approval, which decides it. So no attempt locks two open approvals.

@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
@@ -14,9 +12,9 @@ import (
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-// Most attempts are plain: a rule allows the call, or it has a grant of its own, and nothing else bears on it. Those
-// that arrive together share a transaction. The same judge decides each, and if the answer needs any record but a
-// release, nothing is written for that attempt and it is judged again alone.
+// Most attempts are plain: a rule allows the call or asks about it, or it has an open approval of its own, and nothing
+// else bears on it. Those that arrive together share a transaction. The same judge decides each, and if the answer needs
+// any record but a release or a new request, nothing is written for that attempt and it is judged again alone.
 
 // A larger call goes alone, within its client's share, so that it keeps no other call waiting.
 const maxGroupedBytes = 16 << 10
@@ -27,6 +25,8 @@ type groupedAttempt struct {
 	stored store.GroupedAttempt
 	// abandoned is the Err of the caller's context.
 	abandoned func() error
+	// isPlain says that its group has answered it.
+	isPlain bool
 }
 
 // judgeInGroup returns false, having recorded nothing, if the attempt must be judged alone.
@@ -45,7 +45,7 @@ func (e *evaluation) judgeInGroup(ctx context.Context) (answered bool, err error
 		}
 	}
 	e.rule(cached, now)
-	if expectsGrant := attempt.Intent == approval.Consume || attempt.ApprovalID != ""; !expectsGrant && !e.match.Allows() {
+	if e.match.Refusal != nil || e.mayBeRemembered(approval.Facts{Match: e.match}) {
 		return false, nil
 	}
 	member := &groupedAttempt{
@@ -69,35 +69,67 @@ func (e *evaluation) judgeInGroup(ctx context.Context) (answered bool, err error
 
 // judgeGroup answers nil for each attempt that must be judged alone.
 func (g *Gate) judgeGroup(ctx context.Context, group []*groupedAttempt) ([]*approval.Judgement, error) {
-	judgements := make([]*approval.Judgement, len(group))
 	err := g.db.Transact(ctx, func(tx *database.Tx) error {
 		if err := store.ReadGroup(tx, underNewestPolicy(group), g.people.MaxAge()); err != nil {
 			return err
 		}
-		var (
-			released []*store.GroupedAttempt
-			events   []audit.Event
-		)
-		for i, member := range group {
-			if judgements[i] = member.judgeIfPlain(); judgements[i] == nil || member.judgement.Result != approval.ReleaseCall {
-				continue
+		byResult := map[approval.Result][]*groupedAttempt{}
+		for _, member := range group {
+			if member.isPlain = member.judgeIfPlain(); member.isPlain {
+				byResult[member.judgement.Result] = append(byResult[member.judgement.Result], member)
 			}
-			member.stored.Judgement, member.stored.Redact = member.judgement, member.redact(member.stored.Facts.Policy)
-			if err := member.keyHash(member.stored.Redact); err != nil {
-				return err
-			}
-			released = append(released, &member.stored)
-			events = append(events, audit.Event{Type: releaseEvent(member.judgement.Release), Actor: member.caller.Actor(), Payload: member.payload()})
 		}
-		if len(released) == 0 {
-			return nil
-		}
-		if err := g.lifecycle.Emit(tx, events...); err != nil {
+		if err := g.openTogether(tx, byResult[approval.OpenRequest]); err != nil {
 			return err
 		}
-		return store.InsertReleases(tx, released)
+		return g.releaseTogether(tx, byResult[approval.ReleaseCall])
 	})
+	judgements := make([]*approval.Judgement, len(group))
+	for i, member := range group {
+		if member.isPlain {
+			judgements[i] = &member.judgement
+		}
+	}
 	return judgements, err
+}
+
+// openTogether takes attempts of one client. It opens none if they do not all fit, or if a restore bears on one.
+func (g *Gate) openTogether(tx *database.Tx, members []*groupedAttempt) error {
+	if len(members) == 0 {
+		return nil
+	}
+	requests := make([]*approval.Request, len(members))
+	for i, member := range members {
+		requests[i] = &member.judgement.Approval.Request
+	}
+	opening, err := store.ReadOpening(tx, g.config.MaxPending, members[0].stored.Facts.Now, requests...)
+	for _, member := range members {
+		if member.isPlain = err == nil && opening.HasRoom && opening.VoidedID == ""; member.isPlain {
+			out := g.lifecycle.Writer(tx, member.caller.Actor())
+			out.Open(member.judgement.Approval, member.attempt.AsksForPerson())
+			err = out.Err()
+		}
+	}
+	return err
+}
+
+func (g *Gate) releaseTogether(tx *database.Tx, members []*groupedAttempt) error {
+	if len(members) == 0 {
+		return nil
+	}
+	released, events := make([]*store.GroupedAttempt, len(members)), make([]audit.Event, len(members))
+	for i, member := range members {
+		member.stored.Judgement, member.stored.Redact = member.judgement, member.redact(member.stored.Facts.Policy)
+		if err := member.keyHash(member.stored.Redact); err != nil {
+			return err
+		}
+		released[i] = &member.stored
+		events[i] = audit.Event{Type: releaseEvent(member.judgement.Release), Actor: member.caller.Actor(), Payload: member.payload()}
+	}
+	if err := g.lifecycle.Emit(tx, events...); err != nil {
+		return err
+	}
+	return store.InsertReleases(tx, released)
 }
 
 // underNewestPolicy leaves out the attempts that were matched just before a publication.
@@ -115,36 +147,35 @@ func underNewestPolicy(group []*groupedAttempt) (attempts []*store.GroupedAttemp
 	return attempts
 }
 
-// judgeIfPlain returns nil unless the judgement is a release, or needs no record.
-func (m *groupedAttempt) judgeIfPlain() *approval.Judgement {
+// judgeIfPlain returns false unless the judgement needs no record, or only that of a release or a new request.
+func (m *groupedAttempt) judgeIfPlain() bool {
 	facts := m.stored.Facts
-	switch found := facts.Approval; {
-	case !m.stored.Whole || m.abandoned() != nil:
-		return nil
-	case found == nil && m.attempt.ApprovalID != "":
-		return nil
-	case found != nil && (!found.Status.Open() || !lifecycle.CanSee(m.caller, found) || found.NeedsRouting(facts.Policy.Version) || facts.Policy.MasksLessThan(found)):
-		return nil
+	if !m.stored.Whole || m.abandoned() != nil || facts.Approval != nil && !facts.Approval.Status.Open() {
+		return false
 	}
-	// The policy may say something else by now.
+	// The totals and holds were read for one match, and the policy may say something else by now.
 	if m.rule(facts.Policy, facts.Now); facts.Policy.Policy.ReadsTime && !reflect.DeepEqual(m.match, facts.Match) {
-		return nil
+		return false
 	}
-	facts.NewID = uuid.NewString()
+	if err := m.prepare(&facts); err != nil || m.unrouted != "" {
+		return false
+	}
 	m.judgement = approval.Judge(m.attempt, facts)
+	m.stored.Facts = facts
 	otherChanges := m.judgement.Changes
 	switch m.judgement.Result {
 	case approval.ReleaseCall:
+		// Spending the grant is part of the release.
 		if m.judgement.Approval != nil {
-			// Spending the grant is part of the release.
 			otherChanges.Approval = nil
+		}
+	case approval.OpenRequest:
+		if !m.stored.NeedsLocks() {
+			return false
 		}
 	case approval.ReadyToRelease, approval.WaitForVotes:
 	default:
-		return nil
+		return false
 	}
-	if otherChanges != (approval.Changes{}) {
-		return nil
-	}
-	return &m.judgement
+	return otherChanges == approval.Changes{}
 }

@@ -84,7 +84,7 @@ func (e *evaluation) spent(a *approval.Approval) bool {
 
 func (e *evaluation) open(out *lifecycle.Writer, facts approval.Facts) error {
 	opened := e.judgement.Approval
-	opening, err := store.ReadOpening(out.Tx, &opened.Request, e.config.MaxPending, facts.Now)
+	opening, err := store.ReadOpening(out.Tx, e.config.MaxPending, facts.Now, &opened.Request)
 	if opening.VoidedID != "" {
 		// Whatever run, key or batch that was asked for under, the caller and the approvers learn that the call may have run.
 		opened.Replaces, e.judgement.Previous = opening.VoidedID, approval.WhyRestored()

@@ -14,11 +14,11 @@ import (
 // insertTags finds the approval's number in the database, because a new approval has none until it is inserted.
 const insertTags = `INSERT INTO approval_tags (tag, number) SELECT unnest(@tags::text[]), number FROM approvals WHERE id = @id`
 
-// Opening is what bears on a request that is about to be stored.
+// Opening is what bears on requests of one client that are about to be stored.
 type Opening struct {
-	// HasRoom says that its client has fewer pending requests than the limit.
+	// HasRoom says that they all fit under the limit on the client's pending requests.
 	HasRoom bool
-	// VoidedID is an approval that a restore voided while it covered one of the request's calls, unless that call has
+	// VoidedID is an approval that a restore voided while it covered one of their calls, unless that call has
 	// been released since. It is empty if there is none.
 	VoidedID string
 }
@@ -31,15 +31,21 @@ const selectOpening = `SELECT
 	(SELECT count(*) FROM approvals WHERE client_id = @client_id AND status = 'pending' AND expires_at > @now),
 	coalesce((SELECT a.id::text FROM voided_calls c, LATERAL (
 			SELECT id, number, client_id, on_behalf_of, settled_at FROM approvals WHERE id = c.approval_id OFFSET 0) a
-		WHERE c.operation_hash = ANY (@hashes) AND a.client_id = @client_id AND lower(a.on_behalf_of) = lower(@on_behalf_of)
+		WHERE c.operation_hash = ANY (@hashes) AND a.client_id = @client_id AND lower(a.on_behalf_of) IN (SELECT lower(unnest(@on_behalf_of::text[])))
 			AND NOT EXISTS (SELECT FROM executions e WHERE e.operation_hash = c.operation_hash AND e.client_id = a.client_id
 				AND e.released_at > a.settled_at AND e.status NOT IN ('failed', 'not_submitted') OFFSET 0)
 		ORDER BY a.number DESC LIMIT 1), '')`
 
 // ReadOpening takes the lock on the client's count of pending requests if that is near maxPending.
-func ReadOpening(tx *database.Tx, request *approval.Request, maxPending int, now time.Time) (opening Opening, err error) {
-	var pending int
-	args := database.Args{"client_id": request.ClientID, "now": now, "hashes": request.Hashes(), "on_behalf_of": request.OnBehalfOf}
+func ReadOpening(tx *database.Tx, maxPending int, now time.Time, requests ...*approval.Request) (opening Opening, err error) {
+	var (
+		pending            int
+		hashes, onBehalfOf []string
+	)
+	for _, request := range requests {
+		hashes, onBehalfOf = append(hashes, request.Hashes()...), append(onBehalfOf, request.OnBehalfOf)
+	}
+	args := database.Args{"client_id": requests[0].ClientID, "now": now, "hashes": hashes, "on_behalf_of": onBehalfOf}
 	read := func() error {
 		var batch pgx.Batch
 		batch.Queue(selectOpening, args).QueryRow(func(row pgx.Row) error { return row.Scan(&pending, &opening.VoidedID) })
@@ -50,7 +56,7 @@ func ReadOpening(tx *database.Tx, request *approval.Request, maxPending int, now
 		tx.Defer(lockPendingCount, args)
 		err = read()
 	}
-	opening.HasRoom = pending < maxPending
+	opening.HasRoom = pending+len(requests) <= maxPending
 	return opening, err
 }
 

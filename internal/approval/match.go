@@ -24,6 +24,8 @@ type RuleMatch struct {
 	Charges   []Charge
 	// RememberKey is equal for the calls that one remembered approval covers. It is empty if none could.
 	RememberKey string
+	// Costly says that applying the policy took unusually much work.
+	Costly bool
 }
 
 // Allows reports whether the call's rule needs no person.
@@ -97,7 +99,7 @@ func (v VersionedPolicy) matchCall(call policy.Call) RuleMatch {
 	if err != nil {
 		return v.failedMatch(err)
 	}
-	match := RuleMatch{Rule: rule, RememberKey: v.rememberKey(rule, call)}
+	match := RuleMatch{Rule: rule, RememberKey: v.rememberKey(rule, call), Costly: call.Budget.Costly()}
 	v.describe(&match, call, subject, charges)
 	return match
 }

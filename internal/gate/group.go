@@ -16,7 +16,7 @@ import (
 // else bears on it. Those that arrive together share a transaction. The same judge decides each, and if the answer needs
 // any record but a release or a new request, nothing is written for that attempt and it is judged again alone.
 
-// A larger call goes alone, within its client's share, so that it keeps no other call waiting.
+// A larger call goes alone, within its client's share, so that it keeps no other call waiting. So does a costly one.
 const maxGroupedBytes = 16 << 10
 
 // groupedAttempt is a copy of an evaluation, for its group to work on.
@@ -45,7 +45,7 @@ func (e *evaluation) judgeInGroup(ctx context.Context) (answered bool, err error
 		}
 	}
 	e.rule(cached, now)
-	if e.match.Refusal != nil || e.mayBeRemembered(approval.Facts{Match: e.match}) {
+	if e.match.Refusal != nil || e.match.Costly || e.mayBeRemembered(approval.Facts{Match: e.match}) {
 		return false, nil
 	}
 	member := &groupedAttempt{
@@ -124,7 +124,7 @@ func (g *Gate) releaseTogether(tx *database.Tx, members []*groupedAttempt) error
 			return err
 		}
 		released[i] = &member.stored
-		events[i] = audit.Event{Type: releaseEvent(member.judgement.Release), Actor: member.caller.Actor(), Payload: member.payload()}
+		events[i] = audit.Event{Type: releaseEvents[store.BasisOf(member.judgement.Release)], Actor: member.caller.Actor(), Payload: member.payload()}
 	}
 	if err := g.lifecycle.Emit(tx, events...); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/client"
+	"github.com/countersign-portal/countersign/internal/app"
 	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/testkit/desk"
 	"github.com/countersign-portal/countersign/internal/testkit/pgtest"
@@ -46,7 +47,7 @@ func TestEachAttemptInAGroupGetsItsOwnAnswer(t *testing.T) {
 	}
 	var attempts []attempt
 	for n := 0; n < 60; n += 10 {
-		named, unnamed := d.Granted(desk.RefundOf(n)), d.Granted(desk.RefundOf(n+1))
+		named, unnamed, checked := d.Granted(desk.RefundOf(n)), d.Granted(desk.RefundOf(n+1)), d.Granted(desk.RefundOf(n+6))
 		d.Granted(desk.RefundOf(n+2, desk.Unpaid))
 		d.Agent.Open(desk.RefundOf(n + 3))
 		d.Denied(desk.RefundOf(n + 4))
@@ -55,6 +56,8 @@ func TestEachAttemptInAGroupGetsItsOwnAnswer(t *testing.T) {
 		attempts = append(attempts,
 			attempt{path: "check", body: desk.RefundOf(n, desk.Naming(named)), approvalID: named},
 			attempt{path: "consume", body: desk.RefundOf(n + 1), approvalID: unnamed},
+			attempt{path: "check", body: desk.RefundOf(n + 6), approvalID: checked},
+			attempt{path: "check", body: desk.RefundOf(n + 7), want: client.CodePending},
 			attempt{path: "consume", body: desk.RefundOf(n+2, desk.Paid), want: client.CodePreconditionChanged},
 			attempt{path: "consume", body: desk.RefundOf(n + 3), want: client.CodePending},
 			attempt{path: "consume", body: desk.RefundOf(n + 4), want: client.CodeDenied},
@@ -74,8 +77,8 @@ func TestEachAttemptInAGroupGetsItsOwnAnswer(t *testing.T) {
 		assert.Equal(t, a.approvalID, released.ApprovalID)
 		assert.Equal(t, 1, d.Count("events WHERE payload ->> 'execution_id' = $1", released.ExecutionID))
 	}
-	assert.Equal(t, 30, d.Count("executions"))
-	assert.Equal(t, 12, d.Count("approvals WHERE status = 'consumed' AND used_count = 1 AND settled_at = (SELECT released_at FROM executions WHERE approval_id = approvals.id)"))
+	assert.Equal(t, 36, d.Count("executions"))
+	assert.Equal(t, 18, d.Count("approvals WHERE status = 'consumed' AND used_count = 1 AND settled_at = (SELECT released_at FROM executions WHERE approval_id = approvals.id)"))
 }
 
 func TestRivalsInAGroupAreReleasedOnce(t *testing.T) {
@@ -88,6 +91,26 @@ func TestRivalsInAGroupAreReleasedOnce(t *testing.T) {
 		return d.Agent.Check(desk.RefundOf(i, `"tool":"lookup"`, desk.AsStep))
 	})
 	assert.Equal(t, map[string]int{"200": 2, "already_consumed": 19, "action_changed": 19}, desk.Tallied(replies))
+}
+
+func TestAGroupOpensOneRequestForEachCall(t *testing.T) {
+	d := desk.Open(t, lookupsAndRefunds)
+	const calls = 20
+	replies := queuedTogether(d, 2*calls, func(i int) portaltest.Reply { return d.Agent.Check(desk.RefundOf(i % calls)) })
+	for i := range calls {
+		id := replies[i].Refused(client.CodePending).ApprovalID
+		assert.Equal(t, id, replies[i+calls].Refused(client.CodePending).ApprovalID)
+		assert.Equal(t, 1, d.Count("events WHERE approval_id = $1", id))
+	}
+	assert.Equal(t, calls, d.Count("approvals"))
+	assert.Equal(t, calls, d.Count("awaited_votes"))
+}
+
+func TestAGroupOpensAsManyRequestsAsFit(t *testing.T) {
+	d := desk.Open(t, lookupsAndRefunds, func(s *app.Settings) { s.MaxPending = 7 })
+	replies := queuedTogether(d, 20, func(i int) portaltest.Reply { return d.Agent.Check(desk.RefundOf(i)) })
+	assert.Equal(t, map[string]int{"pending": 7, "too_many_pending": 13}, desk.Tallied(replies))
+	assert.Equal(t, 7, d.Count("approvals"))
 }
 
 func TestALockedGrantHoldsUpNoOtherInItsGroup(t *testing.T) {

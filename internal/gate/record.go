@@ -27,7 +27,7 @@ func (e *evaluation) record(tx *database.Tx, facts approval.Facts) error {
 		if err := store.InsertExecution(tx, j.Release, e.attempt, j.Approval, redact); err != nil {
 			return err
 		}
-		out.Emit(releaseEvent(j.Release), e.payload())
+		out.Emit(releaseEvents[store.BasisOf(j.Release)], e.payload())
 		store.ChargeLimits(tx, j.Release, facts)
 	case j.Result == approval.OpenRequest:
 		return e.open(out, facts)
@@ -39,16 +39,7 @@ func (e *evaluation) record(tx *database.Tx, facts approval.Facts) error {
 	return out.Err()
 }
 
-func releaseEvent(release *approval.Execution) audit.Type {
-	switch {
-	case release.ApprovalID != "":
-		return audit.Consumed
-	case release.Observed:
-		return audit.CallObserved
-	default:
-		return audit.CallAllowed
-	}
-}
+var releaseEvents = map[store.Basis]audit.Type{store.Approved: audit.Consumed, store.Observed: audit.CallObserved, store.Allowed: audit.CallAllowed}
 
 // storeChanges writes the judgement's changes.
 func (e *evaluation) storeChanges(out *lifecycle.Writer, facts approval.Facts) {

@@ -33,7 +33,8 @@ func TestEveryWayOfInstallingDoesTheMainJob(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			clone, out := t.TempDir(), t.TempDir()
 			install := exec.Command("sh", "-ec", `git clone --quiet "$SOURCE" .`+"\n"+script)
-			install.Dir, install.Env = clone, append(os.Environ(), "SOURCE="+tools.Root(t), "OUT="+out)
+			// This is Go's default. An empty GOFLAGS would leave the flags from `go env -w` in force.
+			install.Dir, install.Env = clone, append(os.Environ(), "GOFLAGS=-buildvcs=auto", "SOURCE="+tools.Root(t), "OUT="+out)
 			built := portaltest.Run(t, install)
 			require.Zero(t, built.Code, built.Stderr)
 			require.NoError(t, os.RemoveAll(clone))

@@ -1,8 +1,10 @@
 package tracetest
 
 import (
+	"context"
 	"encoding/hex"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -15,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 	otlp "go.opentelemetry.io/proto/otlp/collector/trace/v1"
 	spans "go.opentelemetry.io/proto/otlp/trace/v1"
+	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/countersign-portal/countersign/client"
@@ -40,7 +43,7 @@ func in(caller portaltest.Caller, trace string) portaltest.Caller {
 
 func call(tool string) string { return `{"tool":"` + tool + `","arguments":{"note":"` + secret + `"}}` }
 
-// collector is an OTLP/HTTP receiver.
+// collector is an OTLP/HTTP receiver. It refuses an address that has a key in its path.
 type collector struct {
 	*httptest.Server
 	mutex   sync.Mutex
@@ -56,6 +59,9 @@ func newCollector(t *testing.T) *collector {
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
 		c.bodies, c.headers = append(c.bodies, string(body)), r.Header
+	})
+	routes.HandleFunc("POST /{key}/v1/traces", func(w http.ResponseWriter, r *http.Request) {
+		http.Error(w, "unknown key "+r.Header.Get("Authorization"), http.StatusUnauthorized)
 	})
 	c.Server = httptest.NewServer(routes)
 	t.Cleanup(c.Close)
@@ -180,6 +186,45 @@ func TestSpansContinueTheCallersTraceAndHoldNoContent(t *testing.T) {
 	require.NotContains(t, process.Output.String(), "collector-key")
 }
 
+func TestACollectorsRefusalIsLoggedWithoutItsKeys(t *testing.T) {
+	t.Parallel()
+	p := portaltest.Start(t)
+	process := replica(t, p, "OTEL_EXPORTER_OTLP_ENDPOINT="+newCollector(t).URL+"/Path-"+secret,
+		"OTEL_EXPORTER_OTLP_HEADERS=X-Shard=1,Authorization=Bearer%20Header-"+secret)
+	p.Client("agent").At(process.Address).Open(call("pay"))
+	require.NoError(t, process.Stop(syscall.SIGTERM))
+	require.Contains(t, process.Output.String(), "401 Unauthorized (body: unknown key Bearer [hidden]")
+	require.NotContains(t, process.Output.String(), secret)
+}
+
+// grpcCollector is an OTLP/gRPC receiver.
+type grpcCollector struct {
+	otlp.UnimplementedTraceServiceServer
+	requests chan *otlp.ExportTraceServiceRequest
+}
+
+func (c grpcCollector) Export(_ context.Context, request *otlp.ExportTraceServiceRequest) (*otlp.ExportTraceServiceResponse, error) {
+	c.requests <- request
+	return &otlp.ExportTraceServiceResponse{}, nil
+}
+
+func TestSpansAreSentOverGRPC(t *testing.T) {
+	t.Parallel()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	server, collector := grpc.NewServer(), grpcCollector{requests: make(chan *otlp.ExportTraceServiceRequest, 1)}
+	otlp.RegisterTraceServiceServer(server, collector)
+	go func() { _ = server.Serve(listener) }()
+	t.Cleanup(server.Stop)
+
+	p := portaltest.Start(t)
+	process := replica(t, p, "OTEL_EXPORTER_OTLP_ENDPOINT=http://"+listener.Addr().String(), "OTEL_EXPORTER_OTLP_PROTOCOL=grpc")
+	in(p.Client("agent").At(process.Address), traceID("a")).Open(call("pay"))
+	require.NoError(t, process.Stop(syscall.SIGTERM))
+	require.Len(t, collector.requests, 1, process.Output.String())
+	require.Equal(t, traceID("a"), hex.EncodeToString((<-collector.requests).ResourceSpans[0].ScopeSpans[0].Spans[0].TraceId))
+}
+
 func TestTheVariablesDecideWhatIsSent(t *testing.T) {
 	t.Parallel()
 	p := portaltest.Start(t)
@@ -187,7 +232,10 @@ func TestTheVariablesDecideWhatIsSent(t *testing.T) {
 	agent := p.Client("agent")
 	for variable, want := range map[string]struct{ contentType, logged string }{
 		"OTEL_EXPORTER_OTLP_PROTOCOL=http/json":             {"application/json", "sending traces"},
-		"OTEL_EXPORTER_OTLP_PROTOCOL=grpc":                  {"", "traces are off.*http/protobuf"},
+		"OTEL_RESOURCE_ATTRIBUTES=team=ops,stray":           {"application/x-protobuf", "reported an error.*stray"},
+		"OTEL_TRACES_SAMPLER=always_off":                    {"", "sending traces"},
+		"OTEL_EXPORTER_OTLP_PROTOCOL=thrift":                {"", "traces are off.*http/protobuf"},
+		"OTEL_TRACES_EXPORTER=zipkin":                       {"", "traces are off.*give otlp"},
 		"OTEL_EXPORTER_OTLP_TRACES_ENDPOINT=localhost:4318": {"", "traces are off.*give an address"},
 		"OTEL_SDK_DISABLED=TRUE":                            {},
 		"OTEL_TRACES_EXPORTER=none":                         {},

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-logr/logr"
 	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracegrpc"
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdk "go.opentelemetry.io/otel/sdk/trace"
@@ -29,43 +29,44 @@ const (
 type Exporter struct {
 	provider *sdk.TracerProvider
 	tracer   trace.Tracer
-	log      *slog.Logger
 }
 
 // Start returns nil if traces are off. A setting that cannot work is logged and turns them off, since clusters often
 // give every program the same OTEL_ variables, and approvals must not depend on those.
 func Start(ctx context.Context, log *slog.Logger) *Exporter {
-	endpoint := exporterSetting("ENDPOINT")
-	if endpoint == "" || setting("OTEL_SDK_DISABLED") == "true" || !strings.Contains(cmp.Or(setting("OTEL_TRACES_EXPORTER"), "otlp"), "otlp") {
+	endpoint, exporters := exporterSetting("ENDPOINT"), strings.ToLower(setting("OTEL_TRACES_EXPORTER"))
+	if endpoint+exporters == "" || exporters == "none" || strings.EqualFold(setting("OTEL_SDK_DISABLED"), "true") {
 		return nil
 	}
-	provider, err := newProvider(ctx, endpoint, log)
+	exporter, err := newExporter(ctx, endpoint, exporters, log)
 	if err != nil {
 		log.Error("traces are off", "error", err)
 		return nil
 	}
+	// Only a malformed attribute fails this. The others are kept, and the provider reports it.
+	service, _ := resource.New(ctx, resource.WithAttributes(attribute.String("service.name", name)), resource.WithTelemetrySDK(), resource.WithFromEnv())
+	provider := sdk.NewTracerProvider(sdk.WithBatcher(exporter), sdk.WithResource(service))
 	log.Info("sending traces over OTLP")
-	return &Exporter{provider: provider, tracer: provider.Tracer(name), log: log}
+	return &Exporter{provider: provider, tracer: provider.Tracer(name)}
 }
 
-func newProvider(ctx context.Context, endpoint string, log *slog.Logger) (*sdk.TracerProvider, error) {
-	if address, err := url.Parse(endpoint); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+func newExporter(ctx context.Context, endpoint, exporters string, log *slog.Logger) (sdk.SpanExporter, error) {
+	if exporters != "" && !strings.Contains(exporters, "otlp") {
+		return nil, errors.New("OTEL_TRACES_EXPORTER: give otlp or none")
+	}
+	address, err := url.Parse(endpoint)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return nil, errors.New("OTEL_EXPORTER_OTLP_ENDPOINT: give an address such as http://collector:4318")
 	}
-	if protocol := exporterSetting("PROTOCOL"); protocol != "" && protocol != "http/protobuf" && protocol != "http/json" {
-		return nil, errors.New("OTEL_EXPORTER_OTLP_PROTOCOL: the portal speaks http/protobuf and http/json, which collectors take on port 4318")
+	logWithoutSecrets(log, address, exporterSetting("HEADERS"))
+	switch strings.ToLower(exporterSetting("PROTOCOL")) {
+	case "", "http/protobuf", "http/json":
+		return otlptracehttp.New(ctx)
+	case "grpc":
+		return otlptracegrpc.New(ctx)
+	default:
+		return nil, errors.New("OTEL_EXPORTER_OTLP_PROTOCOL: give http/protobuf, http/json or grpc")
 	}
-	otel.SetLogger(logr.FromSlogHandler(messageOnly{log.Handler()}))
-	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("could not send traces", "error", err) }))
-	service, err := resource.New(ctx, resource.WithAttributes(attribute.String("service.name", name)), resource.WithTelemetrySDK(), resource.WithFromEnv())
-	if err != nil {
-		return nil, err
-	}
-	exporter, err := otlptracehttp.New(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return sdk.NewTracerProvider(sdk.WithBatcher(exporter), sdk.WithResource(service)), nil
 }
 
 // Close sends the spans that are left.
@@ -76,19 +77,12 @@ func (e *Exporter) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), flushPatience)
 	defer cancel()
 	if err := e.provider.Shutdown(ctx); err != nil {
-		e.log.Warn("could not send the last traces", "error", err)
+		otel.Handle(err)
 	}
 }
 
-func setting(variable string) string { return strings.ToLower(strings.TrimSpace(os.Getenv(variable))) }
+func setting(variable string) string { return strings.TrimSpace(os.Getenv(variable)) }
 
 func exporterSetting(suffix string) string {
 	return cmp.Or(setting("OTEL_EXPORTER_OTLP_TRACES_"+suffix), setting("OTEL_EXPORTER_OTLP_"+suffix))
-}
-
-// messageOnly drops a record's attributes, in which the exporter quotes a malformed header with its secret.
-type messageOnly struct{ slog.Handler }
-
-func (h messageOnly) Handle(ctx context.Context, record slog.Record) error {
-	return h.Handler.Handle(ctx, slog.NewRecord(record.Time, record.Level, "OpenTelemetry: "+record.Message, 0))
 }

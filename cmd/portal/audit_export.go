@@ -19,7 +19,7 @@ type exportCommand struct {
 	After  string `placeholder:"SEQ[:HASH]" help:"Leave out this event and those before it. With its hash, a log that was replaced is noticed."`
 	Follow bool   `help:"Keep writing events as they are sealed."`
 	Append string `placeholder:"FILE" help:"Add to this file instead of printing. If it holds events, go on from its last one, whatever --after says."`
-	API    bool   `name:"api" help:"Read from the portal at PORTAL_URL instead of the database."`
+	API    bool   `name:"api" help:"Read from the portal at PORTAL_URL instead of the database. This is the default with a key and no database."`
 	URL    string `env:"PORTAL_URL" help:"The portal's address, for --api."`
 	Token  string `env:"PORTAL_TOKEN" secret:"" help:"A key with the scope audit, for --api. Prefer the variable, since other programs can read flags."`
 	app.Storage
@@ -56,12 +56,12 @@ func (c *exportCommand) export(ctx context.Context, log *slog.Logger, after chai
 		}
 		return err
 	}
-	if !c.API {
+	if !c.API && (c.Token == "" || c.Exists()) {
 		return withSealedLog(ctx, log, c.Storage, func(db *app.Database) error { return exportFrom(chain.From(db.DB)) })
 	}
 	portal, err := client.New(c.URL, c.Token)
 	if err != nil || c.Token == "" {
-		return errors.Join(errors.New("--api needs PORTAL_URL, and a key with the scope audit in PORTAL_TOKEN"), err)
+		return errors.Join(errors.New("an export over the API needs PORTAL_URL, and a key with the scope audit in PORTAL_TOKEN"), err)
 	}
 	return exportFrom(overAPI(portal))
 }

@@ -83,6 +83,15 @@ func (s Storage) openAlone(ctx context.Context, log *slog.Logger) (_ *Database, 
 	return opened, opened.watchForRestores(ctx, s.restored)
 }
 
+// Exists reports whether a database is named, or a private one has been made.
+func (s Storage) Exists() bool {
+	dir, err := s.privateDir()
+	if err == nil {
+		_, err = os.Stat(dir)
+	}
+	return strings.TrimSpace(s.DatabaseURL) != "" || err == nil
+}
+
 func (s Storage) privateDir() (string, error) {
 	if dir := strings.TrimSpace(s.DataDir); dir != "" {
 		return filepath.Join(dir, "postgres"), nil

@@ -138,16 +138,29 @@ func TestAnExportToAFileGoesOnAfterAKillAndStopsAtARestore(t *testing.T) {
 	requireWholeTo(t, p, anew.Stdout, head, "--after", backedUp.String())
 }
 
+func TestAnExportUsesItsKeyUnlessThereIsADatabase(t *testing.T) {
+	t.Parallel()
+	p, data := portaltest.Start(t), t.TempDir()
+	env := append(siem(p), "PORTAL_DATA_DIR="+data)
+	last := grow(t, p, p.Client("agent"), "pay")
+	requireWholeTo(t, p, portal(t, env, "audit", "export").Stdout, last)
+	require.NoDirExists(t, filepath.Join(data, "postgres"))
+
+	env = []string{"PORTAL_URL=" + p.URL, "PORTAL_TOKEN=expired", "PORTAL_DATABASE_URL=" + p.Settings.DatabaseURL}
+	requireWholeTo(t, p, portal(t, env, "audit", "export").Stdout, last)
+	require.Contains(t, portal(t, env, "audit", "export", "--api").Stderr, client.CodeUnauthenticated)
+}
+
 func TestAnExportSaysWhatIsWrongWithItsFlags(t *testing.T) {
 	t.Parallel()
 	p := portaltest.Start(t)
 	p.Admin.Get("/api/v1/events/export?after=-1").Problem(http.StatusUnprocessableEntity, client.CodeInvalidRequest)
 	gateway := []string{"PORTAL_URL=" + p.URL, "PORTAL_TOKEN=" + p.Client("agent").Bearer}
 	for complaint, failed := range map[string]portaltest.Result{
-		"--after: give the seq":       portal(t, nil, "audit", "export", "--after", "yesterday"),
-		"--api needs PORTAL_URL":      portal(t, nil, "audit", "export", "--api"),
-		"Only an admin or an auditor": portal(t, gateway, "audit", "export", "--api", "--follow"),
-		"has no event 999":            portal(t, siem(p), "audit", "export", "--api", "--follow", "--after", "999"),
+		"--after: give the seq":         portal(t, nil, "audit", "export", "--after", "yesterday"),
+		"over the API needs PORTAL_URL": portal(t, nil, "audit", "export", "--api"),
+		"Only an admin or an auditor":   portal(t, gateway, "audit", "export", "--api", "--follow"),
+		"has no event 999":              portal(t, siem(p), "audit", "export", "--api", "--follow", "--after", "999"),
 	} {
 		require.Equal(t, 1, failed.Code, complaint)
 		require.Contains(t, failed.Stderr, complaint)

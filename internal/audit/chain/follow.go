@@ -45,11 +45,12 @@ func (read Source) Copy(ctx context.Context, after Pin, to io.Writer) (Pin, erro
 
 // Follow is Copy until ctx ends, which is no error. It waits out a source that fails, unless that has never worked.
 func (read Source) Follow(ctx context.Context, after Pin, to io.Writer, log *slog.Logger) (Pin, error) {
-	last, err := read.Copy(ctx, after, to)
+	patient := read.patiently(log)
+	last, err := patient.Copy(ctx, after, to)
 	if err == nil {
 		log.Info("following the audit log", "after", last)
 	}
-	for patient := read.patiently(log); err == nil && pause(ctx); {
+	for err == nil && pause(ctx) {
 		last, err = patient.Copy(ctx, last, to)
 	}
 	if ctx.Err() != nil {
@@ -59,17 +60,23 @@ func (read Source) Follow(ctx context.Context, after Pin, to io.Writer, log *slo
 }
 
 func (read Source) patiently(log *slog.Logger) Source {
+	hasWorked := false
 	return func(ctx context.Context, after Pin) (Page, error) {
 		for failing := false; ; failing = true {
 			page, err := read(ctx, after)
 			_, refused := problem.From(err)
 			switch {
-			case err == nil && failing:
-				log.Info("reading the audit log again")
-			case err != nil && !failing && !refused && ctx.Err() == nil:
+			case err == nil:
+				if hasWorked = true; failing {
+					log.Info("reading the audit log again")
+				}
+				return page, nil
+			case refused || !hasWorked || ctx.Err() != nil:
+				return page, err
+			case !failing:
 				log.Warn("could not read the audit log; will keep trying", "error", err)
 			}
-			if err == nil || refused || !pause(ctx) {
+			if !pause(ctx) {
 				return page, err
 			}
 		}

@@ -2,6 +2,9 @@ package chain_test
 
 import (
 	"bytes"
+	"context"
+	"io"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -85,6 +88,24 @@ func TestAnExportDoesNotGoOnFromAnEventThatTheLogLacks(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, strings.Join(whole[after.Seq:], ""), string(page.Lines))
 	}
+}
+
+func TestFollowingWaitsOutAFailureUnlessItIsTheFirstRead(t *testing.T) {
+	t.Parallel()
+	revoked := problem.New(problem.Unauthenticated, "The key was revoked.")
+	// follow reads a backlog of one event a page, and each read ends as the next of outcomes says.
+	follow := func(outcomes ...error) (int64, error) {
+		last, err := chain.Source(func(_ context.Context, after chain.Pin) (page chain.Page, err error) {
+			err, outcomes = outcomes[0], outcomes[1:]
+			return chain.Page{Lines: []byte("\n"), Last: chain.Pin{Seq: after.Seq + 1}, More: true}, err
+		}).Follow(t.Context(), chain.Pin{}, io.Discard, slog.New(slog.DiscardHandler))
+		return last.Seq, err
+	}
+	last, err := follow(nil, io.ErrUnexpectedEOF, nil, revoked)
+	require.ErrorIs(t, err, revoked)
+	require.EqualValues(t, 2, last)
+	_, err = follow(io.ErrUnexpectedEOF, nil, revoked)
+	require.ErrorIs(t, err, io.ErrUnexpectedEOF)
 }
 
 func TestAFileGoesOnFromWhereverItWasCut(t *testing.T) {

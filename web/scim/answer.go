@@ -14,22 +14,23 @@ import (
 // gives the count that was asked for as itemsPerPage.
 type heldAnswer struct {
 	http.ResponseWriter
-	status int
-	body   bytes.Buffer
+	request *http.Request
+	status  int
+	body    bytes.Buffer
 }
 
 func (a *heldAnswer) WriteHeader(status int) { a.status = status }
 
 func (a *heldAnswer) Write(text []byte) (int, error) { return a.body.Write(text) }
 
-// send corrects the answer to a request, and sends it.
-func (a *heldAnswer) send(r *http.Request) error {
+// send corrects the answer, and sends it.
+func (a *heldAnswer) send() error {
 	body := a.body.Bytes()
 	var answer rawObject
 	if a.status < http.StatusBadRequest && json.Unmarshal(body, &answer) == nil {
 		var wanted selection
-		if _, found := schemaAt(r.URL.Path); found {
-			wanted = selectionOf(r.URL.Query())
+		if _, found := schemaAt(a.request.URL.Path); found {
+			wanted = selectionOf(a.request.URL.Query())
 		}
 		if listed, isList := answer["Resources"]; isList {
 			var resources []rawObject

@@ -14,7 +14,10 @@ import (
 	"github.com/elimity-com/scim/schema"
 )
 
-const patchSchema = "urn:ietf:params:scim:api:messages:2.0:PatchOp"
+const (
+	patchSchema  = "urn:ietf:params:scim:api:messages:2.0:PatchOp"
+	deactivation = `{"schemas":["` + patchSchema + `"],"Operations":[{"op":"replace","path":"active","value":false}]}`
+)
 
 // standardize rewrites what directories send and the library would refuse, and readies the request for the library.
 func standardize(r *http.Request, body []byte) *http.Request {
@@ -68,6 +71,27 @@ func standardPatch(resource schema.Schema, body []byte) []byte {
 	patch.Operations = slices.DeleteFunc(standard, func(o operation) bool { return notKept(o.Path) || takesAway && o.unknownTo(resource) })
 	rewritten, _ := json.Marshal(patch) // It has just been read from JSON.
 	return rewritten
+}
+
+// deactivates reports whether a request is a PUT or a PATCH of a user whose last word on active is false.
+func deactivates(r *http.Request, body []byte) (inactive bool) {
+	var patch struct{ Operations []operation }
+	switch {
+	case !strings.HasPrefix(r.URL.Path, usersPath+"/"):
+		return false
+	case r.Method == http.MethodPut:
+		patch.Operations = []operation{{Op: "replace", Value: body}}
+	case r.Method != http.MethodPatch || json.Unmarshal(body, &patch) != nil:
+		return false
+	}
+	for _, sent := range patch.Operations {
+		for _, o := range sent.split() {
+			if strings.EqualFold(o.Path, "active") {
+				inactive = (o.Op == "add" || o.Op == "replace") && o.takesAway()
+			}
+		}
+	}
+	return inactive
 }
 
 // split returns an operation for each attribute that this one names, with its verb in lower case.

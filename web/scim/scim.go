@@ -77,10 +77,21 @@ func Register(e *echo.Echo, config Config) error {
 		}
 		ctx, cancel := context.WithTimeout(c.Request().Context(), patience)
 		defer cancel()
-		request := standardize(c.Request().Clone(ctx), bytes.TrimPrefix(body, []byte("\uFEFF")))
-		answer := &heldAnswer{ResponseWriter: c.Response(), status: http.StatusOK}
-		server.ServeHTTP(answer, request)
-		return answer.send(request)
+		serve := func(method string, body []byte) *heldAnswer {
+			request := c.Request().Clone(ctx)
+			request.Method = method
+			answer := &heldAnswer{ResponseWriter: c.Response(), status: http.StatusOK, request: standardize(request, body)}
+			server.ServeHTTP(answer, answer.request)
+			return answer
+		}
+		body = bytes.TrimPrefix(body, []byte("\uFEFF"))
+		answer := serve(c.Request().Method, body)
+		// A directory sends a refused change again as it was, so a fault in the rest would leave the person active for good.
+		if (answer.status == http.StatusBadRequest || answer.status == http.StatusConflict) && deactivates(answer.request, body) {
+			config.Log.WarnContext(ctx, "a SCIM change was refused, so only its deactivation is applied", "status", answer.status)
+			answer = serve(http.MethodPatch, []byte(deactivation))
+		}
+		return answer.send()
 	})
 	return nil
 }

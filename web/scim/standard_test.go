@@ -56,6 +56,28 @@ func TestNoOtherAttributeLosesADeactivationOrARemoval(t *testing.T) {
 	w.patch("/Groups/"+group, `{"op":"remove","path":"members[badge eq 7]"}`).Want(http.StatusBadRequest)
 }
 
+func TestADeactivationHoldsThoughTheRestOfItsChangeIsRefused(t *testing.T) {
+	w := start(t)
+	id := w.user("dana")
+	w.user("taken")
+	for other, status := range map[string]int{
+		`"title":7`: http.StatusBadRequest, `"roles":["admin"]`: http.StatusBadRequest, `"displayName":"a\u0000b"`: http.StatusBadRequest,
+		`"userName":""`: http.StatusBadRequest, `"userName":"taken@example.com"`: http.StatusConflict,
+	} {
+		faulty := `{"op":"Add","value":{` + other + `}}`
+		require.Equal(t, resource{ID: id, UserName: "dana@Example.com"}, w.patchUser(id, faulty, deactivate), other)
+		w.patch("/Users/"+id, faulty, reactivate).Want(status)
+		require.False(t, w.get("/Users/"+id).Active, other)
+
+		w.patchUser(id, reactivate)
+		w.patch("/Users/"+id, faulty, deactivate, reactivate).Want(status)
+		require.True(t, w.get("/Users/"+id).Active, other)
+		w.directory.Do(http.MethodPut, "/Users/"+id, `{`+userSchema+`,"userName":"dana","active":false,`+other+`}`).Want(http.StatusOK)
+		require.Equal(t, resource{ID: id, UserName: "dana@Example.com"}, w.get("/Users/"+id), other)
+		w.patchUser(id, reactivate)
+	}
+}
+
 func TestFiltersOnAttributesThatAreNotKept(t *testing.T) {
 	w := start(t)
 	id := w.create("/Users", `{`+userSchema+`,"userName":"a eq b","externalId":"dreyes"}`)

@@ -159,8 +159,10 @@ func (c container) start(t *testing.T, env map[string]string) (*portaltest.Proce
 
 func TestTheChartPassesLint(t *testing.T) {
 	t.Parallel()
-	linted := helm(t, "lint", "--strict")
-	require.Zero(t, linted.Code, linted.Stdout+linted.Stderr)
+	asShipped := portaltest.Run(t, exec.Command(tools.Path(t, "helm"), "lint", "--strict", chart))
+	for _, linted := range []portaltest.Result{asShipped, helm(t, "lint", "--strict")} {
+		require.Zero(t, linted.Code, linted.Stdout+linted.Stderr)
+	}
 }
 
 func TestThePortalRunsAsTheChartDescribesIt(t *testing.T) {
@@ -235,8 +237,11 @@ func TestTheChartsObjectsFindEachOther(t *testing.T) {
 func TestTheChartRefusesSecretsAndMistakes(t *testing.T) {
 	t.Parallel()
 	refusals := map[string]string{
-		"existingSecret=": "existingSecret", "url=https://example.com/approvals": "url", "replicaCount=3": "replicaCount",
+		"url=https://example.com/approvals": "url", "replicaCount=3": "replicaCount",
 		"terminationGracePeriodSeconds=10": "terminationGracePeriodSeconds", "settings.PORTAL_INTERNAL_LISTEN=": "is set by the chart",
+	}
+	for _, required := range []string{"image.repository", "image.tag", "url", "oidc.issuer", "oidc.clientID", "existingSecret"} {
+		refusals[required+"="] = "): " + required + ": "
 	}
 	flags := kong.Must(&app.Settings{}).Model.Flags
 	for _, flag := range slices.DeleteFunc(flags, func(flag *kong.Flag) bool { return !flag.Tag.Has("secret") }) {

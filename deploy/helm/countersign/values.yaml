@@ -35,7 +35,7 @@ replicas: 2
 # RollingUpdate leaves no gap, and is safe only while the image stays the same.
 strategy: Recreate
 
-# Long enough for a caller's longest wait, of 60 seconds, and the portal's shutdown.
+# A pod needs up to 5 seconds to leave the Services, 20 for its requests in flight, and a few more to stop.
 terminationGracePeriodSeconds: 90
 
 disruptionBudget:

@@ -87,9 +87,11 @@ func Register(e *echo.Echo, config Config) error {
 		body = bytes.TrimPrefix(body, []byte("\uFEFF"))
 		answer := serve(c.Request().Method, body)
 		// A directory sends a refused change again as it was, so a fault in the rest would leave the person active for good.
+		// The answer is still the refusal, or the directory would take the rest for applied.
 		if (answer.status == http.StatusBadRequest || answer.status == http.StatusConflict) && deactivates(answer.request, body) {
-			config.Log.WarnContext(ctx, "a SCIM change was refused, so only its deactivation is applied", "status", answer.status)
-			answer = serve(http.MethodPatch, []byte(deactivation))
+			if alone := serve(http.MethodPatch, []byte(deactivation)); alone.status >= http.StatusInternalServerError {
+				answer = alone
+			}
 		}
 		return answer.send()
 	})

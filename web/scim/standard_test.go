@@ -65,14 +65,15 @@ func TestADeactivationHoldsThoughTheRestOfItsChangeIsRefused(t *testing.T) {
 		`"userName":""`: http.StatusBadRequest, `"userName":"taken@example.com"`: http.StatusConflict,
 	} {
 		faulty := `{"op":"Add","value":{` + other + `}}`
-		require.Equal(t, resource{ID: id, UserName: "dana@Example.com"}, w.patchUser(id, faulty, deactivate), other)
+		w.patch("/Users/"+id, faulty, deactivate).Want(status)
+		require.Equal(t, resource{ID: id, UserName: "dana@Example.com"}, w.get("/Users/"+id), other)
 		w.patch("/Users/"+id, faulty, reactivate).Want(status)
 		require.False(t, w.get("/Users/"+id).Active, other)
 
 		w.patchUser(id, reactivate)
 		w.patch("/Users/"+id, faulty, deactivate, reactivate).Want(status)
 		require.True(t, w.get("/Users/"+id).Active, other)
-		w.directory.Do(http.MethodPut, "/Users/"+id, `{`+userSchema+`,"userName":"dana","active":false,`+other+`}`).Want(http.StatusOK)
+		w.directory.Do(http.MethodPut, "/Users/"+id, `{`+userSchema+`,"userName":"dana","active":false,`+other+`}`).Want(status)
 		require.Equal(t, resource{ID: id, UserName: "dana@Example.com"}, w.get("/Users/"+id), other)
 		w.patchUser(id, reactivate)
 	}

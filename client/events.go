@@ -14,7 +14,7 @@ type Event struct {
 	OccurredAt time.Time    `json:"occurred_at" doc:"When it happened."`
 	Actor      EventActor   `json:"actor" doc:"Who or what did it."`
 	Payload    EventPayload `json:"payload" doc:"The particulars, which depend on the type. They never hold a call's arguments or evidence."`
-	Hash       string       `json:"hash" doc:"Its link in the chain. SEQ:HASH is a checkpoint for portal audit verify."`
+	Hash       string       `json:"hash" doc:"Its link in the chain. SEQ:HASH is a checkpoint for portal audit verify. It is empty from the first event in an answer that had to be masked for the caller."`
 }
 
 // EventActor is who made a change.

@@ -21,13 +21,14 @@ type PasskeyList struct {
 	NeedsReset bool      `json:"needs_reset" doc:"They have removed their last passkey, so only an admin's reset lets them add another."`
 }
 
-// Assertion is a passkey's signature of a vote.
+// Assertion is a passkey's signature of a vote. Where it could confirm a guess at a masked value, it has only PasskeyID,
+// unless the reader is an admin, an auditor or the client that asked.
 type Assertion struct {
-	PasskeyID         string    `json:"passkey_id" doc:"The passkey that signed. Its public key is in its passkey_added event."`
-	Statement         Statement `json:"statement" doc:"What was signed. Its SHA-256 in RFC 8785 form is the WebAuthn challenge."`
-	AuthenticatorData string    `json:"authenticator_data" doc:"WebAuthn's authenticatorData, from the device, in base64url."`
-	ClientDataJSON    string    `json:"client_data_json" doc:"WebAuthn's clientDataJSON, from the browser, in base64url."`
-	Signature         string    `json:"signature" doc:"The device's signature, in base64url."`
+	PasskeyID         string    `json:"passkey_id" doc:"The passkey that signed. Its public key is in its passkey_added event. Where the other fields could confirm a guess at a masked value, only admins, auditors and the client that asked get them."`
+	Statement         Statement `json:"statement,omitzero" doc:"What was signed. Its SHA-256 in RFC 8785 form is the WebAuthn challenge."`
+	AuthenticatorData string    `json:"authenticator_data,omitzero" doc:"WebAuthn's authenticatorData, from the device, in base64url."`
+	ClientDataJSON    string    `json:"client_data_json,omitzero" doc:"WebAuthn's clientDataJSON, from the browser, in base64url."`
+	Signature         string    `json:"signature,omitzero" doc:"The device's signature, in base64url."`
 }
 
 // Statement is all that a passkey signs about a vote.

@@ -149,7 +149,7 @@ func (d *draft) learnFrom(kind audit.Type, p audit.Payload) {
 	opens := slices.Contains(opening, kind)
 	// A client can be renamed. The call has the name under which it was asked for, or last signed.
 	if p.ApprovalID == d.ApprovalID && (opens || p.Assertion != nil) {
-		d.content.Client = p.Client
+		d.shown.Content.Client = p.Client
 	}
 	// An allowed call that the first release stored may have no rule in its row.
 	if opens && d.ApprovalID == "" {

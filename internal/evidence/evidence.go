@@ -44,12 +44,11 @@ type Service struct {
 // draft is a file that lacks its policy's text, its events and its signature.
 type draft struct {
 	client.EvidenceFile
-	content       approval.Content
+	// shown has the call, and the digests that people get of it.
+	shown         approval.ShownDigests
 	rules, limits []string
 	// maskText masks what an event quotes.
 	maskText func(string) string
-	// shownHashes are the operation hashes that people get for the call, its members and its releases.
-	shownHashes []string
 	// seesAll says that the caller may read the raw audit log, and withholding that an event's hashes have been left out.
 	seesAll, withholding bool
 }
@@ -73,10 +72,11 @@ func (s *Service) OfExecution(ctx context.Context, caller identity.Caller, id st
 	}
 	request := call.Request
 	request.Kind, request.Client = approval.Single, call.Client
-	d := &draft{content: request.Content(), rules: []string{e.Rule}, maskText: mask.Text, shownHashes: []string{e.ShownHash()}}
+	shown := approval.ShownDigests{Masked: e.KeyedHash != "" || request.HoldsMask(), Hashes: []string{e.ShownHash()}, Content: request.Content()}
+	d := &draft{shown: shown, rules: []string{e.Rule}, maskText: mask.Text}
 	d.EvidenceFile = client.EvidenceFile{
 		ExecutionID: e.ID, ClientID: e.ClientID, Title: e.Tool, Status: string(call.Basis), OperationHash: e.ShownHash(),
-		Masked: e.KeyedHash != "" || request.HoldsMask(), Erased: request.Arguments == "",
+		Masked: shown.Masked, Erased: request.Arguments == "",
 		Policy:   client.EvidencePolicy{Version: e.PolicyVersion, Rule: e.Rule},
 		Releases: []client.EvidenceRelease{releaseOf(e.Execution, "")},
 	}
@@ -110,7 +110,7 @@ func sameVotesAndPolicy(a, b *approval.Approval) bool {
 
 func (s *Service) fileOf(ctx context.Context, caller identity.Caller, a *approval.Approval, executionID string) (client.EvidenceFile, error) {
 	required := a.Requirement
-	d := &draft{content: a.Content(), rules: required.Rules(), limits: required.LimitsOver(), EvidenceFile: client.EvidenceFile{
+	d := &draft{shown: a.ShownDigests(), rules: required.Rules(), limits: required.LimitsOver(), EvidenceFile: client.EvidenceFile{
 		ApprovalID: a.ID, ExecutionID: executionID, ClientID: a.ClientID, Title: required.Title, Status: string(a.Status), OperationHash: a.ShownHash(),
 		Amends: a.Amends, AmendedTo: a.AmendedTo, RememberedFrom: a.RememberedFrom,
 		Masked: a.KeyedHash != "" || a.HoldsMask(), Erased: a.ErasedAt != nil,
@@ -121,13 +121,6 @@ func (s *Service) fileOf(ctx context.Context, caller identity.Caller, a *approva
 	}
 	for _, decision := range a.Decisions {
 		d.Decisions = append(d.Decisions, decisionOf(a, decision))
-	}
-	d.shownHashes = []string{a.ShownHash()}
-	for _, member := range a.Members {
-		d.shownHashes = append(d.shownHashes, member.ShownHash())
-	}
-	for _, e := range a.Executions {
-		d.shownHashes = append(d.shownHashes, e.ShownHash())
 	}
 	released := slices.DeleteFunc(a.Executions, func(e approval.Execution) bool { return executionID != "" && e.ID != executionID })
 	d.MoreReleases = max(0, len(released)-maxReleases)
@@ -149,7 +142,7 @@ func (d *draft) read(tx *database.Tx, released []approval.Execution) error {
 	d.maskText = unmasked.Approval.MaskText(unmasked.Approval.Requirement.Redact)
 	var ofScope []string
 	for _, e := range released {
-		if d.content.Kind == approval.Scoped {
+		if d.shown.Content.Kind == approval.Scoped {
 			ofScope = append(ofScope, e.ID)
 		}
 	}
@@ -198,7 +191,7 @@ func (s *Service) finish(ctx context.Context, caller identity.Caller, d *draft) 
 		err = s.addEvents(ctx, d)
 	}
 	if err == nil {
-		d.Call, err = json.Marshal(d.content)
+		d.Call, err = json.Marshal(d.shown.Content)
 	}
 	if err != nil {
 		return client.EvidenceFile{}, err

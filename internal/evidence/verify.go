@@ -167,7 +167,7 @@ func (r *Report) checkPasskeys() (Result, string) {
 		}
 	}
 	if r.last((*Event).SignatureWithheld) != nil {
-		return Skipped, "A signature covers a value that has been masked since, so only admins and auditors get it."
+		return Skipped, "A signature could confirm a guess at a masked value, so only admins and auditors get it."
 	}
 	if auditor.Signed == 0 {
 		return Skipped, "No passkey signed a vote."

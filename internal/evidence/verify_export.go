@@ -63,14 +63,14 @@ func (e *Event) maskAlike(exported jsontext.Value) (jsontext.Value, error) {
 	if err := json.Unmarshal(exported, &payload); err != nil {
 		return nil, err
 	}
-	shown := quotedIn(&e.Payload)
-	for i, text := range quotedIn(&payload) {
+	shown := e.Quoted()
+	for i, text := range payload.Quoted() {
 		if i < len(shown) && holdsMask(*shown[i]) {
 			*text = *shown[i]
 		}
 	}
 	if e.Withheld && e.OperationHash == "" {
-		withholdCallHashes(&payload)
+		payload.WithholdCallHashes()
 	}
 	return json.Marshal(payload)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/countersign-portal/countersign/internal/audit/chain"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
+	"github.com/countersign-portal/countersign/internal/platform/database"
 	"github.com/countersign-portal/countersign/internal/platform/problem"
 	"github.com/countersign-portal/countersign/internal/store"
 )
@@ -28,7 +29,17 @@ func (s *Service) Events(ctx context.Context, caller identity.Caller, after int6
 	default:
 		return store.Feed{}, problem.New(problem.Forbidden, "Only a client or a person may read the audit log.")
 	}
-	return store.ReadFeed(ctx, s.db, filter)
+	feed, err := store.ReadFeed(ctx, s.db, filter)
+	// A client knows the values that it sent, and an auditor may export the events as they were sealed.
+	if err != nil || filter.VisibleTo == nil || len(feed.Entries) == 0 {
+		return feed, err
+	}
+	sealed := feed.Entries
+	err = s.lifecycle.Transact(ctx, func(tx *database.Tx) (err error) {
+		feed.Entries, err = maskFeed(tx, sealed)
+		return err
+	})
+	return feed, err
 }
 
 // ExportEvents reads a page of the audit log in the format of an export. Only admins and auditors may.

@@ -32,7 +32,11 @@ func (s *Service) Reveal(ctx context.Context, caller identity.Caller, id string)
 	if err != nil {
 		return nil, err
 	}
-	return found.Revealed().WithShownHashes(), nil
+	revealed := found.Revealed().WithShownHashes()
+	for i, decision := range shownTo(caller, found).Decisions {
+		revealed.Decisions[i].Assertion = decision.Assertion
+	}
+	return revealed, nil
 }
 
 // shownTo masks an approval for a caller. Only the client that asked, which knows the masked values, gets the plain
@@ -42,16 +46,20 @@ func shownTo(caller identity.Caller, a *approval.Approval) *approval.Approval {
 	if !seesTotals(caller) {
 		shown.Requirement.Limits = nil
 	}
-	if !lifecycle.OwnsApproval(caller, a) {
-		return shown.WithShownHashes()
+	if lifecycle.OwnsApproval(caller, a) {
+		shown.Metadata = a.Metadata
+		return shown
 	}
-	shown.Metadata = a.Metadata
-	return shown
+	// An auditor may export every signature.
+	if !caller.SeesAll() {
+		shown.WithholdSignatures()
+	}
+	return shown.WithShownHashes()
 }
 
 // shownInList is shownTo for an approval that is listed without its members.
 func shownInList(tx *database.Tx, caller identity.Caller, a *approval.Approval) (shown *approval.Approval, err error) {
-	if a.HasFreeText() {
+	if a.HasFreeText() || a.HasSignedVote() {
 		if a, err = lifecycle.WithMembers(tx, a); err != nil {
 			return nil, err
 		}
@@ -65,10 +73,6 @@ func shownInList(tx *database.Tx, caller identity.Caller, a *approval.Approval) 
 func maskTimeline(timeline []Event, a *approval.Approval) {
 	maskText := a.MaskText(a.Requirement.Redact)
 	for i := range timeline {
-		payload := &timeline[i].Payload
-		payload.Reason, payload.Reference = maskText(payload.Reason), maskText(payload.Reference)
-		for j, pointer := range payload.Changed {
-			payload.Changed[j] = maskText(pointer)
-		}
+		timeline[i].Payload.MaskQuoted(maskText)
 	}
 }

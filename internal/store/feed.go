@@ -61,3 +61,11 @@ func ReadFeed(ctx context.Context, db *database.DB, filter FeedFilter) (Feed, er
 	}
 	return Feed{Entries: entries, NextAfter: until, More: until < head.Seq}, err
 }
+
+// MaskedAmong lists those of some approvals that have something masked, in themselves or in a release.
+func MaskedAmong(tx *database.Tx, ids []string) (masked []string, err error) {
+	err = tx.Query().Table("approvals a").Where("id = ANY (?::uuid[])", pq.StringArray(ids)).
+		Where("keyed_hash <> '' OR EXISTS (SELECT FROM executions e WHERE e.approval_id = a.id AND e.keyed_hash <> '' OFFSET 0)").
+		Pluck("id", &masked).Error
+	return masked, err
+}

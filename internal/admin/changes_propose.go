@@ -32,16 +32,13 @@ func (s *Service) propose(ctx context.Context, caller identity.Caller, tool stri
 			return err
 		}
 	}
-	if planned.forecast, err = s.withUnknownAuthor(ctx, caller, planned.forecast); err != nil {
-		return err
-	}
 	request, err := requestFor(caller, tool, ch, planned)
 	if err != nil {
 		return err
 	}
 	var judgement approval.Judgement
 	err = s.lifecycle.Transact(ctx, func(tx *database.Tx) (err error) {
-		judgement, err = s.openChange(tx, caller, request, planned.title)
+		judgement, err = s.openChange(tx, caller, request, planned)
 		return err
 	})
 	switch {
@@ -54,18 +51,6 @@ func (s *Service) propose(ctx context.Context, caller identity.Caller, tool stri
 	default:
 		return &approval.ChangeWaits{Approval: judgement.Approval.Masked()}
 	}
-}
-
-// withUnknownAuthor warns the approvers where the portal cannot keep a change's author from being one of them.
-func (s *Service) withUnknownAuthor(ctx context.Context, caller identity.Caller, forecast []string) ([]string, error) {
-	err := s.db.Transact(ctx, func(tx *database.Tx) error {
-		behind, err := credential.PeopleBehind(tx, caller)
-		if len(behind) == 0 {
-			forecast = append(forecast, "The key that proposed this traces back to the database and to no person, so its holder could also approve it.")
-		}
-		return err
-	})
-	return forecast, err
 }
 
 // requestFor puts the author in the client profile, so that two authors of the same change have a request each.
@@ -82,11 +67,18 @@ func requestFor(caller identity.Caller, tool string, ch change, planned plan) (a
 		attempt.OnBehalfOf, attempt.ClientProfile = caller.Person.Email, "person:"+caller.Person.PersonID
 	}
 	err := cmp.Or(badArguments, badBasis, attempt.Prepare())
-	if planned.diff != "" {
-		attempt.Evidence = append(attempt.Evidence, approval.Evidence{Label: approval.DiffLabel, Text: planned.diff})
-	}
-	attempt.Evidence = append(attempt.Evidence, approval.Evidence{Label: approval.ForecastLabel, Text: sentences(planned.forecast)})
 	return attempt.Request, err
+}
+
+// evidence warns the approvers where the portal cannot keep the author from being one of them.
+func (p plan) evidence(author *approval.Author) (evidence []approval.Evidence) {
+	if p.diff != "" {
+		evidence = append(evidence, approval.Evidence{Label: approval.DiffLabel, Text: p.diff})
+	}
+	if len(author.People) == 0 {
+		p.forecast = append(p.forecast, "The key that proposed this traces back to the database and to no person, so its holder could also approve it.")
+	}
+	return append(evidence, approval.Evidence{Label: approval.ForecastLabel, Text: sentences(p.forecast)})
 }
 
 // sentences puts each on one line, so that a name in one cannot pass for another.
@@ -106,7 +98,7 @@ func canonical[Value any](value Value) (action.JSON, error) {
 	return action.Canonical(text)
 }
 
-func (s *Service) openChange(tx *database.Tx, caller identity.Caller, request approval.Request, title string) (judgement approval.Judgement, err error) {
+func (s *Service) openChange(tx *database.Tx, caller identity.Caller, request approval.Request, planned plan) (judgement approval.Judgement, err error) {
 	latest, err := store.LatestChange(tx, &request)
 	if err != nil {
 		return judgement, err
@@ -122,7 +114,8 @@ func (s *Service) openChange(tx *database.Tx, caller identity.Caller, request ap
 	if caller.Person != nil {
 		facts.Requester.PersonID = caller.Person.PersonID
 	}
-	judgement = approval.JudgeProposal(request, title, author, facts)
+	request.Evidence = planned.evidence(author)
+	judgement = approval.JudgeProposal(request, planned.title, author, facts)
 	if outdated := judgement.Changes.Approval; outdated != nil {
 		locked.Transition(outdated, facts.Approval.Status)
 	}
@@ -152,7 +145,7 @@ func (s *Service) lockChange(out *lifecycle.Writer, groupsMaxAge time.Duration, 
 }
 
 func (s *Service) authorOf(tx *database.Tx, caller identity.Caller) (*approval.Author, error) {
-	personIDs, err := credential.PeopleBehind(tx, caller)
+	name, personIDs, err := credential.MadeBy(tx, caller)
 	if err != nil {
 		return nil, err
 	}
@@ -164,14 +157,8 @@ func (s *Service) authorOf(tx *database.Tx, caller identity.Caller) (*approval.A
 		}
 		behind = append(behind, *person.Person)
 	}
-	name := caller.Actor().Name
-	if caller.Key != nil {
-		name = "a key of " + name
-	}
 	return approval.NewAuthor(name, behind), nil
 }
-
-func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
 // timeValue and textValue are facts of a basis. They are null for nil.
 func timeValue(t *time.Time) action.JSON {

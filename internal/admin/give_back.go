@@ -48,7 +48,7 @@ func (g *givingBack) plan(c *changing) (plan, error) {
 		title:   fmt.Sprintf("Record that a call of %s was not submitted", execution.Tool),
 		basis:   map[string]action.JSON{"released_at": timeValue(&execution.ReleasedAt)},
 		forecast: []string{fmt.Sprintf("The call released at %s would no longer count toward any limit, and its keys could be used again.",
-			stamp(execution.ReleasedAt))},
+			approval.Stamp(execution.ReleasedAt))},
 	}, err
 }
 

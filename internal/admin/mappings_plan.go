@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/countersign-portal/countersign/internal/action"
+	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
 )
 
@@ -24,7 +25,7 @@ func describeMapping(m identity.Mapping) string {
 		text = fmt.Sprintf("the role %s to the group %s", m.Role, m.Group)
 	}
 	if m.ExpiresAt != nil {
-		text += " until " + stamp(*m.ExpiresAt)
+		text += " until " + approval.Stamp(*m.ExpiresAt)
 	}
 	return text
 }

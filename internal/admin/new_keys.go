@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/countersign-portal/countersign/internal/action"
+	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/identity"
 	"github.com/countersign-portal/countersign/internal/identity/credential"
 	"github.com/countersign-portal/countersign/internal/lifecycle"
@@ -81,7 +82,7 @@ func (e keyEnd) describe(fallback *time.Time) string {
 	case e.LifetimeSeconds > 0:
 		return "It would work for " + policy.FormatDuration(e.end().Lifetime) + "."
 	case at != nil:
-		return "It would work until " + stamp(*at) + "."
+		return "It would work until " + approval.Stamp(*at) + "."
 	default:
 		return "It would never expire."
 	}
@@ -120,7 +121,7 @@ func (c *changing) issue(makeKey func() (credential.IssuedKey, error)) (issued c
 	case latestEnd != nil && (issued.Admin || slices.Contains(issued.Scopes, identity.PolicyScope)) &&
 		(issued.ExpiresAt == nil || issued.ExpiresAt.After(*latestEnd)):
 		err = problem.New(problem.Forbidden, "This key ends at %s, so it cannot make an admin or policy key that lasts longer. "+
-			"Give the new key an earlier end, or make it while signed in.", stamp(*latestEnd))
+			"Give the new key an earlier end, or make it while signed in.", approval.Stamp(*latestEnd))
 	}
 	return issued, err
 }

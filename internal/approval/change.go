@@ -82,7 +82,7 @@ type ChangeWaits struct{ Approval *Approval }
 
 func (e *ChangeWaits) Error() string {
 	return fmt.Sprintf("Nothing has changed yet. This change needs approval by %s before %s.",
-		e.Approval.Requirement.DescribeSeats(), stamp(e.Approval.ExpiresAt))
+		e.Approval.Requirement.DescribeSeats(), Stamp(e.Approval.ExpiresAt))
 }
 
 // matchChange is matchCall for a change.

@@ -170,7 +170,7 @@ func (j *judge) spentKey() *Judgement {
 	case j.Spent == nil:
 		return nil
 	case j.Spent.OperationHash == j.Hash:
-		return j.refusedBecauseOf(j.Spent, refuse(AlreadyConsumed, "This call was released under the same key at %s.", stamp(j.Spent.ReleasedAt)))
+		return j.refusedBecauseOf(j.Spent, refuse(AlreadyConsumed, "This call was released under the same key at %s.", Stamp(j.Spent.ReleasedAt)))
 	case j.Intent == Ask:
 		return j.refused(keyConflict())
 	default:
@@ -218,7 +218,7 @@ func (j *judge) unknownOutcome() *Judgement {
 		return nil
 	}
 	return j.refusedBecauseOf(j.Unsettled,
-		refuse(OutcomeUnknown, "The same call was released at %s, and its outcome is not yet known.", stamp(j.Unsettled.ReleasedAt)))
+		refuse(OutcomeUnknown, "The same call was released at %s, and its outcome is not yet known.", Stamp(j.Unsettled.ReleasedAt)))
 }
 
 // mustAsk reports whether a person is asked whatever the call's rule says: the caller wants one, or the call is held, or

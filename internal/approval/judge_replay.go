@@ -17,7 +17,7 @@ func (j *judge) replay() *Judgement {
 		return nil
 	}
 	if first.Status != Unreported || first.Overdue(j.Now) || j.Now.Sub(first.ReleasedAt) > ReplayWindow {
-		return j.refusedBecauseOf(first, refuse(AlreadyConsumed, "This attempt was released at %s and can no longer be replayed.", stamp(first.ReleasedAt)))
+		return j.refusedBecauseOf(first, refuse(AlreadyConsumed, "This attempt was released at %s and can no longer be replayed.", Stamp(first.ReleasedAt)))
 	}
 	if refused := j.firstOf(refusalsOfAReplay); refused != nil {
 		return refused

@@ -161,7 +161,7 @@ func (j *judge) denyingLimit() *Judgement {
 	}
 	longest := slices.MaxFunc(over, func(a, b Charge) int { return cmp.Compare(j.Totals[a.Total].RoomIn, j.Totals[b.Total].RoomIn) })
 	wait := j.Totals[longest.Total].RoomIn
-	refusal := refuse(OverLimit, "This call would pass %s. There will be room for it at %s.", describeLimit(longest.Limit), stamp(j.Now.Add(wait)))
+	refusal := refuse(OverLimit, "This call would pass %s. There will be room for it at %s.", describeLimit(longest.Limit), Stamp(j.Now.Add(wait)))
 	refusal.RetryAfter = wait
 	return j.refused(refusal)
 }

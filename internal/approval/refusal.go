@@ -130,7 +130,7 @@ func targetChanged(changed []string) *Refusal {
 func (a *Approval) whyEnded() *Refusal {
 	switch a.Status {
 	case Consumed:
-		return refuse(AlreadyConsumed, "This approval was used at %s.", stamp(*a.SettledAt))
+		return refuse(AlreadyConsumed, "This approval was used at %s.", Stamp(*a.SettledAt))
 	case Denied:
 		return a.whyDenied(WasDenied)
 	case Canceled:
@@ -160,17 +160,18 @@ func (a *Approval) whyPending() *Refusal {
 	case len(limits) > 0:
 		because = fmt.Sprintf(", because it would pass the limit %q", limits[0])
 	}
-	return refuse(StillPending, "This call needs approval by %s before %s%s.", a.Requirement.DescribeSeats(), stamp(a.ExpiresAt), because)
+	return refuse(StillPending, "This call needs approval by %s before %s%s.", a.Requirement.DescribeSeats(), Stamp(a.ExpiresAt), because)
 }
 
 func (a *Approval) whyExpired() *Refusal {
 	if a.DecidedAt == nil {
-		return refuse(HasExpired, "Nobody decided before the deadline of %s.", stamp(a.ExpiresAt))
+		return refuse(HasExpired, "Nobody decided before the deadline of %s.", Stamp(a.ExpiresAt))
 	}
-	return refuse(HasExpired, "The approval had to be used by %s.", stamp(a.ExpiresAt))
+	return refuse(HasExpired, "The approval had to be used by %s.", Stamp(a.ExpiresAt))
 }
 
-func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+// Stamp is how the portal writes a time in a sentence.
+func Stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
 func sentence(text string) string {
 	if strings.HasSuffix(text, ".") || strings.HasSuffix(text, "!") || strings.HasSuffix(text, "?") {

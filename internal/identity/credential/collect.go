@@ -35,7 +35,7 @@ func AwaitsCollection(tx *database.Tx, approvalID string) (bool, error) {
 
 // Collect gives the key that a change made its secret, once. The caller must be that change's author.
 func (s *Credentials) Collect(c *identity.Change, caller identity.Caller, approvalID string) (IssuedKey, error) {
-	if _, err := peopleBehind(c.Tx, caller); err != nil {
+	if _, err := PeopleBehind(c.Tx, caller); err != nil {
 		return IssuedKey{}, err
 	}
 	key, err := uncollected(c.Tx, approvalID)

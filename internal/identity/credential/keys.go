@@ -147,7 +147,7 @@ func (k *NewKey) Check() (err error) {
 // issueKey makes a key with the client, rights, end, person and creators of like. So a rotated key stays with its person,
 // even if its address has passed to someone else.
 func (s *Credentials) issueKey(c *identity.Change, caller identity.Caller, like NamedKey) (IssuedKey, error) {
-	createdBy, creators, err := madeBy(c.Tx, caller)
+	createdBy, creators, err := MadeBy(c.Tx, caller)
 	if err != nil {
 		return IssuedKey{}, err
 	}
@@ -172,33 +172,6 @@ func (s *Credentials) issueKey(c *identity.Change, caller identity.Caller, like 
 
 func (k NamedKey) issued(plain string) IssuedKey {
 	return IssuedKey{ID: k.ID, ClientID: k.ClientID, Client: k.Client, Secret: plain, Admin: k.Admin, Scopes: k.Scopes, ExpiresAt: k.ExpiresAt}
-}
-
-// madeBy names the caller as a key's maker.
-func madeBy(tx *database.Tx, caller identity.Caller) (name string, people []string, err error) {
-	if name = caller.Actor().Name; caller.Key != nil {
-		name = "a key of " + name
-	}
-	people, err = peopleBehind(tx, caller)
-	return name, people, err
-}
-
-// peopleBehind lists the caller, or everyone who may know the caller's key. It refuses a caller whose access has ended
-// since they were authenticated.
-func peopleBehind(tx *database.Tx, caller identity.Caller) ([]string, error) {
-	switch {
-	case caller.Person != nil:
-		return []string{caller.Person.PersonID}, identity.HoldPerson(tx, caller.Person.PersonID)
-	case caller.Key != nil:
-		var key Key
-		err := tx.Query().Where("id = ?", caller.Key.ID).Where(keyWorks).Take(&key).Error
-		if key.PersonID != nil {
-			key.Creators = append(key.Creators, *key.PersonID)
-		}
-		return key.Creators, input.IfMissing(err, ErrBadBearer)
-	default:
-		return nil, nil
-	}
 }
 
 // Rotate issues a key with the same rights, and ends the old one after the overlap. A key is rotated once, so a

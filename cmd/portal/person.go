@@ -8,6 +8,7 @@ type personCommands struct {
 	Limits    cli.Limits     `cmd:"" help:"List how much of each limit is used, as an admin or an auditor."`
 	Policy    policyCommands `cmd:"" help:"Check, test and publish policies."`
 	Roles     cli.Roles      `cmd:"" help:"Print the role mappings, or make them equal a file."`
+	Clients   cli.Clients    `cmd:"" help:"Rename or retire a client."`
 	Pause     cli.Pause      `cmd:"" help:"Refuse calls at once, whatever the policy says. With only a reason, it refuses every call."`
 	Pauses    cli.Pauses     `cmd:"" help:"List the pauses in force."`
 	Resume    cli.Resume     `cmd:"" help:"Lift a pause."`

@@ -793,9 +793,9 @@ func trial(t Trial) templ.Component {
 								return templ_7745c5c3_Err
 							}
 							var templ_7745c5c3_Var43 string
-							templ_7745c5c3_Var43, templ_7745c5c3_Err = templ.JoinStringErrs(", once a stage has waited " + ui.Span(e.After))
+							templ_7745c5c3_Var43, templ_7745c5c3_Err = templ.JoinStringErrs(" once a stage has waited " + ui.Span(e.After))
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/policies/sample.templ`, Line: 121, Col: 57}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/admin/policies/sample.templ`, Line: 121, Col: 56}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var43))
 							if templ_7745c5c3_Err != nil {

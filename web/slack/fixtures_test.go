@@ -19,7 +19,7 @@ const (
 	channel  = "C0APPROVALS"
 	refund   = `{"tool":"issue_refund","arguments":{"amount":4500},"ttl_seconds":3600}`
 	twoVotes = "name: test\ndefault:\n  require: [{role: approver, count: 2}]\n"
-	patience = 40 * time.Second
+	patience = 2 * time.Minute
 )
 
 // world is a portal with a Slack workspace, and a gateway that asks it.

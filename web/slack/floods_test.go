@@ -80,10 +80,17 @@ func TestAFloodEndsAfterAQuietMinuteAndALongOneGetsANewSummary(t *testing.T) {
 	w.Publish(withCritical)
 	cards := func() int { return w.Count("notification_messages WHERE purpose = 'ask' AND summary_id IS NULL") }
 	summaries := func() int { return w.Count("notification_messages WHERE purpose = 'summary'") }
+	// The clock stands still between these moves, so that slow requests use up none of the minute.
+	now := time.Now()
+	pass := func(d time.Duration) {
+		now = now.Add(d)
+		w.exec(`CREATE OR REPLACE FUNCTION portal_now() RETURNS timestamptz LANGUAGE sql AS $$SELECT timestamptz '` + now.Format(time.RFC3339Nano) + `'$$`)
+	}
+	pass(0)
 	w.loop(0, 11)
-	w.Advance(31 * time.Second)
+	pass(31 * time.Second)
 	w.loop(100, 10)
-	w.Advance(31 * time.Second)
+	pass(31 * time.Second)
 	w.loop(200, 1)
 	require.Equal(t, []int{10, 1}, []int{cards(), summaries()}, "summarized requests keep the flood going")
 
@@ -91,7 +98,7 @@ func TestAFloodEndsAfterAQuietMinuteAndALongOneGetsANewSummary(t *testing.T) {
 	w.loop(300, 1)
 	require.Equal(t, []int{10, 2}, []int{cards(), summaries()})
 
-	w.Advance(time.Minute)
+	pass(time.Minute)
 	w.loop(400, 1)
 	require.Equal(t, []int{11, 2}, []int{cards(), summaries()})
 }

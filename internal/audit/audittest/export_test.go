@@ -120,14 +120,15 @@ func TestAnExportToAFileGoesOnAfterAKillAndStopsAtARestore(t *testing.T) {
 	last := grow(t, p, agent, "lost")
 	export := follow(t, env, "--api", "--append", file, "--after", "0")
 
-	require.NoError(t, p.Stop())
-	url, address := pgtest.EmptyURL(t), p.Address
+	url := pgtest.EmptyURL(t)
 	run(t, tools.Path(t, "pg_restore"), "--single-transaction", "--no-owner", "--dbname", url, backup)
 	// The restored log grows past the export's place before the export can reach it.
 	restored := p.Replica(func(s *app.Settings) { s.DatabaseURL = url })
 	head := grow(t, restored, agent.At(restored.Address), "later")
 	require.Greater(t, head.Seq, last.Seq)
-	restored.Replica(func(s *app.Settings) { s.Listen = address })
+	// The port is free only briefly, since another test could be given it.
+	require.NoError(t, p.Stop())
+	restored.Replica(func(s *app.Settings) { s.Listen = p.Address })
 
 	export.Await(fmt.Sprintf("error: .*not the one that you have.*start a new export after %d", backedUp.Seq))
 	require.ErrorContains(t, export.Wait(), "exit status 1")

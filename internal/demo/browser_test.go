@@ -3,7 +3,6 @@ package demo_test
 import (
 	"testing"
 
-	"github.com/go-rod/rod/lib/input"
 	"github.com/stretchr/testify/require"
 
 	"github.com/countersign-portal/countersign/client"
@@ -19,13 +18,15 @@ func approveInTheBrowser(t *testing.T, d runningDemo) {
 	id := d.Await(`45.00 GBP on ord_4471 +waiting for .*/approvals/(\S+)\n`)[1]
 
 	page := browser.Open(t).Visit(d.url)
-	page.AwaitLoad(func() { page.Click(page.MustElementR("button", "Support lead")) })
-	page.AwaitLoad(func() { page.MustElementR("main a", "Refund £45.00 on ord_4471").MustType(input.Enter) })
+	page.Follow("button[value=lead]")
+	link := "#request-" + id + " a"
+	require.Equal(t, "Refund £45.00 on ord_4471", page.Text(link))
+	page.Follow(link)
 	require.Equal(t, d.url+"/approvals/"+id, page.MustInfo().URL)
 	page.Inspect("demo-request")
 	require.NotContains(t, page.MustHTML(), "4242424242424242")
 	require.NotContains(t, d.Output.String(), "the retry is released")
-	page.Click(page.MustElementR("button", "^\\s*Approve"))
+	page.Follow("#approve")
 
 	refundID := d.Await(`45.00 GBP on ord_4471 +approved; the retry is released; refund (\S+) succeeded`)[1]
 	d.Await(`45.00 GBP on ord_4471 +a second retry is refused: already_consumed`)

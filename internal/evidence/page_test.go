@@ -19,13 +19,13 @@ func TestThePageShowsItAllAndPrints(t *testing.T) {
 	id, auditor := d.paidOut(), d.Approver("aud", identity.AuditorRole)
 	b := browser.Open(t).Visit(d.URL + "/approvals/" + id)
 	for _, selector := range []string{"button[value=aud]", "#evidence-page"} {
-		b.AwaitLoad(func() { b.Click(b.MustElement(selector)) })
+		b.Follow(selector)
 	}
 	for selector, want := range map[string]string{
 		"#call": "Acme <b>", "#rule-text": "step_up: passkey", "#decisions": "The mapping of the group finance", "#decisions .badge": "Signature holds",
 		"#releases": "po_1", "#checks": "This is the very call", "#events": "Passkey added",
 	} {
-		require.Contains(t, b.MustElement(selector).MustText(), want)
+		require.Contains(t, b.Text(selector), want)
 	}
 	require.NotContains(t, b.MustHTML(), card)
 	b.Inspect("evidence")

@@ -31,7 +31,7 @@ func TestTheReferenceShowsEveryRouteAndNeedsNothingFromOutside(t *testing.T) {
 
 	// The browser fails the test on anything that the content security policy blocks.
 	page := browser.Open(t).Visit(portal.URL + "/api/docs")
-	require.Regexp(t, `(?s)outcome\s+string\s+Whether the call is released.* One of: allow, require_approval, deny\..*changed\s+list of string`, page.MustElement("#object-Verdict").MustText())
+	require.Regexp(t, `(?s)outcome\s+string\s+Whether the call is released.* One of: allow, require_approval, deny\..*changed\s+list of string`, page.Text("#object-Verdict"))
 	page.Viewport(375, 860)
 	require.True(t, page.MustEval(`() => document.documentElement.scrollWidth <= innerWidth`).Bool())
 	// The cards come from two templates, and axe takes most of a minute over all of them.

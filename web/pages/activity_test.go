@@ -255,16 +255,16 @@ func TestAnAdminSettlesAnAllowedCallFromTheActivity(t *testing.T) {
 
 	b := tab{browser.Open(t), d}
 	b.Visit(d.URL + path(approved.ApprovalID))
-	b.follow(`button[value=root]`)
-	b.follow(`aside a[href^="/runs/"]`)
+	b.Follow(`button[value=root]`)
+	b.Follow(`aside a[href^="/runs/"]`)
 	b.Inspect("run")
-	b.follow(`nav a[href="/activity"]`)
+	b.Follow(`nav a[href="/activity"]`)
 	b.Inspect("activity")
-	b.follow("#call-" + allowed.ExecutionID + " .button")
+	b.Follow("#call-" + allowed.ExecutionID + " .button")
 	b.Inspect("call")
-	b.Click(b.MustElement("[value=not_submitted]"))
-	b.follow("#outcome button")
-	require.Contains(t, b.text("#outcome"), "Recorded by root@example.com")
+	b.Click("[value=not_submitted]")
+	b.Follow("#outcome button")
+	require.Contains(t, b.Text("#outcome"), "Recorded by root@example.com")
 	d.agent.Check(lookup).Released()
 
 	late := admin.With("Content-Type", "application/x-www-form-urlencoded").

@@ -28,14 +28,7 @@ func (d desk) browse(path string) tab {
 	return b
 }
 
-func (b tab) signIn() { b.follow(`button[value=sam]`) }
-
-func (b tab) follow(selector string) {
-	b.d.t.Helper()
-	b.AwaitLoad(func() { b.Click(b.MustElement(selector)) })
-}
-
-func (b tab) text(selector string) string { return b.MustElement(selector).MustText() }
+func (b tab) signIn() { b.Follow(`button[value=sam]`) }
 
 func (b tab) press(keys ...input.Key) { require.NoError(b.d.t, b.Keyboard.Type(keys...)) }
 
@@ -58,7 +51,7 @@ func TestAnApproversDayByKeyboardAlone(t *testing.T) {
 	require.Equal(t, "Refund £45.00 on ord_4471", b.focused())
 	b.pressToLoad('o')
 	b.pressToLoad('j')
-	require.Equal(t, "Refund £45.00 on ord_2", b.text("h1"))
+	require.Equal(t, "Refund £45.00 on ord_2", b.Text("h1"))
 	b.pressToLoad('k')
 	b.press('a', 'a')
 	require.Empty(t, d.agent.Approval(first).Decisions, "a letter alone decides nothing")
@@ -66,7 +59,7 @@ func TestAnApproversDayByKeyboardAlone(t *testing.T) {
 	d.agent.Check(refund("ord_4471", 0)).Released()
 	d.agent.Consume(refund("ord_4471", 0)).Refused(client.CodeAlreadyConsumed)
 
-	require.Contains(t, b.text("#decided"), "You approved Refund £45.00 on ord_4471")
+	require.Contains(t, b.Text("#decided"), "You approved Refund £45.00 on ord_4471")
 	b.pressToLoad('j')
 	b.press('d', 'b', 'a', 'd', input.Tab)
 	b.pressToLoad(input.Enter)
@@ -84,7 +77,7 @@ func TestAnApproversDayByKeyboardAlone(t *testing.T) {
 	b.pressToLoad(input.Enter)
 	require.Equal(t, client.StatusGranted, d.agent.Approval(long).Status)
 	b.pressToLoad('u')
-	require.Contains(t, b.text("#requests"), "Nothing is waiting for you")
+	require.Contains(t, b.Text("#requests"), "Nothing is waiting for you")
 
 	b.press('?', input.Tab, input.Space, input.Escape)
 	b.Visit(d.URL + "/history")
@@ -100,31 +93,31 @@ func TestAnApproversDayWithoutJavaScript(t *testing.T) {
 	b.DisableJavaScript()
 	b.Visit(d.URL + path(first))
 	b.signIn()
-	b.follow("#approve")
+	b.Follow("#approve")
 	require.Equal(t, client.StatusGranted, d.agent.Approval(first).Status)
 
-	b.follow("#next")
-	b.Click(b.MustElement(`[value="Already done"]`))
-	b.Type(b.MustElement("#reason"), "Refunded in the shop; “twice”")
+	b.Follow("#next")
+	b.Click(`[value="Already done"]`)
+	b.Type("#reason", "Refunded in the shop; “twice”")
 	_, err := d.SQL.Pool().Exec(t.Context(), "DELETE FROM sessions")
 	require.NoError(t, err)
 	b.ExpectStatus(http.StatusUnauthorized)
-	b.follow("#deny")
-	require.Equal(t, "Your session has ended", b.text("h1"))
-	b.follow("main .button")
+	b.Follow("#deny")
+	require.Equal(t, "Your session has ended", b.Text("h1"))
+	b.Follow("main .button")
 	b.signIn()
-	b.follow("#deny")
+	b.Follow("#deny")
 	require.Equal(t, "Already done. Refunded in the shop; “twice”", d.agent.Approval(second).Decisions[0].Reason)
 
-	b.follow(`[href="/history"]`)
-	b.Type(b.MustElement("#search"), "ord_4471")
-	b.follow(".filters button")
-	b.follow(".row a")
-	b.Click(b.MustElementR("summary", "Cancel"))
-	b.follow("details[open] button")
-	require.Equal(t, "sam@example.com canceled this request.", b.text("#standing"))
-	b.follow(".account button")
-	require.Equal(t, "You are signed out", b.text("h1"))
+	b.Follow(`[href="/history"]`)
+	b.Type("#search", "ord_4471")
+	b.Follow(".filters button")
+	b.Follow(".row a")
+	b.Click("details[id^=cancel] summary")
+	b.Follow("details[open] button")
+	require.Equal(t, "sam@example.com canceled this request.", b.Text("#standing"))
+	b.Follow(".account button")
+	require.Equal(t, "You are signed out", b.Text("h1"))
 }
 
 func TestOpenPagesKeepUpWithoutMovingWhatIsInUse(t *testing.T) {
@@ -147,7 +140,7 @@ func TestOpenPagesKeepUpWithoutMovingWhatIsInUse(t *testing.T) {
 	b.press('/')
 	b.MustElement(".row:first-child#request-" + urgent)
 	require.Len(t, b.MustElements(".row"), 2)
-	require.Regexp(t, `^\d+m \d\ds left$`, b.text(".row time"))
+	require.Regexp(t, `^\d+m \d\ds left$`, b.Text(".row time"))
 
 	b.Visit(d.URL + path(held))
 	// An aborted poll is no error, and the next one still goes out.
@@ -157,13 +150,13 @@ func TestOpenPagesKeepUpWithoutMovingWhatIsInUse(t *testing.T) {
 	lee.Approve(held)
 	b.MustElement("#approvers .badge")
 	b.press('m')
-	require.Equal(t, "hmm", b.text("#reason"), "the reason and the focus outlast an update")
+	require.Equal(t, "hmm", b.Text("#reason"), "the reason and the focus outlast an update")
 	d.Approver("fay", "finance").Decide(held, client.Deny, "Unknown payee").Want(http.StatusOK)
-	require.Equal(t, "fay@example.com denied this call: Unknown payee.", b.text("#standing"))
+	require.Equal(t, "fay@example.com denied this call: Unknown payee.", b.Text("#standing"))
 	require.False(t, b.MustHas("#approve"))
 
 	d.Advance(90 * 24 * time.Hour)
-	require.Contains(t, b.text("#session .notice"), "Your session has ended")
+	require.Contains(t, b.Text("#session .notice"), "Your session has ended")
 }
 
 func TestThePageShowsExactlyWhatWouldRun(t *testing.T) {
@@ -189,14 +182,14 @@ func TestThePageShowsExactlyWhatWouldRun(t *testing.T) {
 		"id": "9007199254740993", "long": `"` + long + `"`, "number": "100", "string": `"100"`, "scripts": `"` + scripts + `"`,
 		"markup": `"` + markup + `"`, "key" + escapes: `"value` + escapes + `"`,
 	}, shown)
-	require.Equal(t, "pay"+escapes, b.text("#call h2"))
-	require.Equal(t, "ok"+escapes+" "+markup+scripts, b.text("#claims blockquote"))
+	require.Equal(t, "pay"+escapes, b.Text("#call h2"))
+	require.Equal(t, "ok"+escapes+" "+markup+scripts, b.Text("#claims blockquote"))
 	require.NotRegexp(t, "[\u202e\u200b\U000e0100]", b.MustHTML())
 	require.False(t, b.MustHas("main img, main b"))
 	require.True(t, b.Fits(), "nothing is cut off or off to the side")
 
 	b.Visit(d.URL + path(d.agent.Open(payout)))
-	require.Contains(t, b.text("#call"), "[redacted]")
+	require.Contains(t, b.Text("#call"), "[redacted]")
 	require.NotContains(t, b.MustHTML(), cardNumber)
 	require.NotContains(t, d.sam.Get("/").Body, cardNumber)
 }

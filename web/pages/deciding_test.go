@@ -43,42 +43,36 @@ func build(target string) string {
 	return `{"tool":"build","run_id":"r1","on_behalf_of":"dana@example.com","arguments":{"_cwd":"/srv/app","target":"` + target + `"}}`
 }
 
-func (b tab) retype(selector, text string) {
-	field := b.MustElement(selector)
-	field.MustEval(`() => { this.value = '' }`)
-	b.Type(field, text)
-}
-
 func TestAmendingOnThePage(t *testing.T) {
 	d := openDecidingDesk(t)
 	id := d.agent.Open(editableRefund)
 	b := d.browse(path(id))
 	b.ExpectStatus(http.StatusUnprocessableEntity)
-	b.follow("#amend-link")
+	b.Follow("#amend-link")
 	require.False(t, b.MustHas(`[name="/card"], #commit`))
-	b.follow("#see-preview")
-	require.Contains(t, b.text("main [role=alert]"), "You have changed nothing")
+	b.Follow("#see-preview")
+	require.Contains(t, b.Text("main [role=alert]"), "You have changed nothing")
 
 	const amount = `[name="/amount"]`
-	b.Type(b.MustElement("[name=reason]"), "Postage is not refunded")
-	b.retype(amount, "9001")
-	b.follow("#see-preview")
-	require.Contains(t, b.text("main [role=alert]"), "would be refused")
-	b.retype(amount, "4,000")
-	b.follow("#see-preview")
-	require.Equal(t, "4,000", b.text(amount+"[aria-invalid=true]"))
+	b.Type("[name=reason]", "Postage is not refunded")
+	b.Retype(amount, "9001")
+	b.Follow("#see-preview")
+	require.Contains(t, b.Text("main [role=alert]"), "would be refused")
+	b.Retype(amount, "4,000")
+	b.Follow("#see-preview")
+	require.Equal(t, "4,000", b.Text(amount+"[aria-invalid=true]"))
 	b.Inspect("amend-mistake")
 
-	b.retype(amount, "6000")
-	b.follow("#see-preview")
-	require.Contains(t, b.text("#who-approves"), "will still need 1 finance")
+	b.Retype(amount, "6000")
+	b.Follow("#see-preview")
+	require.Contains(t, b.Text("#who-approves"), "will still need 1 finance")
 	b.Inspect("amend-preview")
-	b.Click(b.MustElement("#confirm-edit"))
-	b.retype(amount, "4000")
-	b.follow("#commit")
+	b.Click("#confirm-edit")
+	b.Retype(amount, "4000")
+	b.Follow("#commit")
 	require.Equal(t, client.StatusPending, d.agent.Approval(id).Status, "4000 had not been previewed")
-	require.Contains(t, b.text("#who-approves"), "Your approval is enough")
-	b.follow("#commit")
+	require.Contains(t, b.Text("#who-approves"), "Your approval is enough")
+	b.Follow("#commit")
 
 	made := d.agent.Approval(id).AmendedTo
 	d.agent.Consume(strings.Replace(editableRefund, `"arguments":{"amount":4500`, `"approval_id":"`+made+`","arguments":{"amount":4000`, 1)).Released()
@@ -87,9 +81,10 @@ func TestAmendingOnThePage(t *testing.T) {
 	require.Contains(t, page.text("edits"), "/amount 4500 4000")
 	require.Contains(t, page.text("timeline"), "Postage is not refunded")
 	require.Empty(t, page.text("denials"))
+	b.MustElement("#executions")
 	b.Inspect("amendment")
-	b.follow("#amends a")
-	require.Equal(t, "Amended", b.text(".review header .badge"))
+	b.Follow("#amends a")
+	require.Equal(t, "Amended", b.Text(".review header .badge"))
 	require.False(t, b.MustHas("#holding"))
 	b.Inspect("amended")
 	require.Contains(t, d.read(d.sam, "/history").text("requests"), "Amended")
@@ -124,16 +119,17 @@ func TestRememberingOnThePage(t *testing.T) {
 	d.submit(d.sam, id, "decisions", "decision", "remember", "remember_version", "another").Want(http.StatusConflict)
 	d.submit(d.sam, id, "decisions", "decision", "remember").Want(http.StatusUnprocessableEntity)
 	b := d.browse(path(id))
-	require.Equal(t, "Approve, and allow up to 200 more build calls in this run, for 8 hours, with the same _cwd", b.text("#remember"))
-	require.Contains(t, b.text("#remember-offer"), `"/srv/app"`)
+	require.Equal(t, "Approve, and allow up to 200 more build calls in this run, for 8 hours, with the same _cwd", b.Text("#remember"))
+	require.Contains(t, b.Text("#remember-offer"), `"/srv/app"`)
 	b.Inspect("remember-offer")
-	b.follow("#remember")
-	require.Contains(t, b.text("#approvers"), "Chose to remember")
+	b.Follow("#remember")
+	require.Contains(t, b.Text("#approvers"), "Chose to remember")
 	for _, target := range []string{"all", "docs", "tests"} {
 		d.agent.Check(build(target)).Released()
 	}
-	b.follow("#remembered a")
-	require.Contains(t, b.text("#released"), `"target":"tests"`)
+	b.MustElement("#executions")
+	b.Follow("#remembered a")
+	require.Contains(t, b.Text("#released"), `"target":"tests"`)
 	b.Inspect("remembered-scope")
 
 	listed := func(who portaltest.Caller) int {
@@ -141,9 +137,9 @@ func TestRememberingOnThePage(t *testing.T) {
 	}
 	require.Equal(t, []int{1, 1, 1, 1, 0}, []int{listed(d.sam), listed(dana), listed(d.Admin), listed(d.agent), listed(other)})
 	b.inspectAt("remembered", "/remembered")
-	require.Contains(t, b.text("main"), "2 calls were released")
-	b.follow("main .danger")
-	require.Contains(t, b.text("#ended"), "has ended")
+	require.Contains(t, b.Text("main"), "2 calls were released")
+	b.Follow("main .danger")
+	require.Contains(t, b.Text("#ended"), "has ended")
 
 	remember := func(target string) string {
 		vote := `{"decision":"approve","remember":true}`
@@ -163,12 +159,12 @@ func TestCommentingOnThePage(t *testing.T) {
 	tooLong := strings.Repeat("é", 1001)
 	require.Contains(t, parse(t, d.submit(d.sam, id, "comments", "comment", tooLong).Want(http.StatusUnprocessableEntity)).text("comment"), tooLong)
 	b := d.browse(path(id))
-	b.Type(b.MustElement("#comment textarea"), "Is <b>card-77881234</b> hers?")
-	b.follow("#comment button")
-	require.Contains(t, b.text("#timeline"), "Is <b>[redacted]</b> hers?")
-	b.Type(b.MustElement("#comment textarea"), "Half a thought")
+	b.Type("#comment textarea", "Is <b>card-77881234</b> hers?")
+	b.Follow("#comment button")
+	require.Contains(t, b.Text("#timeline"), "Is <b>[redacted]</b> hers?")
+	b.Type("#comment textarea", "Half a thought")
 	d.submit(d.Approver("olly", "support_lead"), id, "comments", "comment", "Yes, it is.").Want(http.StatusSeeOther)
 	b.MustElementR("#timeline", "Yes, it is")
-	require.Equal(t, "Half a thought", b.text("#comment textarea"))
+	require.Equal(t, "Half a thought", b.Text("#comment textarea"))
 	b.Inspect("comments")
 }

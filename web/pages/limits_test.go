@@ -46,9 +46,9 @@ func TestPagesShowLimitsSubjectsAndHolds(t *testing.T) {
 	id := d.agent.Check(refundIn("GBP", order, 4500)).Refused(client.CodePending).ApprovalID
 
 	b := d.browse(path(id))
-	assert.Contains(t, b.text("#held"), "Already refunded")
-	assert.Contains(t, b.text("[data-limit]"), "Over the limit daily-refunds")
-	assert.Contains(t, b.text("#limits"), "8,500 of 10,000 used in 24h. This adds 4,500, which goes 3,000 over.")
+	assert.Contains(t, b.Text("#held"), "Already refunded")
+	assert.Contains(t, b.Text("[data-limit]"), "Over the limit daily-refunds")
+	assert.Contains(t, b.Text("#limits"), "8,500 of 10,000 used in 24h. This adds 4,500, which goes 3,000 over.")
 	assert.Len(t, b.MustElements("#subject li"), 4)
 	assert.Equal(t, "/activity?client=refund-agent&subject=ord+%3C1%3E%262", *b.MustElement("#subject .card-head a").MustAttribute("href"))
 	d.agent.Check(refundIn("GBP", "ord_3", 100)).Released()
@@ -57,7 +57,7 @@ func TestPagesShowLimitsSubjectsAndHolds(t *testing.T) {
 
 	b.inspectAt("limits", "/admin/limits")
 	for _, text := range []string{"8,600 of 10,000", "Nearly full", "refund-agent, <b>EUR", "5 of 500", "Nothing used in this window"} {
-		assert.Contains(t, b.text("main"), text)
+		assert.Contains(t, b.Text("main"), text)
 	}
 	assert.NotContains(t, d.sam.Get("/admin/limits?key=eur").Want(http.StatusOK).Body, "GBP")
 }

@@ -14,16 +14,16 @@ func TestAnApproverRevealsWhatIsMasked(t *testing.T) {
 	token := "gh" + "p_" + strings.Repeat("aB3", 12)
 	id := d.agent.Open(`{"tool":"run_script","arguments":{"script":"GH=` + token + ` ./deploy && rm -rf /srv","password":"hunter22"},"prompt":"Log in with hunter22"}`)
 	b := d.browse(path(id))
-	require.Contains(t, b.text("#call"), "GH=[redacted: GitHub token] ./deploy && rm -rf /srv")
-	require.Contains(t, b.text("#masks"), "2 likely secrets masked in this call: GitHub token, password.")
+	require.Contains(t, b.Text("#call"), "GH=[redacted: GitHub token] ./deploy && rm -rf /srv")
+	require.Contains(t, b.Text("#masks"), "2 likely secrets masked in this call: GitHub token, password.")
 	require.NotContains(t, b.MustHTML(), "hunter22")
 	b.Inspect("masked")
 
-	b.follow("#reveal")
-	require.Contains(t, b.text("#call"), token)
-	require.Contains(t, b.text("#review"), "revealed the masked values")
+	b.Follow("#reveal")
+	require.Contains(t, b.Text("#call"), token)
+	require.Contains(t, b.Text("#review"), "revealed the masked values")
 	b.Inspect("revealed")
-	b.follow("#revealed a")
+	b.Follow("#revealed a")
 	require.NotContains(t, b.MustHTML(), token)
 }
 

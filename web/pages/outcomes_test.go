@@ -29,17 +29,17 @@ func TestEachSettleFormNamesItsCall(t *testing.T) {
 	d.Advance(6 * time.Minute)
 	b := d.browse(path(id))
 	b.Inspect("two-unknown-outcomes")
-	require.Contains(t, b.text("#executions .member:has(#settle-"+second.ExecutionID+")"), "ord_2")
+	require.Contains(t, b.Text("#executions .member:has(#settle-"+second.ExecutionID+")"), "ord_2")
 
 	b.inspectAt("inbox-with-outcomes", "/")
 	entry := "#execution-" + second.ExecutionID
-	require.Contains(t, b.text(entry), "ord_2")
-	b.Click(b.MustElement(entry + " summary"))
-	b.Click(b.MustElement(entry + " [value=failed]"))
-	b.follow(entry + " button")
-	require.Equal(t, "Inbox", b.text("h1"))
-	require.Contains(t, b.text("#outcomes"), "ord_1")
-	require.NotContains(t, b.text("#outcomes"), "ord_2")
+	require.Contains(t, b.Text(entry), "ord_2")
+	b.Click(entry + " summary")
+	b.Click(entry + " [value=failed]")
+	b.Follow(entry + " button")
+	require.Equal(t, "Inbox", b.Text("h1"))
+	require.Contains(t, b.Text("#outcomes"), "ord_1")
+	require.NotContains(t, b.Text("#outcomes"), "ord_2")
 	require.Equal(t, second.ExecutionID, executions(d.sam, "status=failed").Items[0].ExecutionID)
 }
 

@@ -20,23 +20,17 @@ func TestAnEditIsShownAsADiffInTheOrderSent(t *testing.T) {
 	t.Parallel()
 	d := openDesk(t)
 	b := d.browse(path(d.agent.Open(editCall)))
-	texts := func(selector string) (texts []string) {
-		for _, element := range b.MustElements(selector) {
-			texts = append(texts, element.MustText())
-		}
-		return texts
-	}
-	require.Equal(t, []string{"file_path", "old_string → new_string", "edits", "command", "sql", "patch", "all"}, texts("#call > .fields > div > dt"))
-	require.Subset(t, texts("#call del"), []string{"100", "3"})
-	require.Subset(t, texts("#call ins"), []string{"5000", "30"})
-	require.Subset(t, texts("#call .s-keyword"), []string{"func", "for", "UPDATE"})
-	require.Contains(t, texts("#call .escape"), "⟨U+000D⟩")
-	require.Contains(t, b.text("#call"), "The new text has no newline at its end.")
+	require.Equal(t, []string{"file_path", "old_string → new_string", "edits", "command", "sql", "patch", "all"}, b.Texts("#call > .fields > div > dt"))
+	require.Subset(t, b.Texts("#call del"), []string{"100", "3"})
+	require.Subset(t, b.Texts("#call ins"), []string{"5000", "30"})
+	require.Subset(t, b.Texts("#call .s-keyword"), []string{"func", "for", "UPDATE"})
+	require.Contains(t, b.Texts("#call .escape"), "⟨U+000D⟩")
+	require.Contains(t, b.Text("#call"), "The new text has no newline at its end.")
 
-	require.NotContains(t, b.text("#call"), `"all":true`)
-	b.Click(b.MustElement("#call .raw summary"))
-	require.Contains(t, b.text("#call .raw pre"), `{"all":true,"command":`)
-	require.Contains(t, b.text("#call .raw pre"), `nil \u202e`)
+	require.NotContains(t, b.Text("#call"), `"all":true`)
+	b.Click("#call .raw summary")
+	require.Contains(t, b.Text("#call .raw pre"), `{"all":true,"command":`)
+	require.Contains(t, b.Text("#call .raw pre"), `nil \u202e`)
 	b.Inspect("readable")
 }
 

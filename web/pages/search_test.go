@@ -49,8 +49,8 @@ func TestSearchFindsTheRecordButNoMaskedOrErasedValue(t *testing.T) {
 	}
 	check("as it happens")
 	b := d.browse("/history")
-	b.Type(b.MustElement("#search"), link)
-	b.follow(".filters button")
+	b.Type("#search", link)
+	b.Follow(".filters button")
 	require.True(t, b.MustHas("#request-"+denied))
 	asUpgraded()
 	check("after an upgrade")

@@ -19,8 +19,8 @@ func TestASeatListsOnlyWhoFillsItAndWhoStillCould(t *testing.T) {
 
 	b := d.browse(path(id))
 	b.Inspect("seats")
-	approvers := b.text("#approvers")
+	approvers := b.Text("#approvers")
 	require.Regexp(t, `(?is)support_lead\s+1 of 1 approved.*sam.*treasury\s+0 of 1 approved.*lou.*May decide.*Fills no seat.*lou`, approvers)
 	require.NotRegexp(t, `(?i)liz`, approvers)
-	require.Contains(t, b.text("#timeline"), "more people are asked. It still needs 1 treasury.")
+	require.Contains(t, b.Text("#timeline"), "more people are asked. It still needs 1 treasury.")
 }

@@ -30,15 +30,15 @@ func TestAnApproverCanStillOverrideAndItIsShownAsOne(t *testing.T) {
 	d.MapGroup("support_lead", "owner")
 	id := d.sam.Approve(d.agent.Open(payout)).ApprovalID
 	b := d.browse(path(id))
-	b.Click(b.MustElement("#override-pending summary"))
-	b.Type(b.MustElement("#override-pending textarea"), "Outage")
-	b.Click(b.MustElement("#override-pending [name=confirmed]"))
-	b.follow("#override-pending button")
+	b.Click("#override-pending summary")
+	b.Type("#override-pending textarea", "Outage")
+	b.Click("#override-pending [name=confirmed]")
+	b.Follow("#override-pending button")
 	b.Inspect("overridden")
 
 	const summary = "sam@example.com granted this request by override."
-	require.Equal(t, summary, b.text("#standing"))
-	require.Regexp(t, `(?s)finance\s+0 of 1 approved.*Overrode`, b.text("#approvers"))
+	require.Equal(t, summary, b.Text("#standing"))
+	require.Regexp(t, `(?s)finance\s+0 of 1 approved.*Overrode`, b.Text("#approvers"))
 	a := d.sam.Approve(id)
 	require.Equal(t, summary, a.Summary)
 	require.Len(t, a.Decisions, 2, "repeating the approval adds nothing")
@@ -51,22 +51,22 @@ func TestABatchOrAScopeSaysWhatRemainsAndHowItEnded(t *testing.T) {
 	d := openDesk(t)
 	batch := d.agent.Open(`{"max_count":2,` + batchOf(5)[1:])
 	b := d.browse(path(batch))
-	require.Equal(t, "Approve any 2 of 5 calls", strings.TrimSpace(b.text("#approve")))
-	b.follow("#approve")
+	require.Equal(t, "Approve any 2 of 5 calls", strings.TrimSpace(b.Text("#approve")))
+	b.Follow("#approve")
 	d.consume(batch, `{"action_id":"a1",`+member(1)[1:])
 	require.Contains(t, d.agent.Approval(batch).Summary, "1 of 5 calls was released, and 1 remains.")
 	d.consume(batch, `{"action_id":"a2",`+member(2)[1:])
 	b.inspectAt("partly-released", path(batch))
-	require.Contains(t, b.text("#standing"), "2 of 5 calls were released, and no more can be.")
-	require.Equal(t, "Partly released", b.text("#review header .badge"))
+	require.Contains(t, b.Text("#standing"), "2 of 5 calls were released, and no more can be.")
+	require.Equal(t, "Partly released", b.Text("#review header .badge"))
 
 	id := d.sam.Approve(d.agent.Open(scope)).ApprovalID
 	d.consume(id, scoped(1))
 	require.Contains(t, d.read(d.sam, path(id)).text("call"), "9900 left")
 	d.submit(d.sam, id, "cancel").Want(http.StatusSeeOther)
 	b.Visit(d.URL + path(id))
-	require.Contains(t, b.text("#call"), "(100 used)")
-	require.NotContains(t, b.text("#call"), "left")
+	require.Contains(t, b.Text("#call"), "(100 used)")
+	require.NotContains(t, b.Text("#call"), "left")
 }
 
 func TestADenialKeepsItsLinesAndSaysWhenItNoLongerStands(t *testing.T) {
@@ -81,12 +81,12 @@ func TestADenialKeepsItsLinesAndSaysWhenItNoLongerStands(t *testing.T) {
 
 	d.submit(d.sam, lifted, "lift-denial").Want(http.StatusSeeOther)
 	b := d.browse(path(lifted))
-	require.Contains(t, b.text("#standing"), "Wrong order.\nAsk Dana⟨U+202E⟩. The denial has since been lifted.")
+	require.Contains(t, b.Text("#standing"), "Wrong order.\nAsk Dana⟨U+202E⟩. The denial has since been lifted.")
 	require.NotContains(t, d.agent.Approval(lapsed).Summary, "since")
 	d.Advance(61 * time.Minute)
 	require.Contains(t, d.agent.Approval(lapsed).Summary, "The denial has since lapsed.")
 	b.Visit(d.URL + "/history")
-	require.Regexp(t, "(?s)Denial lapsed.*Denial lifted", b.text("#requests"))
+	require.Regexp(t, "(?s)Denial lapsed.*Denial lifted", b.Text("#requests"))
 }
 
 func TestAnAuditorReadsThePolicyVersionThatADecisionNames(t *testing.T) {
@@ -97,10 +97,10 @@ func TestAnAuditorReadsThePolicyVersionThatADecisionNames(t *testing.T) {
 	d.Publish("name: later\ndefault: {require: [{role: support_lead}]}")
 	d.MapGroup("support_lead", "auditor")
 	b := d.browse(path(id))
-	b.follow("#approvers a")
+	b.Follow("#approvers a")
 	b.Inspect("policy-for-an-auditor")
-	require.Contains(t, b.text("#text"), "APPROVAL_THRESHOLD_EXCEEDED")
-	require.NotContains(t, b.text("main"), "Roll back")
+	require.Contains(t, b.Text("#text"), "APPROVAL_THRESHOLD_EXCEEDED")
+	require.NotContains(t, b.Text("main"), "Roll back")
 }
 
 func TestAPageStopsSayingThatOthersAreNeededOnceTheyApprove(t *testing.T) {
@@ -108,9 +108,9 @@ func TestAPageStopsSayingThatOthersAreNeededOnceTheyApprove(t *testing.T) {
 	d := openDesk(t)
 	id := d.sam.Approve(d.agent.Open(payout)).ApprovalID
 	b := d.browse(path(id) + "?decided=" + id)
-	require.Contains(t, b.text("main"), "still needs others")
+	require.Contains(t, b.Text("main"), "still needs others")
 	b.Inspect("others-needed")
 	d.Approver("fay", "finance").Approve(id)
 	b.MustElementR("#review header .badge", "Approved")
-	require.NotContains(t, b.text("main"), "still needs")
+	require.NotContains(t, b.Text("main"), "still needs")
 }

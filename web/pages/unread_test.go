@@ -18,15 +18,15 @@ func TestClicksAndKeysAfterADecisionDecideNothing(t *testing.T) {
 	d := openDesk(t)
 	first, second := d.agent.Open(refund("ord_1", 0)), d.agent.Open(refund("ord_2", 0))
 	b := d.browse(path(first))
-	b.follow("#approve")
+	b.Follow("#approve")
 	require.False(t, b.MustHas("[name=decision]"), "the page has no button that decides")
 	for range 3 {
 		require.NoError(t, b.Mouse.Click(proto.InputMouseButtonLeft, 1))
 	}
 	b.press('a')
-	require.Contains(t, b.text("#decided"), "You approved Refund £45.00 on ord_1")
-	b.follow("#next")
-	require.Equal(t, "Refund £45.00 on ord_2", b.text("h1"))
+	require.Contains(t, b.Text("#decided"), "You approved Refund £45.00 on ord_1")
+	b.Follow("#next")
+	require.Equal(t, "Refund £45.00 on ord_2", b.Text("h1"))
 	require.Empty(t, d.agent.Approval(second).Decisions)
 }
 
@@ -51,7 +51,7 @@ func TestClickingARowAgainDoesNotApproveWhatItOpened(t *testing.T) {
 
 	require.NoError(t, b.Mouse.MoveTo(proto.Point{X: spot.X + 10, Y: spot.Y}))
 	b.AwaitLoad(click)
-	require.Contains(t, b.text("#decided"), "You approved")
+	require.Contains(t, b.Text("#decided"), "You approved")
 }
 
 func TestTheInboxsFilterIsKeptFromRequestToRequest(t *testing.T) {
@@ -64,10 +64,10 @@ func TestTheInboxsFilterIsKeptFromRequestToRequest(t *testing.T) {
 	for _, step := range [][2]string{
 		{".row a", "ord_1"}, {"#next", "ord_2"}, {"#previous", "ord_1"}, {"#approve", "ord_1"}, {"#next", "ord_2"}, {"#deny", "ord_2"},
 	} {
-		b.follow(step[0])
-		require.Contains(t, b.text("h1"), step[1], "after %s", step[0])
+		b.Follow(step[0])
+		require.Contains(t, b.Text("h1"), step[1], "after %s", step[0])
 	}
-	require.Contains(t, b.text("#decided"), "No other waiting request matches your filter")
+	require.Contains(t, b.Text("#decided"), "No other waiting request matches your filter")
 	b.pressToLoad('u')
 	require.Equal(t, d.URL+"/?tool=issue_refund", b.MustInfo().URL)
 }
@@ -88,7 +88,7 @@ func TestApprovingACriticalRequestTakesAConfirmation(t *testing.T) {
 	b.pressToLoad(input.Enter)
 	require.Equal(t, client.Approve, d.agent.Approval(id).Decisions[0].Decision)
 
-	b.follow("#next")
-	b.follow("#deny")
+	b.Follow("#next")
+	b.Follow("#deny")
 	require.Equal(t, client.StatusDenied, d.agent.Approval(other).Status, "a denial needs no confirmation")
 }

@@ -17,22 +17,21 @@ func TestThePagesThatMessagesLeadToWorkAndAreAccessible(t *testing.T) {
 	w.Approver("lee", "approver")
 	id, card := w.ask(refund)
 	b := browser.Open(t)
-	follow := func(selector string) { b.AwaitLoad(func() { b.Click(b.MustElement(selector)) }) }
 
 	link := card.Blocks.Button("Review in the portal").URL
 	b.Visit(link)
-	follow("button[value=lee]")
+	b.Follow("button[value=lee]")
 	b.Inspect("link")
 	require.Empty(t, w.gateway.Approval(id).Decisions, "signing in from a link decides nothing")
 
 	b.Visit(w.URL + w.offerTo(slacktest.User{Name: "leo", Email: "leo@old.example.com"}, card)).Inspect("slack-link")
-	b.Click(b.MustElement("[name=mine]"))
-	follow("main button")
+	b.Click("[name=mine]")
+	b.Follow("main button")
 	b.Inspect("slack-linked")
 	require.Equal(t, 1, w.Count("chat_accounts WHERE method = 'confirmed'"))
 
 	b.Visit(link)
-	follow("#approve")
+	b.Follow("#approve")
 	require.Equal(t, client.StatusGranted, w.gateway.Approval(id).Status)
 
 	b.ExpectStatus(http.StatusNotFound, http.StatusGone)

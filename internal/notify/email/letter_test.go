@@ -67,11 +67,12 @@ func TestAMailScannerChangesNothingAndTheLinkStillWorks(t *testing.T) {
 	mailbox := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(message.HTML)) }))
 	t.Cleanup(mailbox.Close)
 	page := browser.Open(t).Visit(mailbox.URL)
-	page.AwaitLoad(func() { page.Click(page.MustElementR("a", "Review and approve")) })
-	page.AwaitLoad(func() { page.Click(page.MustElementR("button", "Ann")) })
-	approve := page.MustElement("#approve.preselected")
+	require.Equal(t, "Review and approve", page.Text("a"))
+	page.Follow("a")
+	page.Follow("button[value=ann]")
+	page.MustElement("#approve.preselected")
 	require.Empty(t, d.agent.Approval(id).Decisions)
-	page.AwaitLoad(func() { page.Click(approve) })
+	page.Follow("#approve.preselected")
 	require.Equal(t, "ann@example.com", d.agent.Approval(id).Decisions[0].Email)
 }
 

@@ -10,7 +10,9 @@ import (
 )
 
 const runAxe = `async () => {
+	const release = ` + holdUpdates + `;
 	const { violations } = await axe.run({ runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'], resultTypes: ['violations'] });
+	release();
 	return violations.flatMap(rule => rule.nodes.map(node => ({ Rule: rule.id, Element: node.html, Fix: node.failureSummary })));
 }`
 

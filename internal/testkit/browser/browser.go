@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	pageLifetime = 5 * time.Minute
-	waitPatience = 45 * time.Second
+	pageLifetime = 15 * time.Minute
+	waitPatience = 2 * time.Minute
 	pollInterval = 25 * time.Millisecond
 )
 
@@ -44,6 +44,8 @@ func Open(t testing.TB) *Page {
 	lifetime, cancel := context.WithTimeout(tab.GetContext(), pageLifetime)
 	t.Cleanup(cancel)
 	page := &Page{Page: tab.Context(lifetime), t: t, console: console}
+	// Otherwise a window that another test opens can take the focus.
+	require.NoError(t, proto.EmulationSetFocusEmulationEnabled{Enabled: true}.Call(page))
 	page.Viewport(1280, 800)
 	page.Light()
 	return page
@@ -73,33 +75,22 @@ func (p *Page) AwaitLoad(action func()) {
 	p.t.Helper()
 	waiting := p.Timeout(waitPatience)
 	defer waiting.CancelTimeout()
-	loaded := waiting.WaitEvent(&proto.PageLoadEventFired{})
+	// A load event that comes before the new document is the old document's.
+	arrived := false
+	loaded := waiting.EachEvent(
+		func(*proto.PageFrameNavigated) { arrived = true },
+		func(*proto.PageLoadEventFired) bool { return arrived },
+	)
 	action()
 	loaded()
 	require.NoError(p.t, waiting.GetContext().Err(), "no new page was loaded")
-}
-
-// Click clicks with the mouse. Unlike rod's own click it waits for no animation frame, so it works without JavaScript.
-func (p *Page) Click(element *rod.Element) {
-	p.t.Helper()
-	require.NoError(p.t, proto.DOMScrollIntoViewIfNeeded{ObjectID: element.Object.ObjectID}.Call(p))
-	point, err := element.Interactable()
-	require.NoError(p.t, err)
-	require.NoError(p.t, p.Mouse.MoveTo(*point))
-	require.NoError(p.t, p.Mouse.Click(proto.InputMouseButtonLeft, 1))
-}
-
-// Type adds text to a field. Unlike rod's own input, it works without JavaScript.
-func (p *Page) Type(field *rod.Element, text string) {
-	p.t.Helper()
-	require.NoError(p.t, proto.DOMFocus{ObjectID: field.Object.ObjectID}.Call(p))
-	require.NoError(p.t, p.InsertText(text))
 }
 
 // Viewport sets the size of the window in CSS pixels.
 func (p *Page) Viewport(width, height int) {
 	p.t.Helper()
 	require.NoError(p.t, p.SetViewport(&proto.EmulationSetDeviceMetricsOverride{Width: width, Height: height, DeviceScaleFactor: 1}))
+	p.MustWait(`(width, height) => innerWidth === width && innerHeight === height`, width, height)
 }
 
 // Dark makes the browser prefer a dark colour scheme.
@@ -113,9 +104,11 @@ func (p *Page) preferScheme(scheme string) {
 	require.NoError(p.t, proto.EmulationSetEmulatedMedia{Features: features}.Call(p))
 }
 
-// DisableJavaScript stops pages' scripts from now on. Use Visit, Click and Type after it; Axe cannot run.
+// DisableJavaScript leaves the open page and stops the scripts of later ones. Axe cannot run after it, nor can rod's own click and input.
 func (p *Page) DisableJavaScript() {
 	p.t.Helper()
+	// A script that is stopped halfway throws, so the open page goes first.
+	p.Visit("about:blank")
 	require.NoError(p.t, proto.EmulationSetScriptExecutionDisabled{Value: true}.Call(p))
 }
 

@@ -73,8 +73,8 @@ func TestAFormWorksWithoutJavaScript(t *testing.T) {
 	page := browser.Open(t)
 	page.DisableJavaScript()
 	page.Visit(url)
-	page.Type(page.MustElement("input"), "refund")
-	page.AwaitLoad(func() { page.Click(page.MustElementR("button", "Go")) })
+	page.Type("input", "refund")
+	page.Follow("button")
 	assert.Equal(t, url+"/?q=refund", page.MustInfo().URL)
 	assert.Equal(t, "Sample", page.MustEval(`() => document.title`).Str())
 }

@@ -50,6 +50,8 @@ func launch(program string) (*rod.Browser, error) {
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage",
 		"--disable-background-timer-throttling", "--disable-renderer-backgrounding", "--no-startup-window",
 		"--no-proxy-server", "--hide-scrollbars", "--use-mock-keychain", "--password-store=basic",
+		// A page can load before its first frame is drawn, and Chromium would drop input until then.
+		"--allow-pre-commit-input",
 		// Only loopback resolves, so a page that leans on an outside host fails everywhere alike.
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.*",
 		"--remote-debugging-port=0", "--user-data-dir="+dir)

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
 	"github.com/stretchr/testify/require"
 
@@ -24,11 +25,9 @@ func (d desk) browse(path string) tab {
 	d.t.Helper()
 	b := tab{browser.Open(d.t), d}
 	b.Visit(d.URL + path)
-	b.follow(`button[value=ada]`)
+	b.followByKeyboard(`button[value=ada]`)
 	return b
 }
-
-func (b tab) text(selector string) string { return b.MustElement(selector).MustText() }
 
 // reach presses Tab until the focus is on what the selector names.
 func (b tab) reach(selector string) {
@@ -43,7 +42,7 @@ func (b tab) press(key input.Key) { require.NoError(b.d.t, b.Keyboard.Type(key))
 
 func (b tab) enter() { b.AwaitLoad(func() { b.press(input.Enter) }) }
 
-func (b tab) follow(selector string) {
+func (b tab) followByKeyboard(selector string) {
 	b.d.t.Helper()
 	b.reach(selector)
 	b.enter()
@@ -65,56 +64,56 @@ func TestAnAdminsFirstHourByKeyboardAlone(t *testing.T) {
 	sam := d.Person("sam", "support")
 	d.Person("fay")
 	b := d.browse("/admin/")
-	require.Equal(t, "1 of 5 steps done", b.text("#checklist-title"))
+	require.Equal(t, "1 of 5 steps done", b.Text("#checklist-title"))
 
-	b.follow("#step-policy a")
-	b.follow("#starter-payments")
+	b.followByKeyboard("#step-policy a")
+	b.followByKeyboard("#starter-payments")
 	b.reach("#editor")
 	require.NoError(t, b.KeyActions().Press(input.ControlLeft).Type(input.End).Do())
 	b.fill("#editor", "colour: blue")
-	b.follow("#review-draft")
+	b.followByKeyboard("#review-draft")
 	b.reach("#mistakes a")
 	b.press(input.Enter)
-	require.True(t, b.inEditor(".cm-lintRange-error", "").MustEval(`() => {
-		const { x, y } = this.getBoundingClientRect();
-		return this.contains(this.getRootNode().elementFromPoint(x + 5, y + 5));
-	}`).Bool(), "the mistake's line is in view")
+	require.NoError(t, b.Wait(rod.Eval(`() => [...editor.shadowRoot.querySelectorAll('.cm-lintRange-error')].some(mark => {
+		const { x, y } = mark.getBoundingClientRect();
+		return mark.contains(editor.shadowRoot.elementFromPoint(x + 5, y + 5));
+	})`)), "the mistake's line comes into view")
 	require.NoError(t, b.KeyActions().Press(input.ShiftLeft).Type(input.Home).Release(input.ShiftLeft).Type(input.Backspace).Do())
 
 	b.fill("#tool", "issue_refund")
 	b.fill("#arguments", `{"amount_minor": 4500, "currency": "USD"}`)
 	b.reach("#tool")
 	b.enter()
-	require.Contains(t, b.text("#trial"), "Refund $45.00")
-	b.follow("#review-draft")
-	require.Contains(t, b.text("#understaffed"), "lacks 1 approver and 1 finance")
-	b.follow("#publish")
-	require.Contains(t, b.text("#done"), "Version 2 is published")
+	require.Contains(t, b.Text("#trial"), "Refund $45.00")
+	b.followByKeyboard("#review-draft")
+	require.Contains(t, b.Text("#understaffed"), "lacks 1 approver and 1 finance")
+	b.followByKeyboard("#publish")
+	require.Contains(t, b.Text("#done"), "Version 2 is published")
 
-	b.follow(`.settings a[href="/admin/roles"]`)
+	b.followByKeyboard(`.settings a[href="/admin/roles"]`)
 	b.fill("#group", "support")
 	b.enter()
 	b.fill("#email", "fay@example.com")
 	b.enter()
-	require.NotContains(t, b.text("#rules"), "short")
+	require.NotContains(t, b.Text("#rules"), "short")
 
-	b.follow(`.settings a[href="/admin/clients"]`)
+	b.followByKeyboard(`.settings a[href="/admin/clients"]`)
 	b.fill("#client", "refund-agent")
 	b.enter()
 	agent := d.Nobody()
-	agent.Bearer = b.text("#secret")
-	b.follow(`.settings a[href="/admin/"]`)
-	b.follow("#step-notification button")
-	require.Equal(t, "5 of 5 steps done", b.text("#checklist-title"))
+	agent.Bearer = b.Text("#secret")
+	b.followByKeyboard(`.settings a[href="/admin/"]`)
+	b.followByKeyboard("#step-notification button")
+	require.Equal(t, "5 of 5 steps done", b.Text("#checklist-title"))
 
 	const call = `{"tool":"issue_refund","arguments":{"amount_minor":4500,"currency":"USD"}}`
 	id := agent.Check(call).Refused(client.CodePending).ApprovalID
 	sam.Approve(id)
-	b.follow("#step-policy a")
-	b.follow(`a[href="/admin/policy/versions"]`)
-	b.follow("#restore-1")
-	require.Contains(t, b.text("#forecast-title"), "going back to version 1")
-	b.follow("#publish")
+	b.followByKeyboard("#step-policy a")
+	b.followByKeyboard(`a[href="/admin/policy/versions"]`)
+	b.followByKeyboard("#restore-1")
+	require.Contains(t, b.Text("#forecast-title"), "going back to version 1")
+	b.followByKeyboard("#publish")
 	require.Equal(t, 3, d.inForce().Version)
 	agent.Check(call).Released()
 }
@@ -124,9 +123,9 @@ func TestThePolicyIsPublishedWithoutJavaScript(t *testing.T) {
 	b := d.browse(editor)
 	b.DisableJavaScript()
 	b.Visit(d.URL + editor)
-	b.Type(b.MustElement("#source"), "# Reviewed in spring.\n")
+	b.Type("#source", "# Reviewed in spring.\n")
 	for _, button := range []string{"#review-draft", "#publish"} {
-		b.AwaitLoad(func() { b.Click(b.MustElement(button)) })
+		b.Follow(button)
 	}
 	require.Contains(t, string(d.inForce().Source), "# Reviewed in spring.\n")
 }
@@ -155,7 +154,7 @@ func TestTheEditorIsAccessibleInEveryState(t *testing.T) {
 	b := d.browse(editor)
 	press := func(button, draft string) {
 		b.MustEval(`draft => { source.value = draft }`, draft)
-		b.AwaitLoad(func() { b.Click(b.MustElement(button)) })
+		b.Follow(button)
 	}
 	b.fill("#tool", "issue_refund")
 	b.fill("#arguments", `{"order": "ord_1"}`)

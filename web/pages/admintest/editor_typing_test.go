@@ -41,8 +41,11 @@ func (b tab) write(draft string) {
 	}
 }
 
+// readyList is the list of suggestions, unless it is waiting for newer ones and so ignores keys.
+const readyList = ".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)"
+
 func (b tab) suggestions() (labels []string) {
-	for _, option := range b.inEditor(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)", "").MustElements("[role=option]") {
+	for _, option := range b.inEditor(readyList, "").MustElements("[role=option]") {
 		labels = append(labels, option.MustText())
 	}
 	return labels
@@ -50,7 +53,7 @@ func (b tab) suggestions() (labels []string) {
 
 // accept presses Enter on a suggestion, once it is the one chosen. CodeMirror ignores keys just after a list opens, by its own clock.
 func (b tab) accept(label string) {
-	b.inEditor("[role=option][aria-selected]", label)
+	b.inEditor(readyList+" [role=option][aria-selected]", label)
 	b.MustEval(`() => { const now = Date.now; Date.now = () => now() + 1000 }`)
 	b.press(input.Enter)
 }
@@ -124,7 +127,7 @@ func TestAPolicyIsTypedCheckedAndPublishedInTheEditor(t *testing.T) {
 	b.press(input.Tab)
 	require.Equal(t, "review-draft", b.MustEval(`() => document.activeElement.id`).Str())
 	b.enter()
-	b.follow("#publish")
+	b.followByKeyboard("#publish")
 	require.Equal(t, start+"\n    effect: allow\n    subject: arguments.id # Why?\n", string(d.inForce().Source))
 }
 
@@ -137,5 +140,5 @@ func TestTheEditorDoesNotCallAnUncheckedDraftCorrect(t *testing.T) {
 	b.ExpectStatus(http.StatusUnauthorized)
 	b.write("colour: blue")
 	b.awaitStatus("could not be checked")
-	require.Equal(t, "colour: blue", b.text("#source"))
+	require.Equal(t, "colour: blue", b.Text("#source"))
 }

@@ -97,7 +97,7 @@ func TestTheLogFindsARequestAndEachOfItsApprovers(t *testing.T) {
 	b.enter()
 	require.Len(t, b.MustElements("#events tbody tr"), events)
 	b.Visit(fmt.Sprintf("%s/admin/audit?person=sam@example.com&type=%s", d.URL, audit.Granted))
-	require.Contains(t, b.text("#events"), "by fay@example.com, sam@example.com")
-	b.follow(`footer a[href="/api/docs"]`)
-	require.Contains(t, b.text("main"), "/api/v1/audit")
+	require.Contains(t, b.Text("#events"), "by fay@example.com, sam@example.com")
+	b.followByKeyboard(`footer a[href="/api/docs"]`)
+	require.Contains(t, b.Text("main"), "/api/v1/audit")
 }

@@ -180,13 +180,13 @@ func TestLimitsInTheEditorAreAccessible(t *testing.T) {
 	b.fill("#tool", "pay")
 	b.fill("#client", "refund-agent")
 	b.fill("#arguments", `{"order": "ord_3", "amount": 45}`)
-	b.follow("#try")
-	require.Contains(t, b.text("#trial"), "80 of 100 used")
+	b.followByKeyboard("#try")
+	require.Contains(t, b.Text("#trial"), "80 of 100 used")
 	b.Inspect("trial-limits")
 	b.MustEval(`draft => { source.value = draft }`, limitedWith("max: 100", "max: 60", "limits: [", "limits: [{name: hourly, max: 9, per: 1h, over: deny}, "))
-	b.AwaitLoad(func() { b.Click(b.MustElement("#review-draft")) })
-	require.Contains(t, b.text("#limit-changes"), "It starts empty")
-	require.Contains(t, b.text("#call-shifts"), "over the limit “daily”")
+	b.Follow("#review-draft")
+	require.Contains(t, b.Text("#limit-changes"), "It starts empty")
+	require.Contains(t, b.Text("#call-shifts"), "over the limit “daily”")
 	b.Inspect("review-limits")
 }
 

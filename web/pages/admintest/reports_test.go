@@ -160,16 +160,16 @@ func TestTheReportsAreAccessibleAndPagedByKeyboard(t *testing.T) {
 	b.Visit(d.URL + "/admin/audit")
 	b.fill("#client", "shop")
 	b.enter()
-	b.MustElement("a[rel=next]").MustFocus()
+	b.Focus("a[rel=next]")
 	b.enter()
 	require.Len(t, b.MustElements("#events tbody tr"), 10)
 
-	b.follow(`a[href="/admin/overview"]`)
+	b.followByKeyboard(`a[href="/admin/overview"]`)
 	b.reach("#denials summary")
 	b.press(input.Enter)
 	b.Inspect("overview")
-	b.follow("#stale a")
-	require.Contains(t, b.text("#events"), "Approval went stale")
+	b.followByKeyboard("#stale a")
+	require.Contains(t, b.Text("#events"), "Approval went stale")
 }
 
 func TestAnEventLeadsAnAuditorToItsPolicyVersion(t *testing.T) {

@@ -39,18 +39,18 @@ func TestSomeoneWhoNeverSignedInStoresNoDraft(t *testing.T) {
 func TestADraftIsNotShownToTheNextPersonAtTheBrowser(t *testing.T) {
 	d := openDesk(t)
 	b := d.browse("/profile", withoutScripts)
-	b.fill("#token-name", "Laptop of Ada")
+	b.Type("#token-name", "Laptop of Ada")
 	d.endSessions()
 	b.ExpectStatus(http.StatusUnauthorized)
-	b.follow("button[value=create-token]")
-	b.follow(signInLink)
-	b.follow("button[value=lee]")
+	b.Follow("button[value=create-token]")
+	b.Follow(signInLink)
+	b.Follow("button[value=lee]")
 	require.Empty(t, b.MustElement("#token-name").MustProperty("value").Str())
 
 	d.endSessions()
 	b.Visit(d.URL + "/profile")
 	b.signIn()
-	require.Equal(t, "Laptop of Ada", b.text("#token-name"))
+	require.Equal(t, "Laptop of Ada", b.Text("#token-name"))
 }
 
 func TestADraftsCookieIsSecureBehindAProxyThatNamesNoScheme(t *testing.T) {

@@ -87,12 +87,7 @@ func (d desk) browse(path string, run scripts) tab {
 	return b
 }
 
-func (b tab) signIn() { b.follow(`button[value=ada]`) }
-
-func (b tab) follow(selector string) {
-	b.t.Helper()
-	b.AwaitLoad(func() { b.Click(b.MustElement(selector)) })
-}
+func (b tab) signIn() { b.Follow(`button[value=ada]`) }
 
 // back goes to the previous page, which the browser has to load again: a changed cookie drops it from memory.
 func (b tab) back() {
@@ -105,8 +100,6 @@ func (b tab) back() {
 	previous := proto.PageNavigateToHistoryEntry{EntryID: history.Entries[history.CurrentIndex-1].ID}
 	b.AwaitLoad(func() { require.NoError(b.t, previous.Call(b)) })
 }
-
-func (b tab) fill(selector, text string) { b.Type(b.MustElement(selector), text) }
 
 // draftField is where the policy is typed.
 func (b tab) draftField(run scripts) *rod.Element {
@@ -123,15 +116,7 @@ func (b tab) fillDraft(run scripts, text string, moves ...input.Key) {
 	require.NoError(b.t, b.InsertText(text))
 }
 
-func (b tab) text(selector string) string { return b.MustElement(selector).MustText() }
-
 // typed is the text that the page shows outside any form.
-func (b tab) typed() (texts []string) {
-	b.MustElement(".typed textarea")
-	for _, field := range b.MustElements(".typed textarea") {
-		texts = append(texts, field.MustText())
-	}
-	return texts
-}
+func (b tab) typed() []string { return b.Texts(".typed textarea") }
 
 const signInLink = `main a[href^="/auth/login"]`

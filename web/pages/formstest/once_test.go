@@ -48,11 +48,11 @@ func TestAReloadOrASecondClickShowsTheSameSecret(t *testing.T) {
 	d := openDesk(t)
 	b := d.browse("/profile", withScripts)
 	create := func(field, text, button string) {
-		b.fill(field, text)
-		b.follow(button)
-		secret, events := b.text("#secret"), d.Count("events")
+		b.Type(field, text)
+		b.Follow(button)
+		secret, events := b.Text("#secret"), d.Count("events")
 		b.reload()
-		require.Equal(t, secret, b.text("#secret"))
+		require.Equal(t, secret, b.Text("#secret"))
 		require.Equal(t, events, d.Count("events"))
 	}
 	create("#token-name", "Laptop", "button[value=create-token]")
@@ -64,26 +64,35 @@ func TestAReloadOrASecondClickShowsTheSameSecret(t *testing.T) {
 	create("#url", "https://127.0.0.1/hooks", "form:has(#url) button")
 
 	keys := d.Count("client_keys")
-	b.Click(b.MustElement("button[popovertarget^=rotate]"))
+	b.Click("button[popovertarget^=rotate]")
 	slow, err := d.SQL.Pool().Begin(t.Context())
 	require.NoError(t, err)
 	defer func() { _ = slow.Rollback(t.Context()) }()
 	_, err = slow.Exec(t.Context(), "LOCK client_keys IN EXCLUSIVE MODE")
 	require.NoError(t, err)
 	released := make(chan error, 1)
+	again := []*proto.NetworkCookieParam{{Name: "again", Value: "yes", URL: d.URL}}
 	go func() {
+		assert.Eventually(t, func() bool { return d.Count("submissions WHERE effect = 'running'") > 0 }, time.Minute, 20*time.Millisecond)
+		assert.NoError(t, b.Browser().SetCookies(again))
 		// Only a repeat asks whether an earlier submission is overdue.
 		const repeats = "pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() AND query LIKE 'SELECT effect%overdue%'"
 		assert.Eventually(t, func() bool { return d.Count(repeats) > 0 }, 25*time.Second, 20*time.Millisecond)
 		released <- slow.Rollback(t.Context())
 	}()
-	// The browser takes no commands while it waits for a page, so the second click comes from inside.
+	// A tab takes no commands while it waits for a page, so the second click comes from inside, when the cookie says so.
 	const rotate = ":popover-open button[value^=rotate]"
-	b.MustElement(rotate).MustEval(`() => this.form.addEventListener('submit', () => setTimeout(() => this.click(), 1000), { once: true })`)
-	b.follow(rotate)
+	b.MustElement(rotate).MustEval(`() => {
+		const watch = setInterval(() => {
+			if (!document.cookie.includes('again=yes')) return;
+			clearInterval(watch);
+			this.click();
+		}, 20);
+	}`)
+	b.Follow(rotate)
 	require.NoError(t, <-released)
 	gateway := d.Nobody()
-	gateway.Bearer = b.text("#secret")
+	gateway.Bearer = b.Text("#secret")
 	gateway.Open(refund)
 	require.Equal(t, keys+1, d.Count("client_keys"))
 }

@@ -27,17 +27,15 @@ func TestFilterAndExportLeadThroughSignInAndBack(t *testing.T) {
 	d.agent.Open(refund)
 	require.Eventually(t, func() bool { return d.Count("events") == d.Count("event_seals") }, time.Minute, 10*time.Millisecond)
 	b := d.browse("/admin/audit", withScripts)
-	b.fill("[name=tool]", "issue_refund")
+	b.Type("[name=tool]", "issue_refund")
 	d.endSessions()
-	b.Click(b.MustElement(".filters button"))
-	b.MustElement("button[value=ada]")
-	b.MustWaitLoad()
+	b.Click(".filters button")
 	b.signIn()
 	filtered := b.MustInfo().URL
 	require.Contains(t, filtered, "tool=issue_refund")
 
 	d.endSessions()
-	b.follow("#export")
+	b.Follow("#export")
 	b.signIn()
 	require.Equal(t, filtered, b.MustInfo().URL)
 }
@@ -52,8 +50,8 @@ func TestAFailedSignInRemembersWhereItWasGoing(t *testing.T) {
 	b.Visit(page)
 	d.Advance(signin.Lifetime)
 	b.signIn()
-	require.Contains(t, b.text("main"), "took too long")
-	b.follow(signInLink)
+	require.Contains(t, b.Text("main"), "took too long")
+	b.Follow(signInLink)
 	b.signIn()
 	require.Equal(t, page, b.MustInfo().URL)
 }

@@ -30,9 +30,9 @@ const (
 )
 
 func (b tab) fillSettleForm() {
-	b.Click(b.MustElement(settleForm + "[value=failed]"))
-	b.fill(settleForm+"[name=reference]", "re_17")
-	b.fill(settleForm+"[name=reason]", "Asked the bank")
+	b.Click(settleForm + "[value=failed]")
+	b.Type(settleForm+"[name=reference]", "re_17")
+	b.Type(settleForm+"[name=reason]", "Asked the bank")
 }
 
 func TestTextOutlastsAColleagueWhoSettlesFirst(t *testing.T) {
@@ -50,7 +50,7 @@ func TestTextOutlastsAColleagueWhoSettlesFirst(t *testing.T) {
 				return
 			}
 			b.ExpectStatus(http.StatusConflict)
-			b.follow(settleForm + "button")
+			b.Follow(settleForm + "button")
 			require.Equal(t, []string{"Asked the bank", "re_17"}, b.typed())
 
 			b.Visit(b.MustInfo().URL)
@@ -63,7 +63,7 @@ func TestAReasonOutlastsAColleagueWhoDecidesFirst(t *testing.T) {
 	d := openDesk(t)
 	id := d.agent.Open(refund)
 	b := d.browse("/approvals/"+id, withScripts)
-	b.fill("#reason", "Half a thought")
+	b.Type("#reason", "Half a thought")
 	d.lee.Decide(id, client.Deny, "").Want(http.StatusOK)
 	require.Equal(t, []string{"Half a thought"}, b.typed())
 }
@@ -83,27 +83,27 @@ func TestTextIsBackInItsFormAfterASignIn(t *testing.T) {
 	} {
 		b.Visit(d.URL + form.page)
 		if form.page == "/" {
-			b.Click(b.MustElement("#outcomes summary"))
+			b.Click("#outcomes summary")
 		}
 		if form.opener != "" {
-			b.Click(b.MustElement(form.opener))
+			b.Click(form.opener)
 		}
 		if form.page == overriding {
-			b.Click(b.MustElement(overrideForm + "[name=confirmed]"))
+			b.Click(overrideForm + "[name=confirmed]")
 		}
-		b.fill(form.field, form.text)
-		typed := b.text(form.field)
+		b.Type(form.field, form.text)
+		typed := b.Text(form.field)
 		d.endSessions()
-		b.follow(form.button)
+		b.Follow(form.button)
 		require.Contains(t, b.typed(), typed)
 		require.Equal(t, 1, d.Count("drafts WHERE position('private' IN fields) = 0"))
-		b.follow(signInLink)
+		b.Follow(signInLink)
 		b.signIn()
-		require.Equal(t, typed, b.text(form.field))
+		require.Equal(t, typed, b.Text(form.field))
 		if strings.HasPrefix(form.opener, settleForm) {
 			require.True(t, b.MustElement(form.opener).MustProperty("checked").Bool(), "the chosen outcome")
 		}
-		require.Contains(t, b.text("#restored"), "has not been sent")
+		require.Contains(t, b.Text("#restored"), "has not been sent")
 		require.Zero(t, d.Count("drafts"))
 	}
 	require.NotContains(t, d.Log.String(), "private")
@@ -113,15 +113,15 @@ func TestTextOutlastsTheSignInLinkOfARefusal(t *testing.T) {
 	d := openDesk(t)
 	id := d.agent.Open(refund)
 	b := d.browse("/approvals/"+id, withoutScripts)
-	b.fill("#reason", "Wrong order")
+	b.Type("#reason", "Wrong order")
 	d.Provider.SetBehaviour(idp.Behaviour{Down: true})
 	d.Advance(20 * time.Minute)
 	b.ExpectStatus(http.StatusServiceUnavailable)
-	b.follow("#deny")
+	b.Follow("#deny")
 	d.Provider.SetBehaviour(idp.Behaviour{})
-	b.follow(signInLink)
+	b.Follow(signInLink)
 	b.signIn()
-	require.Equal(t, "Wrong order", b.text("#reason"))
+	require.Equal(t, "Wrong order", b.Text("#reason"))
 }
 
 func TestADraftOutlastsTheDatabaseAtPublish(t *testing.T) {
@@ -130,19 +130,19 @@ func TestADraftOutlastsTheDatabaseAtPublish(t *testing.T) {
 	d := openDeskOn(t, proxy.URL())
 	b := d.browse(editor, withScripts)
 	b.fillDraft(withScripts, "# Mine\n")
-	draft := b.text("#source")
-	b.follow("#review-draft")
+	draft := b.Text("#source")
+	b.Follow("#review-draft")
 	proxy.Cut()
 	b.ExpectStatus(http.StatusServiceUnavailable)
-	b.follow("#publish")
+	b.Follow("#publish")
 	proxy.Restore()
 	require.Equal(t, []string{draft}, b.typed())
 	b.Inspect("database-down")
 
 	require.Eventually(t, func() bool { return d.ada.Get(editor).Status == http.StatusOK }, time.Minute, 10*time.Millisecond)
-	b.follow("#send-again")
+	b.Follow("#send-again")
 	b.reload()
-	require.Contains(t, b.text("#done"), "Version 3 is published")
+	require.Contains(t, b.Text("#done"), "Version 3 is published")
 	require.Equal(t, draft, d.policyInForce())
 }
 
@@ -166,14 +166,14 @@ func TestGoingBackInTheEditorLosesNeitherAdminsChange(t *testing.T) {
 			d := openDesk(t)
 			b := d.browse(editor, run)
 			b.fillDraft(run, "-of-ada", input.End)
-			b.follow("#review-draft")
+			b.Follow("#review-draft")
 			d.Publish(strings.Replace(policy, "send_payout", "send_money", 1))
 
 			b.back()
-			require.Contains(t, b.text("#behind"), "has published version 3")
+			require.Contains(t, b.Text("#behind"), "has published version 3")
 			require.Contains(t, b.draftField(run).MustText(), "desk-of-ada")
-			b.follow("#review-draft")
-			b.follow("#publish")
+			b.Follow("#review-draft")
+			b.Follow("#publish")
 			require.Equal(t, strings.NewReplacer("desk", "desk-of-ada", "send_payout", "send_money").Replace(policy), d.policyInForce())
 		})
 	}

@@ -23,11 +23,9 @@ func (o office) browseAs(subject string, prepare ...func(*browser.Page)) tab {
 		step(b.Page)
 	}
 	b.Visit(o.URL + "/profile")
-	b.follow("button[value=" + subject + "]")
+	b.Follow("button[value=" + subject + "]")
 	return b
 }
-
-func (b tab) follow(selector string) { b.AwaitLoad(func() { b.Click(b.MustElement(selector)) }) }
 
 func (b tab) inspectAt(name, path string) { b.Visit(b.url + path).Inspect(name) }
 
@@ -36,11 +34,11 @@ func TestTheProfileAndPeopleAreAccessible(t *testing.T) {
 	l.Person("lee")
 	l.Approver("fay", "finance", "approver")
 	b := l.browseAs("sam")
-	b.Type(b.MustElement("#token-name"), "Work laptop")
-	b.Click(b.MustElement("[name=decide]"))
-	b.follow("button[value=create-token]")
-	require.Contains(t, b.MustElement("#tokens tbody").MustText(), "Decides")
-	b.Click(b.MustElement("#claims summary"))
+	b.Type("#token-name", "Work laptop")
+	b.Click("[name=decide]")
+	b.Follow("button[value=create-token]")
+	require.Contains(t, b.Text("#tokens tbody"), "Decides")
+	b.Click("#claims summary")
 	b.Inspect("profile")
 
 	b = l.browseAs("ada")
@@ -57,9 +55,9 @@ func TestOffboardingNeedsNoJavaScript(t *testing.T) {
 	l := withLeaver(t)
 	b := l.browseAs("ada", (*browser.Page).DisableJavaScript)
 	b.Visit(l.URL + "/admin/people?q=sam")
-	b.follow("#people a")
-	b.Click(b.MustElement("[popovertarget=offboard-]"))
-	b.follow("button[value=offboard]")
+	b.Follow("#people a")
+	b.Click("[popovertarget=offboard-]")
+	b.Follow("button[value=offboard]")
 	l.token.Get("/api/v1/me").Want(http.StatusUnauthorized)
 }
 
@@ -75,21 +73,21 @@ func TestClientsAndNotificationsAreAccessible(t *testing.T) {
 
 	b := o.browseAs("ada")
 	b.inspectAt("clients", "/admin/clients")
-	b.Type(b.MustElement("#client"), "prometheus")
-	b.Click(b.MustElement("[name=scope][value=metrics]"))
-	b.follow("button[value=create-key]")
+	b.Type("#client", "prometheus")
+	b.Click("[name=scope][value=metrics]")
+	b.Follow("button[value=create-key]")
 	require.Equal(t, []string{"metrics"}, o.clientNamed("prometheus").Keys[0].Scopes)
 	b.Visit(o.URL + page)
-	b.Click(b.MustElement("[popovertarget^=rotate-key]"))
+	b.Click("[popovertarget^=rotate-key]")
 	b.Inspect("rotate")
-	b.follow("button[value=rotate-key]")
+	b.Follow("button[value=rotate-key]")
 	b.Inspect("client")
-	b.Click(b.MustElement("[popovertarget^=revoke-key]"))
-	require.Contains(t, b.MustElement(":popover-open").MustText(), "This voids 1 open request,")
+	b.Click("[popovertarget^=revoke-key]")
+	require.Contains(t, b.Text(":popover-open"), "This voids 1 open request,")
 	b.Inspect("revoke")
-	b.follow(":popover-open button[value=revoke-key]")
+	b.Follow(":popover-open button[value=revoke-key]")
 	require.Equal(t, 1, o.Count("approvals WHERE stale_reason = 'key_revoked'"))
 	b.Visit(o.URL + "/admin/notifications")
-	b.follow("button[value=send-test]")
+	b.Follow("button[value=send-test]")
 	b.Inspect("notifications")
 }

@@ -17,9 +17,9 @@ import (
 const refundForDana = `{"tool":"refund","on_behalf_of":"dana@example.com"}`
 
 func pressPause(b tab, reason string) {
-	b.Click(b.MustElement("[popovertarget=pause-]"))
-	b.Type(b.MustElement("#pause- [name=reason]"), reason)
-	b.follow("#pause- button[value=pause]")
+	b.Click("[popovertarget=pause-]")
+	b.Type("#pause- [name=reason]", reason)
+	b.Follow("#pause- button[value=pause]")
 }
 
 func TestThePauseButtonsOfARequestAndOfTheActivityNeedNoJavaScript(t *testing.T) {
@@ -32,8 +32,8 @@ func TestThePauseButtonsOfARequestAndOfTheActivityNeedNoJavaScript(t *testing.T)
 	agent.Check(call("other")).Refused(client.CodePaused)
 	o.Client("other").Check(refundForDana).Refused(client.CodePending)
 
-	b.Click(b.MustElement("[popovertarget^=resume]"))
-	b.follow("button[value=resume]")
+	b.Click("[popovertarget^=resume]")
+	b.Follow("button[value=resume]")
 	agent.Check(refundForDana).Refused(client.CodePending)
 
 	b.Visit(o.URL + "/activity?client=other")
@@ -52,21 +52,21 @@ func TestPausingAndObservingAreAccessible(t *testing.T) {
 	b := o.browseAs("ada")
 	b.Visit(o.URL + "/admin/observations")
 	b.MustElement("select[name=client]").MustSelect("refund-agent")
-	b.follow("button[value=start-observing]")
+	b.Follow("button[value=start-observing]")
 	agent.Check(call("close_account")).Released()
 	b.Inspect("observations")
-	b.follow("#observations a")
-	require.Contains(t, b.MustElement("#report tbody").MustText(), "close_account")
+	b.Follow("#observations a")
+	require.Contains(t, b.Text("#report tbody"), "close_account")
 	b.Inspect("observation")
-	b.follow("button[value=stop-observing]")
+	b.Follow("button[value=stop-observing]")
 	agent.Check(call("close_account")).Refused(client.CodePending)
 
 	change(o.ada, "/pauses", "pause", "reason", "Vendor outage", "tool", "send_emial")
 	b.Visit(o.URL + "/admin/clients/" + o.clientNamed("refund-agent").ID)
-	b.Click(b.MustElement("[popovertarget=pause-]"))
-	b.Type(b.MustElement("#pause- [name=reason]"), "It is refunding the same orders twice")
+	b.Click("[popovertarget=pause-]")
+	b.Type("#pause- [name=reason]", "It is refunding the same orders twice")
 	b.Inspect("pause-client")
-	b.follow("#pause- button[value=pause]")
+	b.Follow("#pause- button[value=pause]")
 	b.Inspect("pauses")
 	b.inspectAt("paused-request", "/approvals/"+id)
 }

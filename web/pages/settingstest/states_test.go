@@ -14,7 +14,7 @@ import (
 )
 
 func (b tab) textAt(path, selector string) string {
-	return b.Visit(b.url + path).MustElement(selector).MustText()
+	return b.Visit(b.url + path).Text(selector)
 }
 
 func (o office) onlyFailure() client.FailedNotification {
@@ -116,8 +116,8 @@ func TestAnOffboardedPersonIsNotCalledSuspended(t *testing.T) {
 	}
 	require.NoError(t, admin.Suspend(t.Context(), id))
 	requireState("Suspended", "is suspended")
-	b.Click(b.MustElement("[popovertarget=offboard-]"))
-	b.follow("button[value=offboard]")
+	b.Click("[popovertarget=offboard-]")
+	b.Follow("button[value=offboard]")
 	requireState("Offboarded", "has been offboarded")
 	b.Inspect("offboarded-person")
 	require.NoError(t, admin.Reinstate(t.Context(), id))

@@ -30,9 +30,14 @@ function merge(list, fresh) {
   document.dispatchEvent(new Event('portal:merged'));
 }
 
+// A click is lost if its target is replaced or moved between press and release. The next poll brings the same update.
+document.addEventListener('htmx:beforeSwap', ({ detail }) => {
+  if (document.querySelector('main :active')) detail.shouldSwap = false;
+});
+
 document.addEventListener('htmx:beforeSwap', ({ detail }) => {
   const { target, xhr } = detail;
-  if (xhr.status !== 200 || target.id !== 'requests' || !target.querySelector('.row')) return;
+  if (!detail.shouldSwap || xhr.status !== 200 || target.id !== 'requests' || !target.querySelector('.row')) return;
   if (target.matches(':hover, :has(:checked)') || target.contains(document.activeElement)) {
     detail.shouldSwap = false;
     merge(target, new DOMParser().parseFromString(detail.serverResponse, 'text/html'));

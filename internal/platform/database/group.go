@@ -17,8 +17,10 @@ import (
 const (
 	// A second connection keeps callers moving while one waits for the disk. More would only make the groups smaller.
 	groupsAtOnce = 2
-	maxGroupSize = 64
-	groupTimeout = 10 * time.Second
+	// Fewer jobs than this wait for the running group, because a group of their own would cost more than their work.
+	minSecondGroup = 8
+	maxGroupSize   = 64
+	groupTimeout   = 10 * time.Second
 )
 
 // Grouper does the jobs of concurrent callers together, so that they share statements, round trips and a commit. It
@@ -32,6 +34,11 @@ type Grouper[Job, Result any] struct {
 type groupQueue[Job, Result any] struct {
 	waiting []*groupMember[Job, Result]
 	running int
+}
+
+// isWorthAGroup reports whether the waiting jobs should start now, beside so many running groups.
+func (q *groupQueue[Job, Result]) isWorthAGroup(running int) bool {
+	return running == 0 && len(q.waiting) > 0 || running < groupsAtOnce && len(q.waiting) >= minSecondGroup
 }
 
 type groupMember[Job, Result any] struct {
@@ -81,7 +88,7 @@ func (g *Grouper[Job, Result]) join(name string, member *groupMember[Job, Result
 		g.queues[name] = queue
 	}
 	queue.waiting = append(queue.waiting, member)
-	if queue.running < groupsAtOnce {
+	if queue.isWorthAGroup(queue.running) {
 		queue.running++
 		go func() {
 			for group := g.next(queue); len(group) > 0; group = g.next(queue) {
@@ -106,10 +113,12 @@ func (g *Grouper[Job, Result]) next(queue *groupQueue[Job, Result]) []*groupMemb
 	runtime.Gosched()
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	group := slices.Clone(queue.waiting[:min(len(queue.waiting), maxGroupSize)])
-	if queue.waiting = slices.Delete(queue.waiting, 0, len(group)); len(group) == 0 {
+	if !queue.isWorthAGroup(queue.running - 1) {
 		queue.running--
+		return nil
 	}
+	group := slices.Clone(queue.waiting[:min(len(queue.waiting), maxGroupSize)])
+	queue.waiting = slices.Delete(queue.waiting, 0, len(group))
 	return group
 }
 

@@ -18,13 +18,15 @@ const (
 	// A second connection keeps callers moving while one waits for the disk. More would only make the groups smaller.
 	groupsAtOnce = 2
 	// Fewer jobs than this wait for the running group, because a group of their own would cost more than their work.
+	// They stop waiting once it counts as stalled.
 	minSecondGroup = 8
+	stalledAfter   = 25 * time.Millisecond
 	maxGroupSize   = 64
 	groupTimeout   = 10 * time.Second
 )
 
-// Grouper does the jobs of concurrent callers together, so that they share statements, round trips and a commit. It
-// sets no timer: a group is whoever queued while the groups before it ran. So each job starts after its caller asked.
+// Grouper does the jobs of concurrent callers together, so that they share statements, round trips and a commit. A
+// group is whoever queued while the groups before it ran, so a lone job never waits. Each job starts after its caller asked.
 type Grouper[Job, Result any] struct {
 	work   func(context.Context, []Job) ([]Result, error)
 	mutex  sync.Mutex
@@ -33,12 +35,13 @@ type Grouper[Job, Result any] struct {
 
 type groupQueue[Job, Result any] struct {
 	waiting []*groupMember[Job, Result]
-	running int
+	// stalled counts those of the running groups that are taking unusually long.
+	running, stalled int
 }
 
 // isWorthAGroup reports whether the waiting jobs should start now, beside so many running groups.
 func (q *groupQueue[Job, Result]) isWorthAGroup(running int) bool {
-	return running == 0 && len(q.waiting) > 0 || running < groupsAtOnce && len(q.waiting) >= minSecondGroup
+	return running < groupsAtOnce && (len(q.waiting) >= minSecondGroup || len(q.waiting) > 0 && running <= q.stalled)
 }
 
 type groupMember[Job, Result any] struct {
@@ -88,15 +91,32 @@ func (g *Grouper[Job, Result]) join(name string, member *groupMember[Job, Result
 		g.queues[name] = queue
 	}
 	queue.waiting = append(queue.waiting, member)
-	if queue.isWorthAGroup(queue.running) {
-		queue.running++
-		go func() {
-			for group := g.next(queue); len(group) > 0; group = g.next(queue) {
-				g.run(group)
-			}
-		}()
-	}
+	g.startIfWorthIt(queue)
 	return queue
+}
+
+// startIfWorthIt needs the mutex.
+func (g *Grouper[Job, Result]) startIfWorthIt(queue *groupQueue[Job, Result]) {
+	if !queue.isWorthAGroup(queue.running) {
+		return
+	}
+	queue.running++
+	go func() {
+		for group := g.next(queue); len(group) > 0; group = g.next(queue) {
+			stall := time.AfterFunc(stalledAfter, func() { g.countStalled(queue, +1) })
+			g.run(group)
+			if !stall.Stop() {
+				g.countStalled(queue, -1)
+			}
+		}
+	}()
+}
+
+func (g *Grouper[Job, Result]) countStalled(queue *groupQueue[Job, Result], change int) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	queue.stalled += change
+	g.startIfWorthIt(queue)
 }
 
 func (g *Grouper[Job, Result]) leave(queue *groupQueue[Job, Result], member *groupMember[Job, Result]) {

@@ -78,6 +78,27 @@ func TestAGroupedWriteFailsAloneAndWhole(t *testing.T) {
 	assert.Equal(t, kept, numbers(t, db))
 }
 
+func TestAStalledGroupHoldsUpNoLaterJob(t *testing.T) {
+	t.Parallel()
+	started, resume := make(chan struct{}), make(chan struct{})
+	defer close(resume)
+	grouper := database.NewGrouper(func(_ context.Context, stalls []bool) ([]bool, error) {
+		if stalls[0] {
+			close(started)
+			<-resume
+		}
+		return stalls, nil
+	})
+	go func() { _, _ = grouper.Do(t.Context(), "", true) }()
+	<-started
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	for range 3 {
+		_, err := grouper.Do(ctx, "", false)
+		require.NoError(t, err)
+	}
+}
+
 func TestACallerLeavesAGroupedReadThatIsStuck(t *testing.T) {
 	t.Parallel()
 	db := pgtest.Open(t)

@@ -56,6 +56,21 @@ func (a *Approval) meets(quorum Quorum, people Authorities, proof roleProof) boo
 	return a.progressUnder([]Quorum{quorum}, people, proof).Met()
 }
 
+// approvers leaves out each vote that no longer counts, as when its voter has lost the role.
+func (a *Approval) approvers(people Authorities) (names []string) {
+	seatings, named := a.progressUnder(a.Requirement.Quorums, people, heldNow).seatings, map[string]bool{}
+	for _, decision := range a.Decisions {
+		counts := func(held HeldRole) bool {
+			return slices.ContainsFunc(seatings, func(s seating) bool { return s.holds(&decision, held.Role) })
+		}
+		// Someone who approved and then overrode has two decisions.
+		if !named[decision.PersonID] && slices.ContainsFunc(decision.HeldRoles, counts) {
+			names, named[decision.PersonID] = append(names, decision.Who()), true
+		}
+	}
+	return names
+}
+
 func (a *Approval) describeLost(people Authorities) string {
 	var lost []string
 	for _, decision := range a.Decisions {

@@ -54,7 +54,7 @@ func (j *judge) useOpenApproval() *Judgement {
 		j.changedMember = j.portion.member
 		release := j.execution()
 		release.ApprovalID, release.Slot = a.ID, j.portion.slot
-		return &Judgement{Result: ReleaseCall, Release: release, Approval: a}
+		return &Judgement{Result: ReleaseCall, Release: release, Approval: a, Approvers: a.approvers(j.People)}
 	case refusal.Code == PreconditionMissing:
 		return j.refused(refusal)
 	case refusal.Code == PreconditionChanged && j.portion.member != nil:

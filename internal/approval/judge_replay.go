@@ -30,7 +30,7 @@ func (j *judge) replay() *Judgement {
 	case first.ApprovalID == "":
 		return &Judgement{Result: ReleaseCall, Release: new(*first), Replayed: true}
 	default:
-		return &Judgement{Result: ReleaseCall, Release: new(*first), Replayed: true, Approval: j.Approval}
+		return &Judgement{Result: ReleaseCall, Release: new(*first), Replayed: true, Approval: j.Approval, Approvers: j.Approval.approvers(j.People)}
 	}
 }
 

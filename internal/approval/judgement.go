@@ -73,6 +73,8 @@ type Judgement struct {
 	Refusal *Refusal
 	// Approval is the one that the answer is about, if any. For OpenRequest it is new, and must be stored.
 	Approval *Approval
+	// Approvers names the people whose votes a release rests on.
+	Approvers []string
 	// Previous says why the approval that a new one replaces could not serve.
 	Previous *Refusal
 	// Refresh is set for ConfirmRoles.

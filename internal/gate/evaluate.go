@@ -154,7 +154,7 @@ func (e *evaluation) result() (_ *Answer, err error) {
 		}
 	}
 	if j.Release != nil && j.Release.Audience != "" {
-		answer.Receipt, err = e.config.Receipts.sign(j.Release, e.attempt, j.Approval)
+		answer.Receipt, err = e.config.Receipts.sign(j, e.attempt)
 	}
 	return answer, err
 }

@@ -39,25 +39,17 @@ func NewReceipts(url string, keys *secret.Keyring) *Receipts {
 	}
 }
 
-// sign makes the receipt of a release. under is the approval that it spent, if any. The ID, the audience and the
-// deadline come from the stored release, so a replay keeps them.
-func (r *Receipts) sign(release *approval.Execution, attempt *approval.Attempt, under *approval.Approval) (string, error) {
-	claims := receipt.Claims{
+// sign makes the receipt of a release. The ID, the audience and the deadline
+// come from the stored release, so a replay keeps them.
+func (r *Receipts) sign(j approval.Judgement, attempt *approval.Attempt) (string, error) {
+	release := j.Release
+	return receipt.Sign(r.signer(), receipt.Claims{
 		Issuer: r.issuer, Audience: release.Audience, ExecutionID: release.ID, Expires: release.ReleasedAt.Add(receiptLifetime).Unix(),
-		Basis: basisOf(release, under), Client: attempt.Client, ClientProfile: attempt.ClientProfile, OnBehalfOf: attempt.OnBehalfOf,
+		Basis: basisOf(release, j.Approval), Client: attempt.Client, ClientProfile: attempt.ClientProfile, OnBehalfOf: attempt.OnBehalfOf,
 		Tool: attempt.Tool, ToolVersion: attempt.ToolVersion, OperationHash: attempt.Hash,
 		IdempotencyKey: cmp.Or(attempt.IdempotencyKey, release.ID), Preconditions: json.RawMessage(cmp.Or(attempt.Preconditions, "{}")),
-		PolicyVersion: release.PolicyVersion, ApprovalID: release.ApprovalID, Approvers: []string{},
-	}
-	if release.ApprovalID != "" {
-		for _, decision := range under.Decisions {
-			// Someone who approved and then overrode is listed once.
-			if under.DecisionBy(decision.PersonID).Choice == decision.Choice {
-				claims.Approvers = append(claims.Approvers, decision.Who())
-			}
-		}
-	}
-	return receipt.Sign(r.signer(), claims)
+		PolicyVersion: release.PolicyVersion, ApprovalID: release.ApprovalID, Approvers: append([]string{}, j.Approvers...),
+	})
 }
 
 func basisOf(release *approval.Execution, under *approval.Approval) receipt.Basis {

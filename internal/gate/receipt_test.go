@@ -54,7 +54,7 @@ func TestAReceiptDescribesItsReleaseAndIsKeptNowhere(t *testing.T) {
 		ApprovalID: id, Approvers: []string{"lee@example.com"},
 	}, claims)
 
-	d.Advance(30 * time.Second)
+	d.Advance(2 * time.Second)
 	d.Publish(strings.ReplaceAll(receipted, "payments", "other"))
 	require.Equal(t, release.Receipt, agent.Check(call).Released().Receipt, "a replay")
 
@@ -64,6 +64,18 @@ func TestAReceiptDescribesItsReleaseAndIsKeptNowhere(t *testing.T) {
 	}
 	require.NotContains(t, d.Log.String(), signature)
 	require.Empty(t, d.Agent.Check(`{"tool":"read"}`).Released().Receipt)
+}
+
+func TestAReceiptNamesNoApproverWhoseVoteStoppedCounting(t *testing.T) {
+	d := desk.Open(t, desk.RefundRule(desk.ByLeadAndFinance+", audience: payments"))
+	const arguments = `{"amount":1}`
+	call := `{"tool":"refund","arguments":` + arguments + `}`
+	id := d.Agent.Open(call)
+	d.Approver("lou", "lead").Approve(id)
+	d.Person("lou")
+	d.Approver("fin", "finance").Approve(id)
+	d.Lead.Approve(id)
+	require.Equal(t, []string{"fin@example.com", "lee@example.com"}, claimsOf(d, d.Agent.Check(call).Released(), arguments).Approvers)
 }
 
 func TestEveryBasisHasAReceipt(t *testing.T) {

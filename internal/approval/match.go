@@ -24,8 +24,6 @@ type RuleMatch struct {
 	Charges   []Charge
 	// RememberKey is equal for the calls that one remembered approval covers. It is empty if none could.
 	RememberKey string
-	// Costly says that applying the policy took unusually much work.
-	Costly bool
 }
 
 // Allows reports whether the call's rule needs no person.
@@ -99,7 +97,7 @@ func (v VersionedPolicy) matchCall(call policy.Call) RuleMatch {
 	if err != nil {
 		return v.failedMatch(err)
 	}
-	match := RuleMatch{Rule: rule, RememberKey: v.rememberKey(rule, call), Costly: call.Budget.Costly()}
+	match := RuleMatch{Rule: rule, RememberKey: v.rememberKey(rule, call)}
 	v.describe(&match, call, subject, charges)
 	return match
 }

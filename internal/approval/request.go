@@ -77,6 +77,18 @@ type Request struct {
 	Metadata string
 }
 
+// ContentSize is about how many bytes the client sent.
+func (r *Request) ContentSize() int {
+	size := len(r.Arguments) + len(r.Preconditions) + len(r.Prompt) + len(r.Metadata)
+	for _, evidence := range r.Evidence {
+		size += len(evidence.Label) + len(evidence.URL) + len(evidence.Text)
+	}
+	for _, member := range r.Members {
+		size += len(member.Arguments) + len(member.Preconditions)
+	}
+	return size
+}
+
 // Intent is what an attempt may lead to.
 type Intent int
 

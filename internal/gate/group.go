@@ -16,8 +16,12 @@ import (
 // else bears on it. Those that arrive together share a transaction. The same judge decides each, and if the answer needs
 // any record but a release or a new request, nothing is written for that attempt and it is judged again alone.
 
-// A larger call goes alone, within its client's share, so that it keeps no other call waiting. So does a costly one.
-const maxGroupedBytes = 16 << 10
+const (
+	// A larger call goes alone, within its client's share, so that it keeps no other call waiting.
+	maxGroupedBytes = 16 << 10
+	// A group holds the release lock, which a pause waits for. If its calls are costly to judge, those left after this long go alone.
+	maxJudgingTime = 100 * time.Millisecond
+)
 
 // groupedAttempt is a copy of an evaluation, for its group to work on.
 type groupedAttempt struct {
@@ -32,7 +36,7 @@ type groupedAttempt struct {
 // judgeInGroup returns false, having recorded nothing, if the attempt must be judged alone.
 func (e *evaluation) judgeInGroup(ctx context.Context) (answered bool, err error) {
 	attempt, cached := e.attempt, e.lifecycle.CachedPolicy()
-	isLarge := len(attempt.Arguments)+len(attempt.Preconditions) > maxGroupedBytes
+	isLarge := attempt.ContentSize() > maxGroupedBytes
 	if cached.Policy == nil || attempt.Intent == approval.Ask || attempt.RequireApproval || attempt.ActionID != "" || isLarge {
 		return false, nil
 	}
@@ -45,7 +49,7 @@ func (e *evaluation) judgeInGroup(ctx context.Context) (answered bool, err error
 		}
 	}
 	e.rule(cached, now)
-	if e.match.Refusal != nil || e.match.Costly || e.mayBeRemembered(approval.Facts{Match: e.match}) {
+	if e.match.Refusal != nil || e.mayBeRemembered(approval.Facts{Match: e.match}) {
 		return false, nil
 	}
 	member := &groupedAttempt{
@@ -73,9 +77,9 @@ func (g *Gate) judgeGroup(ctx context.Context, group []*groupedAttempt) ([]*appr
 		if err := store.ReadGroup(tx, underNewestPolicy(group), g.people.MaxAge()); err != nil {
 			return err
 		}
-		byResult := map[approval.Result][]*groupedAttempt{}
+		began, byResult := time.Now(), map[approval.Result][]*groupedAttempt{}
 		for _, member := range group {
-			if member.isPlain = member.judgeIfPlain(); member.isPlain {
+			if member.isPlain = time.Since(began) < maxJudgingTime && member.judgeIfPlain(); member.isPlain {
 				byResult[member.judgement.Result] = append(byResult[member.judgement.Result], member)
 			}
 		}

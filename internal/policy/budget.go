@@ -29,9 +29,6 @@ func (b *Budget) spend(cost int64) bool {
 
 func (b *Budget) exceeded() bool { return b.spent > costLimit }
 
-// Costly reports whether more has been spent than a few hundred ordinary conditions take.
-func (b *Budget) Costly() bool { return b.spent > costPerMember }
-
 // startCall adds a member's allowance. The budget never grows past costLimit, so a call that passes in a batch
 // also passes by itself, when it is released.
 func (b *Budget) startCall() {

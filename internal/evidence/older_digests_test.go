@@ -1,9 +1,11 @@
 package evidence_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -89,6 +91,9 @@ func TestAnOriginalGivesNoDigestOfItsAmendment(t *testing.T) {
 	d.sam.PostSigned("/approvals/"+id+"/amend", form).Want(http.StatusSeeOther)
 	amendment := d.Admin.Approval(d.Admin.Approval(id).AmendedTo)
 	require.Equal(t, amendment.Decisions, d.sam.Owner.Approval(amendment.ApprovalID).Decisions)
+	for _, event := range portaltest.Decode[client.EventList](d.feed(d.sam.Owner)).Items {
+		require.NotEmpty(t, event.Hash, "nothing is masked yet")
+	}
 
 	d.Publish("default: {require: [{role: lead, count: 2}], redact: [/amount]}")
 	for _, id := range []string{id, amendment.ApprovalID} {
@@ -98,4 +103,18 @@ func TestAnOriginalGivesNoDigestOfItsAmendment(t *testing.T) {
 		}
 		require.True(t, verify(t, d.download(d.sam.Owner, "/approvals/"+id), d.Chain.PublicKey()).Holds())
 	}
+}
+
+func TestAnApproversFeedOfLargeMaskedCallsComesInParts(t *testing.T) {
+	const calls = 10
+	d := openDesk(t)
+	d.Publish("default: {require: [{role: lead}], redact: [/pin]}")
+	for n := range calls {
+		d.agent.Open(fmt.Sprintf(`{"tool":"pay","arguments":{"pin":"7391","n":%d,"text":%q}}`, n, strings.Repeat(" ", 1_000_000)))
+	}
+	first := portaltest.Decode[client.EventList](d.feed(d.sam.Owner))
+	require.True(t, first.More)
+	rest := portaltest.Decode[client.EventList](d.sam.Owner.Get(fmt.Sprint("/api/v1/events?after=", first.NextAfter)).Want(http.StatusOK))
+	require.False(t, rest.More)
+	require.Equal(t, []int{calls - 1, 1}, []int{len(first.Items), len(rest.Items)})
 }

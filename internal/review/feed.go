@@ -39,6 +39,9 @@ func (s *Service) Events(ctx context.Context, caller identity.Caller, after int6
 		feed.Entries, err = maskFeed(tx, sealed)
 		return err
 	})
+	if shown := len(feed.Entries); shown < len(sealed) {
+		feed.NextAfter, feed.More = sealed[shown].Seq-1, true
+	}
 	return feed, err
 }
 

@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -13,29 +14,39 @@ import (
 	"github.com/countersign-portal/countersign/internal/store"
 )
 
-// maskFeed returns the events of approvals without what they give away of values that have been masked since.
-func maskFeed(tx *database.Tx, sealed []chain.Entry) ([]chain.Entry, error) {
+// maxMaskedBytes bounds the calls that are read for one answer, since each may hold a megabyte.
+const maxMaskedBytes = 8 << 20
+
+// maskFeed returns the events of approvals without what they give away of values that have been masked since. Where
+// their calls are large, it returns only the first few.
+func maskFeed(tx *database.Tx, sealed []chain.Entry) (shown []chain.Entry, err error) {
 	masks, err := readEventMasks(tx, sealed)
 	if err != nil {
 		return nil, err
 	}
-	shown, withholding := make([]chain.Entry, len(sealed)), false
-	for i, entry := range sealed {
+	withholding := false
+	for _, entry := range sealed {
+		masking, wasRead := masks[entry.ApprovalID]
+		if !wasRead {
+			break
+		}
 		var payload audit.Payload
 		if err := json.Unmarshal(entry.Payload, &payload); err != nil {
 			return nil, fmt.Errorf("read event %d: %w", entry.Seq, err)
 		}
-		if masks[entry.ApprovalID].apply(&payload) {
+		if masking.apply(&payload) {
 			if entry.Payload, err = json.Marshal(payload); err != nil {
 				return nil, err
 			}
-			withholding = true
+			// Nobody can rebuild an event whose signature is withheld, so its hash confirms nothing.
+			isSignatureWithheld := payload.Assertion != nil && payload.Assertion.Signature == ""
+			withholding = withholding || !isSignatureWithheld
 		}
 		// A masked event's hash confirms a guess too, and each later one rests on it.
 		if withholding {
 			entry.Hash, entry.Checkpoint = nil, nil
 		}
-		shown[i] = entry
+		shown = append(shown, entry)
 	}
 	return shown, nil
 }
@@ -47,18 +58,27 @@ type eventMask struct {
 	digests approval.ShownDigests
 }
 
-// readEventMasks reads whole only the approvals that have something masked.
+// readEventMasks reads whole only the approvals that have something masked, in the entries' order and up to maxMaskedBytes.
 func readEventMasks(tx *database.Tx, entries []chain.Entry) (map[string]eventMask, error) {
-	masks, ids := map[string]eventMask{}, make([]string, len(entries))
-	for i, entry := range entries {
-		ids[i] = entry.ApprovalID
-		masks[entry.ApprovalID] = eventMask{text: mask.Text, digests: approval.ShownDigests{ApprovalID: entry.ApprovalID}}
+	var ids []string
+	for _, entry := range entries {
+		if !slices.Contains(ids, entry.ApprovalID) {
+			ids = append(ids, entry.ApprovalID)
+		}
 	}
 	masked, err := store.MaskedAmong(tx, ids)
 	if err != nil {
 		return nil, err
 	}
-	for _, id := range masked {
+	masks, size := map[string]eventMask{}, 0
+	for _, id := range ids {
+		if size > maxMaskedBytes {
+			break
+		}
+		if !slices.Contains(masked, id) {
+			masks[id] = eventMask{text: mask.Text, digests: approval.ShownDigests{ApprovalID: id}}
+			continue
+		}
 		found, err := store.Read(tx, id)
 		if err == nil {
 			err = store.LoadMembers(tx, found.Approval)
@@ -68,6 +88,7 @@ func readEventMasks(tx *database.Tx, entries []chain.Entry) (map[string]eventMas
 		}
 		a := found.Approval
 		masks[id] = eventMask{request: a.Request, text: a.MaskText(a.Requirement.Redact), digests: a.Masked().ShownDigests()}
+		size += a.ContentSize()
 	}
 	return masks, nil
 }

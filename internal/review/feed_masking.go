@@ -38,9 +38,9 @@ func maskFeed(tx *database.Tx, sealed []chain.Entry) (shown []chain.Entry, err e
 			if entry.Payload, err = json.Marshal(payload); err != nil {
 				return nil, err
 			}
-			// Nobody can rebuild an event whose signature is withheld, so its hash confirms nothing.
-			isSignatureWithheld := payload.Assertion != nil && payload.Assertion.Signature == ""
-			withholding = withholding || !isSignatureWithheld
+			// An amendment's signature is withheld even where nothing is masked. Nobody can rebuild the event without it.
+			isPrecaution := !masking.digests.Masked && payload.Assertion != nil && payload.Assertion.Signature == ""
+			withholding = withholding || !isPrecaution
 		}
 		// A masked event's hash confirms a guess too, and each later one rests on it.
 		if withholding {

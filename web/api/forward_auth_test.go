@@ -38,6 +38,9 @@ func TestForwardAuthPassesOnlyWhatItHasSeenWhole(t *testing.T) {
 	agent := portal.Client("agent").With("Content-Type", "application/json")
 	read := toolCall(`{"name":"read"}`)
 	stateless := toolCall(`{"name":"read","_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}}`)
+	task := func(method string) string {
+		return `{"jsonrpc":"2.0","id":1,"method":"tasks/` + method + `","params":{"taskId":"t1"}}`
+	}
 	for name, c := range map[string]struct {
 		method, headers, body string
 		want                  int
@@ -51,6 +54,12 @@ func TestForwardAuthPassesOnlyWhatItHasSeenWhole(t *testing.T) {
 		"the end of a session":         {"GET", "X-Forwarded-Method:DELETE", "", 200},
 		"headers that agree":           {"POST", "Mcp-Protocol-Version:2026-07-28 Mcp-Method:tools/call Mcp-Name:read", stateless, 200},
 		"a whole body under Envoy":     {"POST", "X-Envoy-Auth-Partial-Body:false Content-Type:application/json;charset=UTF-8", read, 200},
+		"a task's state":               {"POST", "Mcp-Method:tasks/get Mcp-Name:t1", task("get"), 200},
+		"a task's result":              {"POST", "", task("result"), 200},
+		"a listing of tasks":           {"POST", "", `{"jsonrpc":"2.0","id":1,"method":"tasks/list"}`, 200},
+		"the end of a task":            {"POST", "Mcp-Method:tasks/cancel Mcp-Name:t1", task("cancel"), 200},
+		"another task":                 {"POST", "Mcp-Name:t2", task("cancel"), 400},
+		"input for a task":             {"POST", "", task("update"), 400},
 		"a call in a GET":              {"GET", "", toolCall(`{"name":"pay"}`), 403},
 		"no body":                      {"POST", "", "", 400},
 		"no body under Traefik":        {"GET", "X-Forwarded-Method:POST", "", 400},

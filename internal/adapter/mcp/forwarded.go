@@ -43,7 +43,7 @@ func ReadForwarded(header http.Header, body []byte) (forwarded Forwarded, refusa
 	if err := checkMirrors(m, header); err != nil {
 		return refuse(mcp.CodeHeaderMismatch, err)
 	}
-	if m.runsNoTool() {
+	if m.runsNoTool() || m.isCall() && slices.Contains(taskMethods, m.Method) {
 		return Forwarded{id: m.ID}, nil
 	}
 	if !m.isCall() || m.Method != methodCallTool {

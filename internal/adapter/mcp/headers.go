@@ -24,7 +24,9 @@ const (
 )
 
 // nameFields is the parameter that the name header repeats, for each method that has one.
-var nameFields = map[string]string{methodCallTool: "name", "prompts/get": "name", "resources/read": "uri"}
+var nameFields = map[string]string{
+	methodCallTool: "name", "prompts/get": "name", "resources/read": "uri", methodGetTask: "taskId", methodCancelTask: "taskId",
+}
 
 // mirrored maps headers to the values that they repeat, before any encoding.
 type mirrored map[string]string

@@ -10,6 +10,12 @@ import (
 // other supports tasks.
 const tasksExtension = "io.modelcontextprotocol/tasks"
 
+const methodGetTask, methodCancelTask = "tasks/get", "tasks/cancel"
+
+// taskMethods read or stop a task. Forward auth passes them, because it cannot hide the extension. tasks/update is not
+// among them: it would give a running tool input that no policy has seen.
+var taskMethods = []string{methodGetTask, "tasks/list", "tasks/result", methodCancelTask}
+
 // withoutServerTasks edits the result of initialize or server/discover.
 func withoutServerTasks(result json.RawMessage) json.RawMessage {
 	return replaced(replaced(result, nil, "capabilities", "tasks"), nil, "capabilities", "extensions", tasksExtension)

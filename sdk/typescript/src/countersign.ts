@@ -18,7 +18,7 @@ export interface Gated<Args, Result> {
 /** A client of one portal. */
 export class Countersign {
   readonly #portal: Portal;
-  readonly #turns = new Turns();
+  readonly #turns: Turns;
 
   /** retryForMs is how long to keep trying a portal that is unavailable: 30 seconds by default, and 50 at most. */
   constructor(
@@ -27,6 +27,7 @@ export class Countersign {
     options: { retryForMs?: number } = {},
   ) {
     this.#portal = new Portal(url, key, options.retryForMs);
+    this.#turns = new Turns(this.#portal.retryForMs);
   }
 
   /** Wraps a function so that each call asks the portal, waits for a decision, runs once and reports its outcome. */

@@ -237,3 +237,18 @@ test('while a function runs, an identical call can be aborted in its queue, and 
   finish.resolve();
   await first;
 });
+
+test('a call waits for an identical one that hangs only as long as it would retry', { timeout: 60_000 }, async t => {
+  const [started, finish] = [Promise.withResolvers(), Promise.withResolvers()];
+  const { target, pay, to, step } = gated(t, { effect: () => started.resolve() ?? finish.promise });
+  const first = pay({ to, amount: 1 }, step);
+  await started.promise;
+  t.mock.timers.enable({ apis: ['setTimeout'] });
+  const queued = pay({ to, amount: 1 }, { operationKey: `${to}-2`, maxWaitMs: 0 });
+  t.mock.timers.tick(30_000);
+  t.mock.timers.reset();
+  await assert.rejects(queued, OutcomeUnknown);
+  finish.resolve();
+  await first;
+  assert.equal(target.callCount(), 1);
+});

@@ -3,7 +3,7 @@ import { type DynamicStructuredTool, type ToolRuntime, tool } from '@langchain/c
 import type { InferInteropZodOutput, InteropZodObject } from '@langchain/core/utils/types';
 import { interrupt, isCommand, type LangGraphRunnableConfig } from '@langchain/langgraph';
 import type { Countersign } from '../countersign.js';
-import { AlreadyRan, CountersignError, Pending, Unavailable } from '../errors.js';
+import { AlreadyRan, CountersignError, InvalidCall, Pending, Unavailable } from '../errors.js';
 import type { Operation, PendingRequest, Release, WaitOptions } from '../options.js';
 import { requestOf } from '../wait.js';
 import { isUnanswered } from './siblings.js';
@@ -22,7 +22,7 @@ export interface Definition<Schema extends InteropZodObject, Result> {
   execute: (args: InferInteropZodOutput<Schema>, release: Release, runtime: ToolRuntime) => Result | PromiseLike<Result>;
 }
 
-/** Makes a tool that interrupts its graph while a person decides. The graph needs a checkpointer and a thread_id. */
+/** Makes a tool that interrupts its graph while a person decides. The graph needs a checkpointer, a thread_id and durability: 'sync'. */
 export function gatedTool<Schema extends InteropZodObject, Result>(
   portal: Countersign,
   { execute, ...fields }: Definition<Schema, Result>,
@@ -30,6 +30,7 @@ export function gatedTool<Schema extends InteropZodObject, Result>(
 ): DynamicStructuredTool {
   const gate = new ToolGate(portal, fields.name, fields.schema, options);
   const call = async (args: unknown, runtime: ToolRuntime): Promise<unknown> => {
+    checkDurability(runtime);
     const callId = runtime.toolCall?.id;
     const operation = operationOf(runtime.configurable?.thread_id?.toString(), callId, resultsIn(runtime.state, callId));
     const step = `${operation.runId} ${runtime.configurable?.checkpoint_ns}`;
@@ -71,12 +72,19 @@ export async function runToEnd<Input, Output extends object>(
   config: LangGraphRunnableConfig,
   options: Omit<WaitOptions, 'signal'> = {},
 ): Promise<Output> {
-  // A call's ID must be saved before the call runs. Otherwise a restart would ask the model for a new one.
-  const durable = { ...config, durability: 'sync' } as never;
+  // A graph that a tool invokes inherits only what is in configurable.
+  const durable = { ...config, durability: 'sync', configurable: { ...config.configurable, __pregel_durability: 'sync' } } as never;
   let result = await graph.invoke(input, durable);
   // A resume value could be taken as the answer to some other interrupt, so none is given.
   while (await awaitDecisions(portal, result, { ...options, signal: config.signal })) result = await graph.invoke(null, durable);
   return result;
+}
+
+/** A call's ID must be saved before the call runs. Otherwise a restart would ask the model for a new one. */
+function checkDurability({ durability, configurable }: ToolRuntime & { durability?: string }): void {
+  if ((durability ?? configurable?.__pregel_durability) !== 'sync' || !configurable?.__pregel_checkpointer) {
+    throw new InvalidCall("The call was not run: a graph with gated tools needs a checkpointer, a thread_id and durability: 'sync'.");
+  }
 }
 
 function resultsIn(state: unknown, callId: string | undefined): number {

@@ -39,17 +39,18 @@ function fileSaver(job) {
   return saver;
 }
 
-const agentOf = build => job => {
+export const agentOf = build => job => {
   const pay = gatedTool(job.portal, { name: 'pay', description: 'Pays', schema: job.schema, execute: job.pay });
   const graph = build(scriptedModel(job), [pay, ...(job.otherTools ?? [])], fileSaver(job));
   const config = { configurable: { thread_id: job.runId } };
+  const sync = { durability: 'sync' };
   const input = { messages: [{ role: 'user', content: 'Pay' }] };
   const answer = result => (result.__interrupt__?.length ? undefined : result.messages.at(-1).content);
   return {
     finish: ({ signal, ...options } = {}) =>
       runToEnd(job.portal, graph, job.load() ? null : input, { ...config, signal }, options).then(answer),
-    start: () => graph.invoke(input, config).then(answer),
-    force: () => graph.invoke(new Command({ resume: true }), config).then(answer),
+    start: (saving = sync) => graph.invoke(input, { ...config, ...saving }).then(answer),
+    force: () => graph.invoke(new Command({ resume: true }), { ...config, ...sync }).then(answer),
   };
 };
 

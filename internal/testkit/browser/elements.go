@@ -45,9 +45,9 @@ func (p *Page) await(selector, state, script string) (result *proto.RuntimeRemot
 		if refusal := new(cdp.Error); errors.As(failure, &refusal) {
 			return false, nil
 		}
-		return failure != nil || !result.Value.Nil(), nil
+		return failure != nil || !result.Value.Nil(), failure
 	})
-	require.NoError(p.t, errors.Join(err, failure), "waiting for %s to be %s", selector, state)
+	require.NoError(p.t, err, "waiting for %s to be %s; the last failure was %v", selector, state, failure)
 	return result
 }
 

@@ -4,6 +4,7 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -46,6 +47,14 @@ func columnsOf[Row any](alias string, except ...string) string {
 	}
 	return strings.Join(columns, ", ")
 }
+
+// fixedLimit is a LIMIT that is written into its statement. With a parameter there, PostgreSQL plans a search of a large
+// table afresh each time, at many times the cost of running it.
+type fixedLimit int
+
+func (fixedLimit) Name() string                   { return "LIMIT" }
+func (l fixedLimit) Build(sql clause.Builder)     { _, _ = sql.WriteString(strconv.Itoa(int(l))) }
+func (l fixedLimit) MergeClause(c *clause.Clause) { c.Expression = l }
 
 // changes is the columns that an update sets, and their new values.
 type changes = map[string]any

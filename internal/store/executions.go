@@ -155,6 +155,6 @@ func secretsUnder(tx *database.Tx, row *executionRow) (*approval.Approval, error
 // OverdueExecutions lists executions that were not reported in time.
 func OverdueExecutions(ctx context.Context, db *database.DB, limit int) (ids []string, err error) {
 	err = db.Query(ctx).Model(&executionRow{}).Where("status = 'unreported' AND report_by <= (SELECT portal_now())").
-		Order("report_by").Limit(limit).Pluck("id", &ids).Error
+		Order("report_by").Clauses(fixedLimit(limit)).Pluck("id", &ids).Error
 	return ids, err
 }

@@ -57,9 +57,14 @@ func List(ctx context.Context, db *database.DB, filter Filter) (Page, error) {
 	if filter.Brief {
 		columns = briefColumns
 	}
-	rows, _ := db.Pool().Query(ctx, `SELECT `+columns+withExecutions+` FROM approvals a WHERE `+selection, s.args...)
-	found, err := pgx.CollectRows(rows, pgx.RowToStructByNameLax[approvalRow])
-	if err != nil {
+	var (
+		found []approvalRow
+		batch pgx.Batch
+	)
+	// With a long history, PostgreSQL would otherwise plan each list afresh.
+	batch.Queue("SELECT " + database.ReusePlans)
+	collect(batch.Queue(`SELECT `+columns+withExecutions+` FROM approvals a WHERE `+selection, s.args...), &found)
+	if err := db.Pool().SendBatch(ctx, &batch).Close(); err != nil {
 		return Page{}, fmt.Errorf("list approvals: %w", err)
 	}
 	var page Page

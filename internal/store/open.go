@@ -71,7 +71,7 @@ func VoterDigests(tx *database.Tx) (map[string]string, error) {
 // Overdue lists open approvals whose deadline has passed.
 func Overdue(ctx context.Context, db *database.DB, limit int) (ids []string, err error) {
 	err = db.Query(ctx).Table("approvals").Where("settled_at IS NULL AND expires_at <= (SELECT portal_now())").
-		Order("expires_at").Limit(limit).Pluck("id", &ids).Error
+		Order("expires_at").Clauses(fixedLimit(limit)).Pluck("id", &ids).Error
 	return ids, err
 }
 

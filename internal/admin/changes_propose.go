@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/google/uuid"
 
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
@@ -136,7 +135,7 @@ func (s *Service) lockChange(out *lifecycle.Writer, groupsMaxAge time.Duration, 
 	if err != nil {
 		return locked, approval.Facts{}, err
 	}
-	facts := approval.Facts{Now: locked.Now, People: locked.People, NewID: uuid.NewString()}
+	facts := approval.Facts{Now: locked.Now, People: locked.People, NewID: store.NewID()}
 	if len(locked.Approvals) > 0 {
 		facts.Approval = locked.Approvals[0]
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/countersign-portal/countersign/internal/approval"
@@ -119,7 +118,7 @@ func (e *evaluation) judge(tx *database.Tx) error {
 // prepare gives the facts their match, and takes from them what the caller may not see. If it sets unrouted, the attempt
 // cannot be judged yet.
 func (e *evaluation) prepare(facts *approval.Facts) error {
-	facts.Match, facts.NewID, e.unrouted = e.match, uuid.NewString(), ""
+	facts.Match, facts.NewID, e.unrouted = e.match, store.NewID(), ""
 	switch found := facts.Approval; {
 	case e.attempt.ApprovalID != "" && (found == nil || !lifecycle.CanSee(e.caller, found)):
 		return store.ErrNoApproval

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
 	"github.com/countersign-portal/countersign/internal/platform/database"
@@ -74,7 +72,7 @@ func (w *Writer) transitionBy(actor audit.Actor, a *approval.Approval, was appro
 	}
 	var remembered *approval.Approval
 	if a.Status == approval.Granted {
-		remembered = a.Remember(uuid.NewString())
+		remembered = a.Remember(store.NewID())
 	}
 	store.UpdateState(w.Tx, a, was)
 	payload := PayloadOf(a)

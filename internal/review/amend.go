@@ -3,8 +3,6 @@ package review
 import (
 	"context"
 
-	"github.com/google/uuid"
-
 	"github.com/countersign-portal/countersign/internal/action"
 	"github.com/countersign-portal/countersign/internal/approval"
 	"github.com/countersign-portal/countersign/internal/audit"
@@ -76,7 +74,7 @@ func repeatedAmendment(c lifecycle.Locked, a *approval.Approval, caller identity
 }
 
 func (s *Service) amendmentFacts(c lifecycle.Locked, edited *approval.Attempt) (facts approval.Facts, err error) {
-	facts = approval.Facts{Now: c.Now, NewID: uuid.NewString(), People: c.People}
+	facts = approval.Facts{Now: c.Now, NewID: store.NewID(), People: c.People}
 	if facts.Policy, err = s.lifecycle.Policy(c.Tx, c.PolicyVersion); err != nil {
 		return facts, err
 	}
